@@ -1,0 +1,1 @@
+"""Randomized linear-regression homework, graded fairly."""

@@ -1,0 +1,1 @@
+"""An instructor's assignment, and the variants frozen for its students."""

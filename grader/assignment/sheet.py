@@ -1,0 +1,74 @@
+"""`sheet.json`: the public outline of one student's sheet. It holds no key.
+
+It is all that reading an answer file needs, so this module stays quick to import.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from grader.common.errors import GraderError
+
+FORMAT = 1
+
+Kind = Literal["number", "p-value", "interval", "line", "decision", "choice", "multiple-choice", "formula"]
+Scale = Literal["plain", "share", "percent"]
+
+
+@dataclass(frozen=True)
+class SheetPart:
+    id: str  # `1.b1`, or `1.residual.3` for one row
+    kind: Kind
+    points: float
+    scale: Scale = "plain"  # a share (R²) lies in 0..1; a percent (C.V.) is asked for in per cent
+    options: tuple[str, ...] = ()  # as shown, lettered a, b, ...; for a decision: reject, do not reject
+    symbols: tuple[str, ...] = ()  # the names that a typed formula may use
+
+
+@dataclass(frozen=True)
+class SheetProblem:
+    number: int
+    data: str | None  # the data file, unless the problem withholds its data
+    settings: Mapping[str, float | str]
+    parts: tuple[SheetPart, ...]
+    x_names: tuple[str, ...] = ()  # what the sheet calls x, for reading a fitted line
+    y_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    student: str
+    problems: tuple[SheetProblem, ...]
+    code: str = ""  # four characters for the assignment, a dash, and four for the student
+    title: str = ""
+    language: str = "en"
+    notation: Literal["b0-b1", "a-b"] = "b0-b1"
+
+    @property
+    def parts(self) -> tuple[SheetPart, ...]:
+        return tuple(part for problem in self.problems for part in problem.parts)
+
+
+def sheet_json(sheet: Sheet) -> str:
+    return json.dumps({"format": FORMAT, **asdict(sheet)}, ensure_ascii=False) + "\n"
+
+
+def load_sheet(path: Path) -> Sheet:
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields.pop("format") > FORMAT:
+            raise GraderError(f"{path} was written by a newer grader. Upgrade to read it.")
+        return Sheet(**fields | {"problems": tuple(map(_problem, fields["problems"]))})
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise GraderError(f"{path} is damaged. Fetch it again from your handout.") from None
+
+
+def _problem(fields: dict[str, Any]) -> SheetProblem:
+    parts = tuple(SheetPart(**_tupled(part)) for part in fields["parts"])
+    return SheetProblem(**_tupled(fields) | {"parts": parts})
+
+
+def _tupled(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}

@@ -1,0 +1,1 @@
+"""Exercises, scenarios, and the drawing of fair variants."""

@@ -1,0 +1,42 @@
+"""The `grader` command, and the one boundary where errors become exit codes.
+
+Command modules import the library inside their functions, so that `--help` and `check` start quickly.
+"""
+
+import io
+import os
+import sys
+
+import typer
+
+from grader.cli.console import warn
+from grader.common.errors import GraderError
+
+app = typer.Typer(
+    help="Randomized linear-regression homework, graded fairly.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+for command in []:
+    app.command()(command)
+
+
+def main() -> None:
+    # The arrays are small, and work is spread over processes: BLAS threads would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="grader")
+    except (GraderError, OSError) as error:
+        warn(*f"Error: {error}".split("\n"))
+        sys.exit(2)
+    except Exception as error:
+        if os.environ.get("GRADER_DEBUG"):
+            raise
+        warn(f"This is a fault in grader, not in your files: {error!r}", "Set GRADER_DEBUG=1 for a traceback.")
+        sys.exit(2)

@@ -1,0 +1,39 @@
+"""Printing for commands: outside text stays text, and a pipe gets no decoration."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from grader.common.parallel import Progress, no_progress
+from grader.common.text import inert
+
+
+def show(*lines: str) -> None:
+    for line in lines:
+        print(inert(line))
+
+
+def warn(*lines: str) -> None:
+    for line in lines:
+        print(inert(line), file=sys.stderr)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+    # No refresh thread: worker processes are forked while the bars are up.
+    with Bars(console=Console(stderr=True), transient=True, auto_refresh=False) as bars:
+        tasks: dict[str, TaskID] = {}
+
+        def advance(task: str, done: int, total: int) -> None:
+            if task not in tasks:
+                tasks[task] = bars.add_task(task, total=total)
+            bars.update(tasks[task], completed=done, refresh=done % max(1, total // 50) == 0)
+
+        yield advance

@@ -1,0 +1,13 @@
+"""Stated limits, well above real use. Input past one is refused with a message that names it."""
+
+MEGABYTE = 1024 * 1024
+
+ANSWER_FILE_BYTES = 5 * MEGABYTE
+TABLE_FILE_BYTES = 50 * MEGABYTE
+TABLE_ROWS = 200_000
+ZIP_EXPANDED_BYTES = 500 * MEGABYTE
+ZIP_ENTRIES = 50_000
+ZIP_NESTING = 3
+EXPRESSION_LENGTH = 500
+EXPRESSION_NESTING = 50
+EXPONENT = 400

@@ -1,0 +1,20 @@
+"""Text from outside: decoding it, and keeping it harmless in a terminal or a log."""
+
+import re
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode(content: bytes) -> str | None:
+    """The text of a UTF-8, UTF-16 or cp1252 file; None if it is none of them."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+    best = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
+    return None if best is None else str(best)
+
+
+def inert(text: str) -> str:
+    """One line that neither a terminal nor a CI runner will take for a command."""
+    visible = _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return re.sub(r"^(\s*):(?=:)", r"\1: ", visible.replace("##[", "## ["))

@@ -1,0 +1,97 @@
+"""What students read, in their language.
+
+Text is written in English where it is used, as the literal first argument of `Message(...)` or
+`.say(...)`, and looked up in catalogues keyed by that English. Text with no entry, such as an
+instructor's own, is shown as written.
+"""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from grader.common.content import BUILT_IN
+
+Notation = Literal["b0-b1", "a-b"]
+
+HERE = Path(__file__).parent
+PLACEHOLDER = re.compile(r"\{([A-Za-z_][\w.]*)\}")
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    """A sentence whose language is chosen later. A value may itself be a message."""
+
+    template: str
+    values: tuple[tuple[str, object], ...]
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        object.__setattr__(self, "template", template)
+        object.__setattr__(self, "values", tuple(values.items()))
+
+    def __str__(self) -> str:
+        return Language().render(self)
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str = "en"
+    notation: Notation = "b0-b1"
+
+    @property
+    def decimal_mark(self) -> str:
+        return str(_catalogue(HERE, self.code)["decimal_mark"])
+
+    @property
+    def separator(self) -> str:
+        """Between the cells of a data file, and the ends of an interval."""
+        return ";" if self.decimal_mark == "," else ","
+
+    def translate(self, text: str) -> str:
+        if self.code != "en":
+            for folder in catalogue_folders():
+                if found := _catalogue(folder, self.code).get("text", {}).get(text):
+                    return str(found)
+        return text
+
+    def say(self, template: str, /, **values: object) -> str:
+        """The translated sentence with its `{placeholders}` filled. Values are never read as templates."""
+        return PLACEHOLDER.sub(lambda m: self._show(values.get(m[1], m[0])), self.translate(template))
+
+    def render(self, message: Message) -> str:
+        return self.say(message.template, **dict(message.values))
+
+    def number(self, value: float | Fraction, figures: int = 6, *, zeros: bool = False) -> str:
+        """`value` to so many significant figures; `zeros` keeps the trailing ones."""
+        rounded = Decimal(f"{float(value) or 0.0:.{figures - 1}e}")
+        shown = rounded if zeros and rounded else rounded.normalize()
+        return self.digits(f"{shown:f}" if -6 < shown.adjusted() < 15 else f"{shown:e}")
+
+    def digits(self, decimal: str) -> str:
+        """A number already written with a point, in this language's decimal mark."""
+        return decimal.replace(".", self.decimal_mark)
+
+    def _show(self, value: object) -> str:
+        if isinstance(value, Message):
+            return self.render(value)
+        return self.number(value) if isinstance(value, float | Fraction) else str(value)
+
+
+def language_codes() -> list[str]:
+    return sorted(path.stem for path in HERE.glob("*.toml"))
+
+
+@cache
+def catalogue_folders() -> tuple[Path, ...]:
+    """The program's own sentences first, so that a quick command never loads the bank's."""
+    return HERE, BUILT_IN / "solutions" / "translations", BUILT_IN / "exercises" / "translations"
+
+
+@cache
+def _catalogue(folder: Path, code: str) -> dict[str, Any]:
+    path = folder / f"{code}.toml"
+    return tomllib.loads(path.read_text("utf-8")) if path.exists() else {}

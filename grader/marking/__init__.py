@@ -1,0 +1,1 @@
+"""From read answers to verdicts and scores."""

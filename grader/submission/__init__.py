@@ -1,0 +1,1 @@
+"""Finding each student's file and reading its answers. Nothing here sees a key."""

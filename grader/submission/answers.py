@@ -1,0 +1,96 @@
+"""What an answer is read into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.formulas.tree import Node
+from grader.language import Message
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One label and its text, as they stand in a file of any container."""
+
+    label: str
+    text: str
+    line: int  # or spreadsheet row; 0 where the container has neither
+    # A number that a workbook or JSON stored as one: its point is a decimal point, and says nothing
+    # about how the student types commas.
+    stored_number: bool = False
+    fault: Message | None = None  # why the container cannot give the text, such as a cell turned date
+
+
+@dataclass(frozen=True)
+class Number:
+    """`0.270` has place 1/1000 and 3 figures; `1200` place 1 and 4; `27.0%` place 1/1000 and 3.
+
+    A typed zero has 0 figures. The result of arithmetic (`177/655`) has place 0 and 15 figures.
+    """
+
+    value: Fraction
+    place: Fraction
+    figures: int
+
+
+@dataclass(frozen=True)
+class Interval:
+    """`low <= high`. Typed as `centre ± margin`, the ends count as arithmetic and both numbers are kept."""
+
+    low: Number
+    high: Number
+    centre: Number | None = None
+    margin: Number | None = None
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A p-value given as a bracket. `<0.001` runs from 0, and `>0.25` to 1."""
+
+    low: Fraction
+    high: Fraction
+
+
+@dataclass(frozen=True)
+class Line:
+    intercept: Number
+    slope: Number
+
+
+@dataclass(frozen=True)
+class Choice:
+    picked: frozenset[int]  # positions among the options as shown; for a decision 0 is reject
+
+
+@dataclass(frozen=True)
+class TypedFormula:
+    tree: Node  # in the book's names, all of them allowed by the question
+
+
+@dataclass(frozen=True)
+class Blank:
+    pass
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    cause: Message
+
+
+Reading = Number | Interval | Bound | Line | Choice | TypedFormula | Blank | Unreadable
+
+
+@dataclass(frozen=True)
+class Answer:
+    typed: str
+    line: int
+    reading: Reading
+    # The reading that lost where a rule had to choose: the other use of a comma, or an R² above 1
+    # taken at face value.
+    other: Reading | None = None
+
+
+@dataclass(frozen=True)
+class Answers:
+    by_part: Mapping[str, Answer]  # every part of the sheet; an absent one is blank, on line 0
+    notes: tuple[Message, ...] = ()  # unknown and twice-answered labels, each with its line

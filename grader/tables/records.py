@@ -1,0 +1,29 @@
+"""What a data table and a roster are read into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Data:
+    """Paired observations as plain decimals (`-12.50`), so that they are exact and print as given."""
+
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    x_name: str
+    y_name: str
+    data: Data
+    skipped_rows: tuple[int, ...] = ()  # the file's rows that were left out for a missing value
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    email: str = ""
+    # Other ids that the roster gave, by kind, such as `canvas_id` or `moodle_participant`.
+    aliases: Mapping[str, str] = field(default_factory=dict)

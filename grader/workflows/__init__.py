@@ -1,0 +1,1 @@
+"""Whole jobs, each put together from the layers below."""
