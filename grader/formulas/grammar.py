@@ -70,7 +70,9 @@ class _Builder(Transformer[Token, Node]):
 
     def call(self, function: Token, *operands: Node) -> Node:
         if FUNCTIONS[function] not in (None, len(operands)):
-            raise FormulaError(Message("{function} has the wrong number of arguments.", function=str(function)))
+            raise FormulaError(
+                Message("{function} has the wrong number of arguments.", function=str(function))
+            )
         return Apply(str(function), operands)
 
 

@@ -1,0 +1,5 @@
+"""Exact keys, and the range that honest work can reach around them."""
+
+from grader.solver.solution import Solution, solve
+
+__all__ = ["Solution", "solve"]

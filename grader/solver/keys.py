@@ -1,0 +1,114 @@
+"""The right value of every quantity of one problem, worked out exactly and only when asked for."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.formulas.book import Book
+from grader.formulas.formula import Formula
+from grader.formulas.tree import Node, evaluate
+from grader.solver.arithmetic import Groups, Span, exact_arithmetic, to_float
+from grader.solver.column import Column
+from grader.solver.method import Method, find_method, route_conditions
+from grader.tables.records import Data
+
+# A printed summary: one decimal, or one for each observation.
+Printed = str | tuple[str, ...]
+
+
+class Undefined(ArithmeticError):
+    """What is printed does not determine this value."""
+
+
+class Keys:
+    """`keys[name]` is a Fraction or a `Column` while it is rational, else a float or an array of them.
+
+    An interval is a `Span`, and a decision a bool. `given` summaries stand in for the values that the
+    data would give; with `hide_data` they are all there is.
+    """
+
+    def __init__(
+        self,
+        book: Book,
+        data: Data,
+        constants: Mapping[str, Fraction],
+        given: Mapping[str, Printed] | None = None,
+        *,
+        hide_data: bool = False,
+    ) -> None:
+        self.book = book
+        self.rows = len(data.x)
+        x = Column.of(data.x)
+        self.groups = Groups(x)
+        self.arithmetic = exact_arithmetic(self.rows, self.groups)
+        self._values: dict[str, Any] = dict(constants)
+        if not hide_data:
+            self._values |= {"x": x, "y": Column.of(data.y)}
+        for name, text in (given or {}).items():
+            self._values[name] = Fraction(text) if isinstance(text, str) else Column.of(text)
+        self._known = frozenset(self._values)
+        self._floats: dict[str, Any] = {}
+        self._truths: dict[str, bool] = {}
+
+    @cached_property
+    def method(self) -> Method:
+        on_settings = (c for c in route_conditions(self.book) if self._known.issuperset(c.inputs))
+        holding = {condition for condition in on_settings if self.holds(condition)}
+        return find_method(self.book, self._known, frozenset(route_conditions(self.book)) - holding)
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            try:
+                self._values[name] = self._work_out(name)
+            except Undefined:
+                self._values[name] = None
+        if (value := self._values[name]) is None:
+            raise Undefined(name)
+        return value
+
+    def __contains__(self, name: str) -> bool:
+        try:
+            self[name]
+        except Undefined:
+            return False
+        return True
+
+    def number(self, name: str, row: int | None = None) -> Any:
+        """The value in floats. `row` counts from 1."""
+        if name not in self._floats:
+            try:
+                self._floats[name] = to_float(self[name])
+            except OverflowError:
+                raise Undefined(name) from None
+        return self._floats[name] if row is None else self._floats[name][row - 1]
+
+    def evaluate(self, tree: Node) -> Any:
+        try:
+            with np.errstate(all="ignore"):
+                value = evaluate(tree, self.__getitem__, self.arithmetic)
+        except (ArithmeticError, ValueError) as error:
+            raise Undefined(*error.args) from None
+        for part in value if isinstance(value, Span) else (value,):
+            if isinstance(part, float | np.ndarray) and not np.isfinite(part).all():
+                raise Undefined
+        return value
+
+    def holds(self, condition: Formula) -> bool:
+        """A condition on something undefined does not hold."""
+        if condition.text not in self._truths:
+            try:
+                self._truths[condition.text] = bool(self.evaluate(condition.tree))
+            except Undefined:
+                self._truths[condition.text] = False
+        return self._truths[condition.text]
+
+    def _work_out(self, name: str) -> Any:
+        if name not in self.method.steps:
+            raise Undefined(name)
+        needs = self.book[name].needs
+        if needs and "x" in self._known and not self.holds(needs):
+            raise Undefined(name)
+        return self.evaluate(self.method.steps[name].routes[0].tree)
