@@ -18,6 +18,7 @@ class Table:
     y_name: str
     data: Data
     skipped_rows: tuple[int, ...] = ()  # the file's rows that were left out for a missing value
+    foot_rows: tuple[int, ...] = ()  # totals, means and notes below the data, also left out
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,38 @@
+"""Opening an instructor's table, whatever it was saved as."""
+
+from pathlib import Path
+
+from grader.common import limits
+from grader.common.errors import GraderError
+from grader.common.text import decode
+from grader.tables.delimited import read_delimited
+from grader.tables.grid import Grid, UnreadableFile, too_large
+
+
+def read_grids(path: Path, *, spaces: bool = False) -> list[Grid]:
+    """One grid for a text file, one a sheet for a workbook; never none."""
+    if not path.exists() or path.is_dir():
+        raise GraderError(f"{path}: there is no such file.")
+    with path.open("rb") as file:
+        content = file.read(limits.TABLE_FILE_BYTES + 1)
+    try:
+        grids = grids_in(content, spaces=spaces)
+    except GraderError as error:
+        raise GraderError(f"{path}: {error}") from None
+    if not grids:
+        raise GraderError(f"{path}: the file is empty.")
+    return grids
+
+
+def grids_in(content: bytes, *, spaces: bool = False) -> list[Grid]:
+    if len(content) > limits.TABLE_FILE_BYTES:
+        raise UnreadableFile(too_large(limits.TABLE_FILE_BYTES))
+    if content.startswith(b"PK\x03\x04"):
+        from grader.tables.workbook import read_workbook
+
+        return read_workbook(content)
+    text = None if content.startswith((b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")) else decode(content)
+    if text is None:
+        raise GraderError("This is not a table. Save it as CSV or XLSX.")
+    grid = read_delimited(text, spaces=spaces)
+    return [grid] if grid.rows else []

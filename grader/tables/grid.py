@@ -1,0 +1,58 @@
+"""Rows and cells, as both delimited text and workbooks are read."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grader.common import limits
+from grader.common.errors import GraderError
+from grader.language import Message
+
+
+class UnreadableFile(GraderError):
+    """A file that yields nothing. A student may be the one who reads why."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class StoredNumber(str):
+    """A number that a workbook or JSON stored as one: its point is a decimal point."""
+
+
+class StoredDate(str):
+    """A workbook's date or time, in ISO form."""
+
+
+class Row(NamedTuple):
+    number: int  # as an editor or a spreadsheet shows it
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: list[Row]  # without the empty ones; cells have no space around them
+    separator: str = ""  # none in a workbook
+    sheet: str = ""
+
+
+def too_large(limit: int) -> Message:
+    return Message("The file is larger than the limit of {limit} MB.", limit=limit // limits.MEGABYTE)
+
+
+def check_extent(rows: int, cells: int) -> None:
+    if rows > limits.TABLE_ROWS:
+        raise UnreadableFile(
+            Message("The table has more rows than the limit of {limit}.", limit=limits.TABLE_ROWS)
+        )
+    if cells > limits.TABLE_CELLS:
+        raise UnreadableFile(
+            Message("The table has more cells than the limit of {limit}.", limit=limits.TABLE_CELLS)
+        )
