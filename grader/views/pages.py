@@ -1,0 +1,65 @@
+"""The one template environment, from which every self-contained page is made."""
+
+from fractions import Fraction
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from grader.formulas.grammar import parse
+from grader.formulas.typeset import mathml, plain
+from grader.language import Language, Message
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def render_page(template: str, language: Language, **context: Any) -> str:
+    """A `book` in the context supplies the symbols of an instructor's own quantities."""
+    return environment(language).get_template(template).render(context)
+
+
+@cache
+def environment(language: Language) -> Environment:
+    """One a language, so that imported macros speak it without being handed the page's context."""
+    pages = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.globals |= {"language": language, "say": partial(_say, language), "inline": _inline}
+    pages.filters |= {
+        "math": _typesetter(mathml, language),
+        "plain": _typesetter(plain, language),
+        "formula": parse,
+        "number": partial(_number, language),
+        "digits": language.digits,
+    }
+    return pages
+
+
+def _say(language: Language, text: str | Message, /, **values: object) -> str:
+    return language.render(text) if isinstance(text, Message) else language.say(text, **values)
+
+
+def _number(language: Language, value: float | Fraction, figures: int = 6, zeros: bool = False) -> str:
+    return language.number(value, figures, zeros=zeros).replace("-", "−")
+
+
+def _typesetter(write: Any, language: Language) -> Any:
+    @pass_context
+    def typeset(context: Context, text: Any, book: Any = None) -> Any:
+        return write(text, language, book or context.get("book"))
+
+    return typeset
+
+
+@cache
+def _inline(name: str) -> Markup:
+    """A style sheet or script of ours, as it stands."""
+    return Markup((TEMPLATES / name).read_text("utf-8"))
