@@ -1,0 +1,1 @@
+"""One reader for each kind of part, and the spelling rules that they share."""

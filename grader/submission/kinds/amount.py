@@ -1,0 +1,150 @@
+"""One value with the words around it: `about 0.27 cm/day (rounded)`."""
+
+import re
+
+from grader.language import Message
+from grader.submission.answers import Number
+from grader.submission.kinds.arithmetic import FUNCTION, number_from, plain_operators
+from grader.submission.kinds.names import spellings, squash
+from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_rounded, with_points
+from grader.submission.kinds.question import Doubt, Question
+from grader.submission.kinds.spelling import outside_brackets, unwrapped
+
+# Quantities with no unit, so that a per cent sign can only mean hundredths.
+_PURE_NUMBERS = frozenset({"r", "leverage", "cooks_d"})
+
+HEDGE = re.compile(r"\b(?:or|eller|maybe|perhaps|possibly|måske|kanske|alternatively|evt)\b", re.IGNORECASE)
+# Symbols of the course. After a number they are unfinished arithmetic, and no unit.
+SYMBOL = r"(?i:s[xy]{2}|ss[ert]|ms[er]|b_?[01]|[xy]_?(?:bar|mean|0)|[xy]\u0304|ȳ|se|sqrt|log|ln|exp|pi|π)(?![^\W\d])"
+
+_FILLER = re.compile(
+    r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring|omtrent"
+    r"|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med|i get|i got|answer|ans|svar|result"
+    r"|resultat|estimate|estimated|value|the|it|is|er|är|det|kr|dkk|sek|eur|usd)(?![^\W\d])\.?|[~$€£]) *",
+    re.IGNORECASE,
+)
+_MINUS = re.compile(r"(?:minus|negative|negativ) +", re.IGNORECASE)
+_ARITHMETIC = re.compile(rf"(?:{FUNCTION}|{NUMERAL}|[-+*/^()\[\]{{}} ])*")
+_REMARK = re.compile(
+    r"\b\d+ ?(?:s\.? ?f|d\.? ?p|sig|dec|digit|fig|place|betydende|cif|värdesiff|gällande|siff)\w*\.?"
+    r"|\b(?:\d+ and )?\d+ (?:df|degrees of freedom|frihedsgrader|frihetsgrader)\b"
+    r"|\b(?:at|for|when|ved|når|vid|när|för) +\w+ +\d[\d.]*",
+    re.IGNORECASE,
+)
+_CHANGES_THE_VALUE = re.compile(
+    rf"(?:[/*] *)?{SYMBOL}|/ *(?:n|df)\b|/ *\(|(?:[eEkoO]|EE)\b|[-+*^!<>±:.,']"
+    r"|(?i:squared|cubed|times|gange|gånger|plus|minus|divided|divideret|delat|over|i anden|i kvadrat|to the"
+    r"|or (?!so\b)\w+|eller)\b"
+    r"|(?i:hundred|thousand|million|billion|tusind|tusen|mio|miljon|mia|mill)\w*\.?$"
+)
+_UNIT_DIGITS = re.compile(
+    r"(?<=[^\W\d])\^? ?\(?-\d\)?(?![\d.])|(?<=[^\W\d])\^\(?\d\)?|(?<=[^\W\d])\d+|(?<=\0\))\^-?\d"
+    r"|(?:/|\bper |\bpr\.? ) ?(?:10*|1e\d)(?= ?[^\W\d])"
+)
+_UNIT = re.compile(r"(?:[^\W\d]|[ /*%‰°$€£.,'!?()\[\]\0\u0300-\u036f-])*")
+
+
+def amount(text: str, question: Question) -> Number:
+    """The value in `text`, which holds no working and no second value."""
+    text = unwrapped(_without_lead(unwrapped(trimmed(text)), question))
+    if found := _MINUS.match(text):
+        text = "-" + text[found.end() :]
+    text = re.sub(r"^\+-|(?<=[\d ])\+-", "±", text)
+    if question.name == "t_crit":
+        text = text.removeprefix("±")
+    plain = plain_operators(with_points(re.sub(r"^([-+]?)[$€£]", r"\1", text), question.comma))
+    expression = _leading_arithmetic(plain)
+    if not expression:
+        raise no_number(text)
+    rest = plain[len(expression) :]
+    if rest:
+        _check_unit(rest, expression, question)
+    number = _evaluated(expression, question)
+    return hundredth(number) if rest.lstrip().startswith("%") and _counts_hundredths(question) else number
+
+
+def trimmed(text: str) -> str:
+    """Without closing punctuation, or the stars that R prints beside a p-value."""
+    text = text.rstrip(" .,;?").removesuffix(":-").removesuffix(",-")
+    return re.sub(r"(?<=\d)(?: *\*{2,3}| +\*)$", "", text).strip()
+
+
+def no_number(text: str) -> Doubt:
+    return Doubt(Message("“{text}” cannot be read as a number. Write the result in digits.", text=text[:40]))
+
+
+def several_numbers() -> Doubt:
+    return Doubt(Message("There is more than one value here. Write only the one you mean."))
+
+
+def is_own_name(text: str, question: Question) -> bool:
+    return squash(text) in spellings(question.name, question.notation)
+
+
+def _counts_hundredths(question: Question) -> bool:
+    """Elsewhere the sign is the unit that the answer is asked in."""
+    part = question.part
+    return part.scale == "share" or part.kind == "p-value" or question.name.partition(".")[0] in _PURE_NUMBERS
+
+
+def _without_lead(text: str, question: Question) -> str:
+    """Drop "about", the part's own name, and the name that R prints over a coefficient."""
+    printed = {"intercept", "x", *map(squash, question.problem.x_names)}
+    for _ in range(8):
+        word, _, rest = text.partition(" ")
+        if rest and (is_own_name(word, question) or squash(word) in printed):
+            if re.match(r" *(?:[*/^(+]|- )", rest):
+                break
+            text = rest.lstrip()
+        elif found := _FILLER.match(text):
+            text = text[found.end() :]
+        else:
+            break
+    return text
+
+
+def _leading_arithmetic(text: str) -> str:
+    """The longest start of `text` that is arithmetic and ends on a value."""
+    found = _ARITHMETIC.match(text)
+    assert found
+    if found.end() == len(text):
+        return text if re.search(r"\d", text) else ""
+    ends = [end.end() for end in re.finditer(r"\d\.?|[)\]}]", outside_brackets(found[0]))]
+    return text[: ends[-1]] if ends else ""
+
+
+def _check_unit(rest: str, expression: str, question: Question) -> None:
+    """Words after a value are its unit or a remark, unless they could change or rival the value."""
+    outside = outside_brackets(rest)
+    if "±" in outside or (HEDGE.search(rest) and re.search(r"\d", rest)):
+        raise several_numbers()
+    unit = _UNIT_DIGITS.sub("", _REMARK.sub("", outside))
+    if re.search(r"\d", unit):
+        raise several_numbers()
+    is_sum = re.search(r"(?<=[\d.)\]]) *[-+]", outside_brackets(expression))
+    # A letter among the digits is a slip of the finger, and a touching bracket multiplies.
+    touches = re.match(r"[(\[]|[^\W\d]+(?<![m])\d", rest)
+    unsigned = re.search(r"(?i)negativ", rest) and not expression.startswith("-")
+    changes = _CHANGES_THE_VALUE.match(rest.strip()) and not is_own_name(rest, question)
+    if is_sum or touches or unsigned or changes or not _UNIT.fullmatch(unit):
+        raise Doubt(
+            Message(
+                "It is unclear what “{text}” does to the number. Write the result alone.",
+                text=rest.strip()[:40],
+            )
+        )
+
+
+def _evaluated(expression: str, question: Question) -> Number:
+    # A power of ten loses its raised exponent when it is pasted as plain text.
+    if found := re.fullmatch(r"(-?\d\.\d+|\d)\*10(-\d+)", expression.replace(" * ", "*")):
+        if question.part.kind != "p-value":
+            raise Doubt(Message("If this is a power of ten, write it with ^, as in 10^-3."))
+        return number_from(f"{found[1]}e{found[2]}")
+    # After a space, a bracket may hold the working, a standard error or a factor.
+    if found := re.fullmatch(rf"([-+]?{NUMERAL}) +([(\[].*)", expression):
+        number = number_from(found[1])
+        if not same_when_rounded(number, number_from(unwrapped(found[2]))):
+            raise several_numbers()
+        return number
+    return number_from(unwrapped(expression))

@@ -1,0 +1,92 @@
+"""Finding the result among working and remarks: `Sxx = 262, so b1 = 70.8/262 = 0.2702. It rises.`"""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+from typing import TypeVar
+
+from grader.submission.kinds.amount import HEDGE, SYMBOL, is_own_name, no_number, several_numbers, trimmed
+from grader.submission.kinds.numerals import STANDALONE_DIGIT
+from grader.submission.kinds.question import Doubt, Question
+from grader.submission.kinds.spelling import split
+
+Result = TypeVar("Result")
+
+CLAUSE_BREAK = re.compile(
+    rf";|,(?= )|(?<!\d),(?!\d)|,(?=[^\W\d])|→|\.(?= +[^\W\d])| -+ (?!{SYMBOL})(?=[^\W\d]{{2,}}\b(?!\())"
+    r"|\b(?:so|thus|hence|therefore|because|since|which|where|with|using|but|i\.e\.|and(?! \d+ df)"
+    r"|så|altså|alltså|dvs\.?|derfor|därför|fordi|eftersom|da|hvor|där|hvilket|vilket|og|och|men)(?= )",
+    re.IGNORECASE,
+)
+EQUALS = re.compile(r"[=~∈]+|:(?!\d)|(?<!\d):|\b(?:is|equals|er|är|bliver|blir)\b", re.IGNORECASE)
+_NAME = re.compile(r"[^\W\d][\w\u0300-\u036f ^.'-]*")
+_DENIAL = re.compile(r"!=|/=|≠|\b(?:not|ikke|inte|ej)\b", re.IGNORECASE)
+
+
+def steps(clause: str) -> list[str]:
+    """What stands between the equals signs."""
+    return [step for step in split(clause, EQUALS) if step]
+
+
+def result_of(
+    text: str,
+    question: Question,
+    read_clause: Callable[[str], Result],
+    merge: Callable[[Result, Result], Result],
+) -> Result:
+    """Read the clauses that give this part's value. `merge` refuses two that disagree."""
+    clauses = [
+        clause
+        for alternative in split(trimmed(text), HEDGE)
+        for clause in split(alternative, CLAUSE_BREAK)
+        if STANDALONE_DIGIT.search(clause)
+    ]
+    if not clauses:
+        raise no_number(text)
+    if len(clauses) == 1:
+        if (
+            re.search(r"(?i)\b(?:or|eller) (?!so\b)|negativ", text.replace(clauses[0], ""))
+            and "-" not in clauses[0]
+        ):
+            raise several_numbers()
+        return _read(clauses[0], read_clause)
+    hedged = len(split(text, HEDGE)) > 1
+    results = []
+    for clause in clauses:
+        if hedged or _is_about_this_part(clause, question):
+            results.append(_read(clause, read_clause))
+    if not results:
+        raise several_numbers()
+    return reduce(merge, results)
+
+
+def _read(clause: str, read_clause: Callable[[str], Result]) -> Result:
+    denial = _DENIAL.search(clause)
+    if denial and not STANDALONE_DIGIT.search(clause[: denial.start()]):
+        raise no_number(clause)
+    return read_clause(clause)
+
+
+def _is_about_this_part(clause: str, question: Question) -> bool:
+    """False for a remark in words, and for another quantity's value."""
+    head = re.split(r"[<>]", steps(clause)[0])[0].strip()
+    if not _NAME.fullmatch(head):
+        return not re.match(r"[^\W\d]+ [^\W\d]", head)
+    if STANDALONE_DIGIT.search(head):  # a sentence, unless it is as short as "about 0.28"
+        return bool(re.fullmatch(r"\S+ +-?[\d.]+", head))
+    head = re.sub(r"(?i)^(?:the|my) ", "", head)
+    return is_own_name(head, question) or head.lower() in (
+        "answer",
+        "result",
+        "svar",
+        "resultat",
+        "it",
+        "det",
+    )
+
+
+def attempt(read: Callable[..., Result], *arguments: object) -> Result | None:
+    try:
+        return read(*arguments)
+    except Doubt:
+        return None

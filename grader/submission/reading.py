@@ -1,0 +1,206 @@
+"""From a file's entries to one reading for each part of the sheet."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from grader.assignment.sheet import Kind, Sheet
+from grader.common import limits
+from grader.language import Language, Message
+from grader.submission.answers import Answer, Answers, Blank, Entry, Number, Reading, TypedFormula, Unreadable
+from grader.submission.kinds.choice import read_choice
+from grader.submission.kinds.decision import read_decision
+from grader.submission.kinds.interval import between, read_interval
+from grader.submission.kinds.line import read_line
+from grader.submission.kinds.number import read_number
+from grader.submission.kinds.numerals import EITHER_COMMA, comma_uses, typed_number
+from grader.submission.kinds.p_value import read_p_value
+from grader.submission.kinds.question import CommaUse, Doubt, Question
+from grader.submission.kinds.spelling import plain_spelling, without_comments
+from grader.submission.labels import sort_entries
+
+_NUMERIC: dict[Kind, Callable[[str, Question], Reading]] = {
+    "number": read_number,
+    "p-value": read_p_value,
+    "interval": read_interval,
+    "line": read_line,
+}
+# A numeral that needs no rule. `1,303` is left out, since its comma could be either mark.
+_PLAIN = r"-?(?![1-9][0-9]{0,2},[0-9]{3}(?![0-9]))[0-9]{1,20}(?:[.,][0-9]{1,30})?(?:e-[0-9]{1,2})?"
+_PLAIN_NUMBER = re.compile(_PLAIN)
+_PLAIN_INTERVAL = re.compile(rf"[\[(]({_PLAIN})(?:; ?|, )({_PLAIN})[\])]")
+_PLACEHOLDER = re.compile(r"[\s?_.…–—-]*")
+_NO_ANSWER = Answer("", 0, Blank())
+_MOST_REPEATS = 20
+
+
+def read_answers(entries: Sequence[Entry], sheet: Sheet) -> Answers:
+    """Read every part of the sheet. No text makes this raise: what is in doubt is `Unreadable`."""
+    questions = {
+        part.id: Question(part, problem, sheet.notation)
+        for problem in sheet.problems
+        for part in problem.parts
+    }
+
+    def is_readable(part_id: str, text: str) -> bool:
+        return not isinstance(_reading(text, questions[part_id]), Blank | Unreadable)
+
+    placed, notes = sort_entries(entries, sheet, is_readable)
+    habit = _CommaHabit(placed, questions, sheet.language)
+    by_part = {}
+    for part_id, question in questions.items():
+        own = placed.get(part_id)
+        if not own:
+            by_part[part_id] = _NO_ANSWER
+        elif len(own) == 1:
+            by_part[part_id] = _answer(own[0], question, habit)
+        else:
+            by_part[part_id], clash = _repeated(own, question, habit)
+            notes += [clash] if clash else []
+    return Answers(by_part, tuple(notes))
+
+
+class _CommaHabit:
+    """How one file uses commas. Worked out only if an answer needs it, which few do."""
+
+    def __init__(
+        self, placed: Mapping[str, list[Entry]], questions: Mapping[str, Question], language: str
+    ) -> None:
+        self._placed, self._questions, self._language = placed, questions, language
+
+    @cached_property
+    def _in_the_file(self) -> set[CommaUse]:
+        return comma_uses(
+            _spelled(entry.text)
+            for part_id, entries in self._placed.items()
+            if self._questions[part_id].part.kind in _NUMERIC
+            for entry in entries[:_MOST_REPEATS]
+            if not entry.stored_number and not entry.fault
+        )
+
+    def settle(self, text: str) -> CommaUse | None:
+        """By the other numbers in the same answer, then those in the file, then the language."""
+        for uses in comma_uses([text]), self._in_the_file:
+            if len(uses) == 1:
+                return min(uses)
+        return "decimal" if Language(self._language).decimal_mark == "," else None
+
+
+def _answer(entry: Entry, question: Question, habit: _CommaHabit) -> Answer:
+    if entry.fault:
+        return Answer(entry.text, entry.line, Unreadable(entry.fault))
+    if plain := _plain_reading(entry.text, question):
+        return Answer(entry.text, entry.line, plain)
+    reading = _reading(entry.text, question)
+    part, other = question.part, None
+    # No share and no p-value reaches a thousand.
+    if "," in entry.text and part.kind in _NUMERIC and part.kind != "p-value" and part.scale != "share":
+        reading, other = _by_the_comma_rule(entry.text, reading, question, habit)
+    if part.scale == "share" and isinstance(reading, Number) and "%" not in _spelled(entry.text):
+        face_value = _reading(entry.text, replace(question, part=replace(part, scale="plain")))
+        other = face_value if face_value != reading and isinstance(face_value, Number) else None
+    return Answer(entry.text, entry.line, reading, other)
+
+
+def _plain_reading(text: str, question: Question) -> Reading | None:
+    """The quick way, for a bare number or interval."""
+    kind = question.part.kind
+    if kind in ("number", "p-value") and _PLAIN_NUMBER.fullmatch(text):
+        number = typed_number(text.replace(",", "."))
+        return None if question.part.scale == "share" and number.value > 1 else number
+    if kind == "interval" and question.part.scale != "share" and (found := _PLAIN_INTERVAL.fullmatch(text)):
+        return between(typed_number(found[1].replace(",", ".")), typed_number(found[2].replace(",", ".")))
+    return None
+
+
+def _by_the_comma_rule(
+    text: str, as_decimal: Reading, question: Question, habit: _CommaHabit
+) -> tuple[Reading, Reading | None]:
+    spelled = _spelled(text)
+    found = EITHER_COMMA.search(spelled)
+    as_thousands = _reading(text, replace(question, comma="thousands")) if found else as_decimal
+    if not found or as_thousands == as_decimal or isinstance(as_thousands, Unreadable):
+        return as_decimal, None
+    if isinstance(as_decimal, Unreadable):
+        return as_thousands, None
+    match habit.settle(spelled):
+        case "decimal":
+            return as_decimal, as_thousands
+        case "thousands":
+            return as_thousands, as_decimal
+    cause = Message(
+        "The comma in {text} could be a decimal mark or separate thousands. Write {decimal} or {whole}.",
+        text=found[0],
+        decimal=found[0].replace(",", "."),
+        whole=found[0].replace(",", ""),
+    )
+    return Unreadable(cause), None
+
+
+def _spelled(text: str) -> str:
+    try:
+        return plain_spelling(_uncommented(text))
+    except Doubt:
+        return ""
+
+
+def _uncommented(text: str) -> str:
+    if len(text) > limits.ANSWER_LENGTH:
+        raise Doubt(Message("An answer may be at most {limit} characters long.", limit=limits.ANSWER_LENGTH))
+    return without_comments(text)
+
+
+def _reading(typed: str, question: Question) -> Reading:
+    kind = question.part.kind
+    try:
+        text = _uncommented(typed)
+        if _PLACEHOLDER.fullmatch(text):
+            return Blank()
+        if kind in _NUMERIC:
+            return _NUMERIC[kind](_uncommented(plain_spelling(text)), question)
+        if kind == "formula":
+            return _formula(text, question)
+        return read_decision(text, question) if kind == "decision" else read_choice(text, question)
+    except Doubt as doubt:
+        return Unreadable(doubt.cause)
+
+
+def _formula(text: str, question: Question) -> TypedFormula:
+    from grader.formulas.grammar import FormulaError
+    from grader.formulas.typed import read_formula
+
+    try:
+        symbols = question.part.symbols
+        return TypedFormula(read_formula(text, symbols, answer_for=question.name, notation=question.notation))
+    except FormulaError as error:
+        raise Doubt(error.message) from None
+
+
+def _repeated(entries: list[Entry], question: Question, habit: _CommaHabit) -> tuple[Answer, Message | None]:
+    """One part on several lines. Empty lines and repeats are harmless, and anything else is a clash."""
+    distinct = list({(entry.text, entry.fault): entry for entry in reversed(entries)}.values())[::-1]
+    answers = [_answer(entry, question, habit) for entry in distinct[:_MOST_REPEATS]]
+    given = [answer for answer in answers if not isinstance(answer.reading, Blank)] or answers[:1]
+    first = given[0]
+    rival = next((answer.line for answer in given if _value(answer.reading) != _value(first.reading)), None)
+    if rival is None and len(distinct) <= _MOST_REPEATS:
+        return max(given, key=lambda answer: getattr(answer.reading, "figures", 0)), None
+    lines = sorted([first.line, distinct[-1].line if rival is None else rival])
+    part = question.part.id
+    clash = (
+        Message(
+            "{part} has different answers on lines {first} and {second}. Keep one.",
+            part=part,
+            first=lines[0],
+            second=lines[1],
+        )
+        if first.line
+        else Message("{part} has different answers. Keep one.", part=part)
+    )
+    typed = " | ".join(answer.typed for answer in given)
+    return Answer(typed, first.line, Unreadable(clash)), clash
+
+
+def _value(reading: Reading) -> object:
+    return reading.value if isinstance(reading, Number) else reading
