@@ -8,6 +8,22 @@ from grader.submission.answers import Entry
 
 
 @dataclass(frozen=True)
+class AnswerFile:
+    """One student's share of a file: all of it, or one row of a forms export."""
+
+    student: str | None = None
+    code: str | None = None
+    entries: tuple[Entry, ...] = ()  # without the lines that say whose it is
+    comments: tuple[str, ...] = ()  # whole-line comments, without their `#`
+    name: str = ""
+    email: str = ""
+    also_named: tuple[str, ...] = ()  # further `student` lines that disagree with the first
+    row: int | None = None  # in a table with one row a student
+    # When the row was sent: day first and month first where the column does not show which is meant.
+    times: tuple[datetime, ...] = ()
+
+
+@dataclass(frozen=True)
 class Attention:
     """Something that the instructor must look at."""
 
@@ -24,7 +40,7 @@ class Submission:
     file: str  # relative to the path that was searched; through a zip, `all.zip/inner/answers.txt`
     entries: tuple[Entry, ...] = ()  # without the `student` and `sheet` lines
     review: str | None = None  # why the student needs review in place of a grade
-    submitted: datetime | None = None  # where the source records it; never a file's own timestamp
+    submitted: datetime | None = None  # where the source records it; never a file's own timestamp; may be naive
     late: bool = False  # as the learning platform marked it
 
 

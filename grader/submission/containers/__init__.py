@@ -1,0 +1,46 @@
+"""From the bytes of a handed-in file to labels and their text. No value is interpreted here."""
+
+from grader.common import limits
+from grader.common.text import decode
+from grader.language import Message
+from grader.submission.containers import foreign, plain_text
+from grader.submission.records import AnswerFile
+from grader.tables.delimited import with_plain_line_ends
+from grader.tables.grid import UnreadableFile, too_large
+
+__all__ = ["AnswerFile", "UnreadableFile", "read_file"]
+
+
+def read_file(name: str, content: bytes) -> list[AnswerFile]:
+    """One record for each student in the file, and at least one. The content outranks the name."""
+    if len(content) > limits.ANSWER_FILE_BYTES:
+        raise UnreadableFile(too_large(limits.ANSWER_FILE_BYTES))
+    if refusal := foreign.by_content(name, content):
+        raise UnreadableFile(refusal)
+    if content.startswith(b"PK"):
+        from grader.submission.containers.tabular import read_workbook_answers
+
+        return read_workbook_answers(content)
+    text = decode(content) if content else ""
+    if text is None or foreign.is_binary(text):
+        raise UnreadableFile(foreign.by_name(name) or foreign.not_text())
+    text = plain_text.unfenced(with_plain_line_ends(text).replace("\0", "").replace("\ufeff", ""))
+    if not text.strip():
+        raise UnreadableFile(Message("The file is empty. Write your answers in it and save it again."))
+    return _read_text(name, text)
+
+
+def _read_text(name: str, text: str) -> list[AnswerFile]:
+    if foreign.is_typed_online(name):
+        return [plain_text.read_lines(plain_text.from_html(text))]
+    if refusal := foreign.by_text(name, text):
+        raise UnreadableFile(refusal)
+    if text.lstrip().startswith(("{", "[")) and (name.lower().endswith(".json") or '"' in text[:200]):
+        from grader.submission.containers.flat_json import read_json
+
+        return read_json(text)
+    if name.lower().endswith((".csv", ".tsv")) or plain_text.looks_tabular(text):
+        from grader.submission.containers.tabular import read_delimited_answers
+
+        return read_delimited_answers(text)
+    return [plain_text.read_lines(text)]

@@ -1,0 +1,161 @@
+"""Answers in CSV or a workbook: labels down a column, or one row a student."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.submission.answers import Entry
+from grader.submission.containers import forms
+from grader.submission.containers.cells import PART_LABEL, cell_entry, pair_entry
+from grader.submission.containers.identity import ID_ROLES, answer_file, check_length, identity_role
+from grader.submission.containers.plain_text import SEPARATOR, entry_of
+from grader.submission.records import AnswerFile
+from grader.tables.delimited import find_separator, split
+from grader.tables.grid import Row, StoredDate
+from grader.tables.headers import plain
+from grader.tables.numbers import is_number
+
+_LABEL_HEADER = re.compile(
+    "(?:part|label|question|quantity|item|key|field|name)s?(?:id)?|del|spørgsmål|opgave|fråga|uppgift"
+)
+_ANSWER_HEADER = re.compile(
+    "(?:your|my|dit|mit|ditt|mitt)?(?:answers?|values?|results?|response|svar|v[æä]rd[ie]|resultat)"
+)
+# A row that starts with a label shows the separator, whatever commas its answer has.
+_AFTER_LABEL = re.compile(r'^"?(?:\d+\.[a-z][\w.]*|student)"? ?([\t;,])', re.IGNORECASE | re.MULTILINE)
+
+
+def read_workbook_answers(content: bytes) -> list[AnswerFile]:
+    """From every sheet that has part labels, so that sheets of working are passed over."""
+    from grader.tables.workbook import read_workbook
+
+    grids = read_workbook(content, percentages=True)
+    labelled = [g for g in grids if any(PART_LABEL.match(c) for row in g.rows[:200] for c in row.cells)]
+    named = [g for g in grids if any(identity_role(row.filled[0][:60]) for row in g.rows[:30])]
+    sheets = [_read(grid.rows, {}, "") for grid in labelled or named[:1] or grids[:1]]
+    files = [file for sheet in sheets for file in sheet]
+    if len(sheets) > 1 and all(file.row is None for file in files):
+        # One sheet a problem.
+        files = [_joined(files)]
+    return files or [AnswerFile()]
+
+
+def _joined(files: Sequence[AnswerFile]) -> AnswerFile:
+    said = [Entry("student", name, 0) for f in files for name in (f.student, *f.also_named) if name]
+    said += [Entry("sheet", file.code, 0) for file in files if file.code]
+    return answer_file([*said, *(entry for file in files for entry in file.entries)])
+
+
+def read_delimited_answers(text: str) -> list[AnswerFile]:
+    marks = _AFTER_LABEL.findall(text[:20_000])
+    separator = max("\t;,", key=marks.count) if marks else find_separator(text)
+    typed = {number: cells for number, cells in split(text, separator) if any(map(str.strip, cells))}
+    rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in typed.items()]
+    return _read(rows, typed, separator)
+
+
+def _read(rows: Sequence[Row], typed: dict[int, list[str]], separator: str) -> list[AnswerFile]:
+    for index, row in enumerate(rows[: forms.HEADER_ROWS]):
+        if columns := _headed_columns(row):
+            return _read_headed(rows[:index], row, rows[index + 1 :], columns, typed, separator)
+    if (start := forms.find_header(rows)) is not None:
+        return forms.read_rows(rows[start], rows[start + 1 :], separator)
+    check_length(len(rows))
+    start = _first_labelled(rows)
+    comments = [" ".join(row.filled).lstrip("# ") for row in rows if _is_comment(row)]
+    entries = [_entry(row, typed.get(row.number), separator) for row in rows[start:] if not _is_comment(row)]
+    return [answer_file(entries, comments)]
+
+
+def _is_comment(row: Row) -> bool:
+    return row.filled[0].startswith("#")
+
+
+def _first_labelled(rows: Sequence[Row]) -> int:
+    """Above it are titles and headers: rows that name no part and nobody, and give no number."""
+    for index, row in enumerate(rows):
+        label = entry_of(row.filled[0][:60], 0).label
+        if PART_LABEL.match(label) or identity_role(label) or any(map(is_number, row.filled[1:2])):
+            return index
+    return 0
+
+
+def _headed_columns(row: Row) -> tuple[int, int] | None:
+    """The label and the answer column, if this row is a header such as `part,answer`."""
+    cells = [plain(cell[:60]) for cell in row.cells[:50]]
+    answer = next((column for column, cell in enumerate(cells) if _ANSWER_HEADER.fullmatch(cell)), None)
+    labels = [column for column, cell in enumerate(cells) if _LABEL_HEADER.fullmatch(cell)]
+    if answer is None or not labels:
+        return None
+    return min(labels, key=lambda column: cells[column] == "name"), answer
+
+
+def _read_headed(
+    above: Sequence[Row],
+    header: Row,
+    body: Sequence[Row],
+    columns: tuple[int, int],
+    typed: dict[int, list[str]],
+    separator: str,
+) -> list[AnswerFile]:
+    label, answer = columns
+    owners = (i for i, cell in enumerate(header.cells) if i != label and identity_role(cell[:60]) in ID_ROLES)
+    owner = next(owners, None)
+    if owner is None:
+        check_length(len(body))
+    top = [_entry(row, typed.get(row.number), separator) for row in above if not _is_comment(row)]
+    top = [entry for entry in top if identity_role(entry.label[:60]) or PART_LABEL.match(entry.label)]
+    by_student: dict[str, list[Entry]] = {}
+    student = ""
+    for row in body:
+        if not _is_comment(row) and row.cells != header.cells:
+            student = row.cell(owner) or student
+            # Cells past the header's end, or under no header, are the rest of the answer.
+            extra = max(0, len(row.cells) - len(header.cells)) if separator and answer > label else 0
+            if not any(header.cells[answer + 1 :]):
+                extra = len(row.cells)
+            span = slice(answer, answer + extra + 1)
+            entry = _answer(
+                row.cell(label), row.cells[span], typed.get(row.number, [])[span], separator, row.number
+            )
+            if entry.label or entry.text:
+                by_student.setdefault(student, []).append(entry)
+    if len(by_student) > 1:
+        files = [answer_file([Entry("student", name, 0), *entries]) for name, entries in by_student.items()]
+        return [replace(f, row=es[0].line) for f, es in zip(files, by_student.values(), strict=True)]
+    return [answer_file([*top, Entry("student", student, 0), *by_student.get(student, [])])]
+
+
+def _entry(row: Row, typed: list[str] | None, separator: str) -> Entry:
+    start = row.cells.index(row.filled[0])
+    label, rest = row.cells[start], row.cells[start + 1 :]
+    if SEPARATOR.search(label.rstrip("=: ")):
+        # A line of answers.txt that has been through a spreadsheet.
+        line = separator.join(typed[start:]).rstrip(f"{separator} ") if typed else " ".join(row.filled)
+        return entry_of(line, row.number)
+    if rest[:1] in (["="], [":"]):
+        rest, start = rest[1:], start + 1
+    return _answer(label.rstrip("=: "), rest, (typed or [])[start + 1 :], separator, row.number)
+
+
+def _answer(label: str, cells: Sequence[str], typed: Sequence[str], separator: str, row: int) -> Entry:
+    """One answer from the cells to the right of its label."""
+    filled = [index for index, cell in enumerate(cells) if cell]
+    if identity_role(label[:60]):
+        filled = filled[:1]
+    while len(filled) > 1 and is_number(cells[filled[-2]]) and _is_note(cells[filled[-1]]):
+        filled.pop()
+    values = [cells[index] for index in filled] or [""]
+    if len(values) == 1:
+        return cell_entry(label, values[0], row)
+    # Between commas, 0 and 27 are the halves of 0,27.
+    halves = separator == "," and not any("." in value or "," in value for value in values)
+    if len(values) == 2 and not halves and all(is_number(v) or isinstance(v, StoredDate) for v in values):
+        return pair_entry(label, values[0], values[1], row)
+    if separator in (",", ";"):
+        return Entry(label, separator.join(typed[filled[0] : filled[-1] + 1]).strip(), row)
+    return Entry(label, " ".join(values), row)
+
+
+def _is_note(cell: str) -> bool:
+    return cell.startswith("#") or bool(re.fullmatch(r"[^\W\d][^\d]{2,}", cell))
