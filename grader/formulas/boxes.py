@@ -11,7 +11,7 @@
 | `times`    |                         | a product written with no sign: a thin space              |
 | `fraction` | `above`, `below`        |                                                           |
 | `root`     | `body`                  |                                                           |
-| `brackets` | `open`, `body`, `close` | `(` and `)`, or bars                                      |
+| `brackets` | `open`, `body`, `close` | round or square brackets, or bars                         |
 | `sub`      | `base`, `sub`           |                                                           |
 | `sup`      | `base`, `sup`           |                                                           |
 | `subsup`   | `base`, `sub`, `sup`    |                                                           |

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.formulas.boxes import TIMES, Box, brackets, items_of, leaf, letters, lowered, raised, row
-from grader.formulas.symbols import symbol_box, symbol_text
+from grader.formulas.notation import symbol_box, symbol_text
 from grader.formulas.tree import Constant, Name, Node, names_in
 from grader.language import Language
 
@@ -104,6 +104,11 @@ class _Setter:
                 return _Laid({"kind": "root", "body": body.box}, _Binds.POWER)
             case "abs", [body]:
                 return _Laid(brackets(body.box, "|", "|"), _Binds.ATOM)
+            # These two are in no formula: they are how a worked step gives `p = 0.03`, and two ends.
+            case "is", [named, value]:
+                return _Laid(row(named.box, leaf("operator", "="), value.box), _Binds.SUM)
+            case "interval", _:
+                return _Laid(brackets(self.listed(operands), "[", "]"), _Binds.ATOM)
             case _, [left, right] if operator in _RELATIONS:
                 sign = leaf("operator", _RELATIONS[operator])
                 return _Laid(row(left.tight(_Binds.SUM), sign, right.tight(_Binds.SUM)), _Binds.RELATION)
