@@ -1,97 +1,110 @@
-"""The printed symbol of each name."""
+"""How the book's names are spelled in a typed formula."""
 
-import re
-import tomllib
-import unicodedata
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from functools import lru_cache
 
-from grader.common.content import BUILT_IN
-from grader.formulas.boxes import Box, brackets, leaf, letters, lowered, raised, row
-from grader.language import Language
-
-if TYPE_CHECKING:
-    from grader.formulas.book import Book
-
-# Settings and the model's parameters, which no book declares: in b0-b1 notation, then in a-b.
-_OUTSIDE_THE_BOOK = {
-    "beta0": ("β_0", "α"),
-    "beta1": ("β_1", "β"),
-    "alpha": ("α", "δ"),
-    "h0_slope": ("β_1,0", "β_0"),
-    "h0_intercept": ("β_0,0", "α_0"),
-    "epsilon": ("ε", ""),
-    "epsilon_i": ("ε_i", ""),
-    "sigma": ("σ", ""),
-    "mu": ("μ", ""),
-    "mu0": ("μ_0", ""),
-    "rho": ("ρ", ""),
-    "chi2": ("χ²", ""),
-    "pi": ("π", ""),
-    "x0": ("x_0", ""),
-    "y0": ("y_0", ""),
-    "x_i": ("x_i", ""),
-    "y_i": ("y_i", ""),
-    "z_x": ("z_x", ""),
-    "z_y": ("z_y", ""),
-    "H0": ("H_0", ""),
-    "H1": ("H_1", ""),
-    "Ha": ("H_a", ""),
+# The first spelling is the one that a sheet lists. Letter case and underscores never count, and the
+# book's own name is always understood. Where two allowed names share a later spelling, the first has it.
+_SPELLINGS = {
+    "x": "x xi",
+    "y": "y yi",
+    "n": "n",
+    "x_mean": "xbar meanx",
+    "y_mean": "ybar meany",
+    "sxx": "Sxx ssx ssxx",
+    "sxy": "Sxy syx ssxy spxy",
+    "sst": "SST syy ssy ssyy tss sstot sstotal ssto",
+    "sd_x": "sx",
+    "sd_y": "sy",
+    "r": "r rxy",
+    "b1": "b1 betahat1 beta1hat bhat1 b1hat",
+    "b0": "b0 betahat0 beta0hat bhat0 b0hat",
+    "fitted": "yhat yhati yihat",
+    "residual": "e ei",
+    "df_reg": "df_reg dfr",
+    "df_err": "df_res dfe dferror df",
+    "df_total": "df_tot dft",
+    "ssr": "SSR ssreg",
+    "sse": "SSE ssres sserr sserror",
+    "msr": "MSR msreg",
+    "mse": "MSE msres mserr mserror",
+    "s": "s se rmse sigmahat",
+    "r2": "R^2 rsq rsquared",
+    "r2_adj": "R2_adj adjr2",
+    "cv": "CV",
+    "f": "F",
+    "se_b1": "SE(b1) sb1 sebetahat1",
+    "se_b0": "SE(b0) sb0 sebetahat0",
+    "t_b1": "t t1",
+    "t_crit": "t_crit t tc",
+    "t_b0": "t0 t",
+    "x0": "x0",
+    "y_hat": "yhat0 y0hat yhat",
+    "se_mean": "SE_mean",
+    "se_pred": "SE_new",
+    "leverage": "h hi hii",
+    "std_residual": "r_i",
+    "cooks_d": "D di",
+    "press": "PRESS",
+    "group_size": "n_j ni",
+    "group_mean": "ybar_j ybari",
+    "k": "k",
+    "ss_pure": "SS_pure sspe",
+    "ss_lof": "SS_lof sslf",
+    "ms_pure": "MS_pure mspe",
+    "ms_lof": "MS_lof mslf",
+    "f_lof": "F_lof f",
+    "h0_slope": "beta1_0 beta1",
+    "h0_intercept": "beta0_0 beta0",
 }
-_ACCENTS = {"\u0304": "bar", "\u0302": "hat"}
-_PIECE = re.compile(
-    r"\((?P<inside>[^()]*)\)"
-    r"|(?P<letters>Σ|[^\W\d_²Σ]+)(?P<accent>[\u0302\u0304])?(?P<sup>[²*])?(?:_(?P<sub>[\w,]+))?"
-    r"|(?P<other>\S)"
+_SPELLINGS_AB = {
+    "b1": "b bhat betahat",
+    "b0": "a ahat alphahat",
+    "se_b1": "SE(b) sb",
+    "se_b0": "SE(a) sa",
+    "h0_slope": "beta_0 beta",
+    "h0_intercept": "alpha_0",
+    "alpha": "delta",
+}
+
+# A question may allow a raw sum without allowing x and y themselves.
+RAW_SUMS = {"sum_x": "x", "sum_y": "y", "sum_xx": "x^2", "sum_xy": "x*y", "sum_yy": "y^2"}
+
+# What a Σ with no brackets reaches over.
+PER_OBSERVATION = frozenset(
+    {"x", "y", "fitted", "residual", "leverage", "std_residual", "cooks_d", "group_size", "group_mean"}
 )
 
 
-def symbol_text(name: str, language: Language, book: "Book | None" = None) -> str:
-    """As the book writes it, with `_` before a subscript. Empty for a name that has none."""
-    if book is None:
-        written = _built_in().get(name)
-    else:
-        written = (book[name].symbol, book[name].symbol_ab) if name in book else None
-    usual, with_a_and_b = written or _OUTSIDE_THE_BOOK.get(name, ("", ""))
-    return (language.notation == "a-b" and with_a_and_b) or usual
+def spelling(name: str, notation: str) -> str:
+    """The ASCII spelling that a sheet lists for an allowed symbol."""
+    return f"sum({RAW_SUMS[name]})" if name in RAW_SUMS else _spellings(name, notation)[0]
 
 
-@cache
-def symbol_box(text: str) -> Box:
-    # Only the two accents are taken apart, so that å and ö stay letters.
-    spelled = "".join(
-        parts if (parts := unicodedata.normalize("NFD", letter))[-1] in _ACCENTS else letter
-        for letter in text
-    )
-    return row(*map(_piece, _PIECE.finditer(spelled)))
+def word(spelled: str) -> str:
+    """A spelling without what does not count."""
+    return "".join(filter(str.isalnum, spelled.lower()))
 
 
-def _piece(found: re.Match[str]) -> Box:
-    if found["inside"] is not None:
-        return brackets(symbol_box(found["inside"]))
-    if found["other"]:
-        return leaf("number" if found["other"].isdecimal() else "sign", found["other"])
-    # Letters side by side are a word, except in Σxy.
-    box = letters(found["letters"])
-    if found["letters"] == "xy":
-        box = row(letters("x"), letters("y"))
-    if found["accent"]:
-        box = {"kind": "accent", "base": box, "mark": _ACCENTS[found["accent"]]}
-    if found["sup"]:
-        box = raised(box, leaf("number", "2") if found["sup"] == "²" else leaf("sign", "*"))
-    return lowered(box, _subscript(found["sub"])) if found["sub"] else box
+@lru_cache(maxsize=256)
+def vocabulary(symbols: Sequence[str], notation: str) -> dict[str, str]:
+    """The name that each word stands for.
+
+    It has the usual spellings of names that are not allowed too, so that `Sxy` is refused by name and
+    never taken for s·x·y.
+    """
+    built_in = [name for name in _SPELLINGS if name in symbols]
+    allowed = built_in + [name for name in symbols if name not in _SPELLINGS and name not in RAW_SUMS]
+    by_priority = [
+        *((name, name) for name in allowed if name not in _SPELLINGS),
+        *((spelling(name, notation), name) for name in allowed),
+        *((spelled, name) for name in allowed for spelled in (*_spellings(name, notation), name)),
+        *((spelled, name) for name in _SPELLINGS for spelled in (spelling(name, notation), name)),
+        *((spelled, name) for name in ("x", "y") for spelled in _spellings(name, notation)),
+    ]
+    return {word(spelled): name for spelled, name in reversed(by_priority)}
 
 
-def _subscript(text: str) -> Box:
-    if text[0].isdecimal():
-        return leaf("number", text)
-    return row(*map(letters, text)) if set(text) <= set("xy") else letters(text)
-
-
-@cache
-def _built_in() -> dict[str, tuple[str, str]]:
-    """Read apart from the book, whose validation would slow the start of `grader check`."""
-    written: dict[str, Any] = {}
-    for path in sorted((BUILT_IN / "solutions").glob("*.toml")):
-        written |= tomllib.loads(path.read_text("utf-8"))
-    return {name: (keys.get("symbol", ""), keys.get("symbol_ab", "")) for name, keys in written.items()}
+def _spellings(name: str, notation: str) -> list[str]:
+    preferred = _SPELLINGS_AB.get(name, "") if notation == "a-b" else ""
+    return f"{preferred} {_SPELLINGS.get(name, name)}".split()
