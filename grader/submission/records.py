@@ -40,7 +40,9 @@ class Submission:
     file: str  # relative to the path that was searched; through a zip, `all.zip/inner/answers.txt`
     entries: tuple[Entry, ...] = ()  # without the `student` and `sheet` lines
     review: str | None = None  # why the student needs review in place of a grade
-    submitted: datetime | None = None  # where the source records it; never a file's own timestamp; may be naive
+    submitted: datetime | None = (
+        None  # where the source records it; never a file's own timestamp; may be naive
+    )
     late: bool = False  # as the learning platform marked it
 
 

@@ -12,6 +12,13 @@ MOODLE_PARTICIPANT = "moodle_participant"
 _PARTICIPANT = re.compile(r"[^\W\d]+ ?(\d+)")
 _PARTICIPANT_WORD = re.compile(r"(?:participant|deltager|deltagare) ?\d+", re.IGNORECASE)
 _TEST_STUDENT = {"studenttest", "teststudent", "studerendetest", "teststuderende", "testelev", "elevtest"}
+_WORKSHEET_COLUMNS = {
+    "status": "status",
+    "grade": "grade|karakter|bedømmelse|vurdering|betyg",
+    "maximum": r"(?:max|maks|højest|högst)\w*(?:grade|karakter|bedømmelse|vurdering|betyg)",
+    "submitted": r"lastmodifiedsubmission|s\w+(?:ændret|ændring|ändrad)(?:aflevering|besvarelse|opgave|inlämning)\w*",
+    "comments": r"feedback(?:comments|kommentarer)|återkoppling\w*kommentar\w*",
+}
 
 
 def is_canvas(header: Row) -> bool:
@@ -46,3 +53,13 @@ def is_worksheet(header: Row, body: Sequence[Row]) -> bool:
 
 def participant_number(row: Row) -> str:
     return re.sub(r"\D", "", row.cells[0])
+
+
+def worksheet_columns(header: Row) -> dict[str, int]:
+    """The first column of each kind that a Moodle worksheet has."""
+    return {
+        kind: column
+        for column, cell in reversed(list(enumerate(header.cells)))
+        for kind, pattern in _WORKSHEET_COLUMNS.items()
+        if re.fullmatch(pattern, plain(cell))
+    }

@@ -1,0 +1,77 @@
+"""From files, folders and zips to the one submission that counts for each student."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.assignment.sheet import Sheet
+from grader.submission.gathering.choice import choose
+from grader.submission.gathering.handins import HandIn, hand_ins
+from grader.submission.gathering.ownership import Claim, Ownership
+from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
+from grader.submission.gathering.search import search
+from grader.submission.records import Attention, Collection
+from grader.tables.records import Student
+from grader.tables.register import Register
+
+
+def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[str, Sheet]) -> Collection:
+    """The result does not depend on the order of the paths or of the files in them."""
+    register = Register(students)
+    lists = PlatformLists(register)
+    ownership = Ownership(register, sheets, lists)
+    # Every list must be known before any file is judged.
+    handed = sorted(_handed_in(paths, lists, ownership), key=_in_order)
+    claims = [ownership.claim(hand_in) for hand_in in handed]
+    by_student: dict[str, list[Claim]] = {}
+    for claim in claims:
+        for student in claim.students:
+            by_student.setdefault(student, []).append(claim)
+
+    submissions, attention = {}, [*_unclaimed(claims), *_shared_accounts(claims)]
+    for student, own in sorted(by_student.items()):
+        submission, notes = choose(student, own, sheets.get(student))
+        submitted = submission.submitted or lists.submitted.get(student)
+        submissions[student] = replace(
+            submission, submitted=submitted, late=submission.late or student in lists.late
+        )
+        attention += notes
+    return Collection(
+        submissions, tuple(sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason)))
+    )
+
+
+def _handed_in(paths: Sequence[Path], lists: PlatformLists, ownership: Ownership) -> Iterator[HandIn]:
+    for found in search(paths):
+        # A list that a student uploaded says nothing about who is who.
+        if not (may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found)):
+            yield from hand_ins(found)
+
+
+def _in_order(hand_in: HandIn) -> tuple[tuple[str, ...], int, str]:
+    return hand_in.names, hand_in.content.row or 0, hand_in.file
+
+
+def _unclaimed(claims: Sequence[Claim]) -> Iterator[Attention]:
+    for claim in claims:
+        hand_in = claim.hand_in
+        if not claim.students and not hand_in.is_handout:
+            yield Attention(hand_in.file, " ".join(filter(None, [hand_in.fault, claim.doubt])))
+
+
+def _shared_accounts(claims: Sequence[Claim]) -> Iterator[Attention]:
+    """Even where accounts are not linked to the roster, each should go with one student."""
+    links: dict[tuple[str, str], dict[str, Claim]] = {}
+    for claim in claims:
+        if claim.hand_in.upload and not claim.doubt and not claim.hand_in.is_handout:
+            account, student = claim.hand_in.upload.account, claim.students[0]
+            links.setdefault(("student", student), {}).setdefault(f"{account.kind} {account.number}", claim)
+            links.setdefault((account.kind, account.number), {}).setdefault(student, claim)
+    for linked in links.values():
+        if len(linked) > 1:
+            pairs = [(c, c.hand_in.upload.account) for c in linked.values() if c.hand_in.upload]
+            told = "; ".join(f"{account} uploaded a file of {c.students[0]}" for c, account in pairs[:5])
+            for claim, _ in pairs:
+                yield Attention(
+                    claim.hand_in.file, f"Accounts and students do not pair up: {told}.", claim.students[0]
+                )
