@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from grader.formulas.book import SETTINGS, Book
+from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Name, Node
 from grader.solver.keys import Keys, Undefined
 from grader.tables.records import Data
@@ -50,11 +51,15 @@ def examples(book: Book, fixed: Fixed) -> tuple[Keys, ...]:
     return tuple(found)
 
 
-def fixed_by(book: Book, condition: Node | None) -> Fixed:
+def fixed_by(book: Book, condition: Formula | None) -> Fixed:
     """What a condition such as `side == 0 and alpha == 1 - level` says that settings equal."""
+    return _equalities(book, condition.tree) if condition else ()
+
+
+def _equalities(book: Book, condition: Node) -> Fixed:
     match condition:
         case Apply("and", (left, right)):
-            return fixed_by(book, left) + fixed_by(book, right)
+            return _equalities(book, left) + _equalities(book, right)
         case Apply("==", (Name(name), value)) if name in book.constants:
             return ((name, value),)
         case Apply("==", (value, Name(name))) if name in book.constants:

@@ -1,6 +1,7 @@
 """What `grader verify` proves: that routes agree, that mistakes differ, and the theorems of least squares."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,8 @@ from grader.solver.keys import Keys, Undefined
 from grader.solver.symbolic import proved_equal
 
 Outcome = Literal["proved", "unproved", "false"]
+
+_LONGEST_SHOWN = 20
 
 # A rival line's squared errors exceed SSE by two squares, which vanish only at b₀ and b₁.
 _RIVAL = ("rival_intercept", "rival_slope")
@@ -45,56 +48,61 @@ class Proof:
 
 
 def prove_theorems(book: Book) -> Iterator[Proof]:
-    book = Book(book.quantities, book.constants.union(_RIVAL))
+    prover = _Prover(Book(book.quantities, book.constants.union(_RIVAL)))
     for claim, left, right, when in _THEOREMS:
         condition = Formula.read(when) if when else None
-        yield Proof("theorem", claim, *_agreement(book, parse(left), parse(right), condition))
+        yield Proof("theorem", claim, *prover.agreement(parse(left), parse(right), condition))
 
 
-def prove_quantities(book: Book, names: Iterable[str]) -> Iterator[Proof]:
+def prove_quantities(book: Book, names: Iterable[str], drawn: Sequence[Keys] = ()) -> Iterator[Proof]:
+    """An exercise's own quantity answers to its `drawn` data, whose values may be tied to each other."""
+    prover = _Prover(book, drawn)
     for name in names:
         quantity = book[name]
         for route in quantity.all_routes[1:]:
             claim = f"{name} = {route.formula.text}" + (f" when {route.when.text}" if route.when else "")
-            yield Proof("route", claim, *_agreement(book, route.formula.tree, Name(name), route.when))
+            yield Proof("route", claim, *prover.agreement(route.formula.tree, Name(name), route.when))
         for code, mistake in quantity.mistakes.items():
             for formula in mistake.formula:
-                claim = f"mistake {code}: {formula.text} differs from {name}"
-                yield Proof("mistake", claim, *_difference(book, formula.tree, Name(name), mistake.when))
+                claim = f"the mistake `{code}`, {formula.text}, differs from {name}"
+                yield Proof("mistake", claim, *prover.difference(formula.tree, Name(name), mistake.when))
 
 
-def _agreement(book: Book, left: Node, right: Node, when: Formula | None) -> tuple[Outcome, str]:
-    differ = _compared(book, left, right, when)
-    if counter_example := next((keys for keys in differ if differ[keys]), None):
-        return "false", _described(counter_example)
-    try:
-        if proved_equal(book, left, right, fixed_by(book, when and when.tree)):
-            return "proved", _scope(differ)
-    except ZeroDivisionError:
-        return "false", "it divides by zero on all data"
-    sizes = ", ".join(str(keys.rows) for keys in differ)
-    return "unproved", f"it holds on examples with n = {sizes}" if differ else "no example gives it a value"
+@dataclass(frozen=True)
+class _Prover:
+    book: Book
+    drawn: Sequence[Keys] = ()
 
-
-def _difference(book: Book, wrong: Node, key: Node, when: Formula | None) -> tuple[Outcome, str]:
-    differ = _compared(book, wrong, key, when)
-    if counter_example := next((keys for keys in differ if differ[keys]), None):
-        return "proved", f"by a counter-example with n = {counter_example.rows}"
-    outcome, grounds = _agreement(book, wrong, key, when)
-    if outcome == "unproved":
-        return outcome, "no example tells them apart"
-    return "false", f"they are equal {grounds}" if outcome == "proved" else grounds
-
-
-def _compared(book: Book, left: Node, right: Node, when: Formula | None) -> dict[Keys, bool]:
-    """Whether the two differ, on each example that meets the condition and gives both a value."""
-    differ = {}
-    for keys in examples(book, fixed_by(book, when and when.tree)):
+    def agreement(self, left: Node, right: Node, when: Formula | None) -> tuple[Outcome, str]:
+        fixed = fixed_by(self.book, when)
+        differ = _compared(self.drawn or examples(self.book, fixed), left, right, when)
+        if counter_example := next(filter(differ.get, differ), None):
+            return "false", _described(counter_example)
         try:
+            if proved_equal(self.book, left, right, fixed):
+                return "proved", _scope(_compared(examples(self.book, fixed), left, right, when))
+        except ZeroDivisionError:
+            return "false", "it divides by zero on all data"
+        sizes = ", ".join(map(str, sorted({keys.rows for keys in differ})))
+        return "unproved", f"it holds on data with n = {sizes}" if differ else "no data give it a value"
+
+    def difference(self, wrong: Node, key: Node, when: Formula | None) -> tuple[Outcome, str]:
+        differ = _compared([*examples(self.book, fixed_by(self.book, when)), *self.drawn], wrong, key, when)
+        if counter_example := next(filter(differ.get, differ), None):
+            return "proved", f"by a counter-example with n = {counter_example.rows}"
+        outcome, grounds = self.agreement(wrong, key, when)
+        if outcome == "unproved":
+            return outcome, "no data were found that tell them apart"
+        return "false", f"they are equal {grounds}" if outcome == "proved" else grounds
+
+
+def _compared(cases: Iterable[Keys], left: Node, right: Node, when: Formula | None) -> dict[Keys, bool]:
+    """Whether the two differ, on each data set that meets the condition and gives both a value."""
+    differ = {}
+    for keys in cases:
+        with suppress(Undefined, Meaningless):
             if when is None or keys.holds(when):
                 differ[keys] = apart(enclose(keys, left), enclose(keys, right))
-        except (Undefined, Meaningless):
-            continue
     return differ
 
 
@@ -108,5 +116,7 @@ def _scope(defined_on: Iterable[Keys]) -> str:
 
 
 def _described(keys: Keys) -> str:
+    if keys.rows > _LONGEST_SHOWN:
+        return f"it fails on data with n = {keys.rows}"
     x, y = (", ".join(f"{value:g}" for value in keys.number(column)) for column in ("x", "y"))
     return f"it fails for x = {x} and y = {y}"
