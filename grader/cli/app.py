@@ -9,7 +9,9 @@ import sys
 
 import typer
 
+from grader.cli.check import check
 from grader.cli.console import warn
+from grader.cli.solve import solve
 from grader.common.errors import GraderError
 
 app = typer.Typer(
@@ -20,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in []:
+for command in [check, solve]:
     app.command()(command)
 
 

@@ -16,7 +16,7 @@ from grader.language import Language
 if TYPE_CHECKING:
     from grader.formulas.book import Book
 
-_LOWERED = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
+_LOWERED = str.maketrans("0123456789aij", "₀₁₂₃₄₅₆₇₈₉ₐᵢⱼ")
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _ACCENTED = {"y\u0304": "ȳ", "y\u0302": "ŷ"}
 
@@ -119,7 +119,7 @@ def _scripted(box: Box) -> str:
 
 def _subscript(base: str, box: Box) -> str:
     text = _line(box)
-    if set(text) <= set("0123456789,ij") and (base not in "TFχ" or not text.isdigit()):
+    if set(text) <= set("0123456789,aij") and (base not in "TFχ" or not text.isdigit()):
         return text.translate(_LOWERED)
     if text in ("xx", "xy", "yy"):
         return text

@@ -1,0 +1,66 @@
+"""`grader solve`"""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import show, warn
+
+
+class Alternative(StrEnum):
+    TWO_SIDED = "two-sided"
+    LESS = "less"
+    GREATER = "greater"
+
+
+def solve(
+    data: Annotated[Path, typer.Argument(help="A CSV, TSV or XLSX table.")],
+    x: Annotated[str | None, typer.Option("--x", metavar="COL", help="The explanatory column.")] = None,
+    y: Annotated[str | None, typer.Option("--y", metavar="COL", help="The response column.")] = None,
+    x0: Annotated[float | None, typer.Option("--x0", help="Predict at this x.")] = None,
+    level: Annotated[float, typer.Option(help="Confidence level of the intervals.")] = 0.95,
+    h0_slope: Annotated[float, typer.Option(help="The slope under the null hypothesis.")] = 0,
+    h0_intercept: Annotated[float, typer.Option(help="The intercept under the null hypothesis.")] = 0,
+    alternative: Annotated[Alternative, typer.Option(help="Of the slope's test.")] = Alternative.TWO_SIDED,
+    alternative_intercept: Annotated[
+        Alternative, typer.Option(help="Of the intercept's test.")
+    ] = Alternative.TWO_SIDED,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print every quantity, with its exact value.")
+    ] = False,
+    page: Annotated[
+        Path | None,
+        typer.Option(help="Also write the worked solution and diagnostic plots to this HTML file."),
+    ] = None,
+    language: Annotated[str, typer.Option(help="en, da or sv.")] = "en",
+) -> None:
+    """Fit a line to any table, exactly."""
+    from grader.views.solution_summary import notes, summary
+    from grader.views.terminal import summary_lines
+    from grader.workflows.solve import language_named, solve_table, write_solution_page
+
+    spoken = language_named(language)
+    table, solution = solve_table(
+        data,
+        x,
+        y,
+        x0=x0,
+        level=level,
+        h0_slope=h0_slope,
+        h0_intercept=h0_intercept,
+        alternative=alternative.value,
+        alternative_intercept=alternative_intercept.value,
+    )
+    if page:
+        write_solution_page(page, table, solution, spoken)
+    if as_json:
+        entries = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in solution.as_json().items())
+        print("{", ",\n".join(entries), "}", sep="\n")
+        warn(*notes(table, solution, spoken))
+    else:
+        show(*summary_lines(summary(table, solution, spoken), spoken))
+    if page:
+        warn(spoken.say("The worked solution is in {path}", path=page))

@@ -1,0 +1,61 @@
+"""Tables, worked steps and summaries as lines of plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from grader.bank.exhibits import Blank, Table
+from grader.formulas.book import Book
+from grader.formulas.typeset import plain
+from grader.language import Language
+from grader.views.solution_summary import Summary
+from grader.views.worked import WorkedStep
+from grader.views.worked_table import WorkedTable
+
+
+def aligned(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Columns under a ruled header, if there is one. The first is set to the left, the rest to the right."""
+    head = [header] if header else []
+    widths = [max(map(cell_len, column)) for column in zip(*head, *rows, strict=True)]
+    rule = [["-" * width for width in widths]] if header else []
+    for row in (*head, *rule, *rows):
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = (gap + c if i else c + gap for i, (c, gap) in enumerate(zip(row, gaps, strict=True)))
+        yield f"  {'  '.join(cells)}".rstrip()
+
+
+def table_lines(table: Table, language: Language, book: Book | None = None) -> Iterator[str]:
+    if table.caption:
+        yield table.caption
+    rows = [
+        [f"({cell.part})" if isinstance(cell, Blank) else plain(cell, language, book) for cell in row]
+        for row in (table.header, *table.rows)
+    ]
+    yield from aligned(rows[0], rows[1:])
+
+
+def summary_lines(summary: Summary, language: Language) -> Iterator[str]:
+    yield from (summary.title, "", f"  {plain(summary.line, language)}")
+    for table in summary.tables:
+        yield ""
+        yield from table_lines(table, language)
+    if summary.notes:
+        yield from ("", *summary.notes)
+
+
+def step_lines(step: WorkedStep, language: Language, book: Book) -> Iterator[str]:
+    yield plain((*step.title, ". ", *step.explanation), language, book).rstrip()
+    for table in step.tables:
+        yield from _worked_table_lines(table, language, book)
+    yield "  " + " = ".join(plain(side, language, book) for side in step.sides)
+    if step.conclusion:
+        yield f"  {step.conclusion}"
+
+
+def _worked_table_lines(table: WorkedTable, language: Language, book: Book) -> Iterator[str]:
+    rows = list(table.lines)
+    if table.left_out:
+        rows.append(("⋮",) * len(table.headers))
+    if table.totals:
+        rows.append(("Σ", *table.totals))
+    return aligned([plain(header, language, book) for header in table.headers], rows)

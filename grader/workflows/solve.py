@@ -1,0 +1,37 @@
+"""Solving any table, and writing its worked solution."""
+
+from pathlib import Path
+
+from grader.common.errors import GraderError, suggestion
+from grader.common.storage import write_whole
+from grader.language import Language, language_codes
+from grader.solver import Solution, solve
+from grader.solver.solution import check_fittable
+from grader.tables.data import read_table
+from grader.tables.records import Table
+
+
+def language_named(code: str) -> Language:
+    if code not in language_codes():
+        raise GraderError(f"--language: `{code}` is not a language. {suggestion(code, language_codes())}")
+    return Language(code)
+
+
+def solve_table(path: Path, x: str | None, y: str | None, **settings: object) -> tuple[Table, Solution]:
+    table = read_table(path, x, y)
+    try:
+        check_fittable(table.data)
+    except GraderError as error:
+        skipped = len(table.skipped_rows)
+        also = f" Rows left out for a missing value: {skipped}." if skipped else ""
+        raise GraderError(f"{path}: {error}{also}") from None
+    return table, solve(table.data.x, table.data.y, book=None, **settings)
+
+
+def write_solution_page(path: Path, table: Table, solution: Solution, language: Language) -> None:
+    from grader.views.solution_page import solution_page
+
+    # `--page data.csv` must not replace the data.
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise GraderError(f"--page: give a file name that ends in .html, not `{path}`.")
+    write_whole(path, solution_page(table, solution, language))
