@@ -85,8 +85,8 @@ class Answer:
     typed: str
     line: int
     reading: Reading
-    # The reading that lost where a rule had to choose: the other use of a comma, or an R² above 1
-    # taken at face value.
+    # The reading that lost where a rule had to choose: the other use of a comma, an R² above 1
+    # taken at face value, or a formula with its missing brackets put elsewhere.
     other: Reading | None = None
 
 

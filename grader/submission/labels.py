@@ -14,7 +14,8 @@ from grader.submission.kinds.names import spellings, squash
 
 _LONGEST_LABEL = 100
 _MOST_NOTES = 50  # a file with more stray lines is no answer file, and the rest are only counted
-_PROBLEM = r"[\W_]*(?:(?:problem|question|exercise|task|opgave|opg|uppgift|spørgsmål|fråga|[pq])\.? *)?0*([0-9]{1,3})"
+_PROBLEM_WORD = r"problem|question|exercise|task|opgave|opg|uppgift|spørgsmål|fråga|[pq]"
+_PROBLEM = rf"[\W_]*(?:(?:{_PROBLEM_WORD})\.? *)?0*([0-9]{{1,3}})"
 _NUMBERED = re.compile(rf"{_PROBLEM}(?![0-9])[\s._:,)/-]*(.*)", re.IGNORECASE | re.DOTALL)
 _HEADING = re.compile(rf"(?=.*[a-z]{{3}}){_PROBLEM}[\W_]*", re.IGNORECASE)
 _END_OF_LABEL = re.compile(r"(?<=[\w)\]])(?=[\s<>≈≤≥~→]|\[.*[,;])")
@@ -67,7 +68,8 @@ class Labels:
         if elsewhere := self.fitting(name):
             return elsewhere[0]
         own, synonyms = self._by_name
-        match = nearest(squash(name).replace("o", "0"), own) or nearest(squash(name), synonyms)
+        look_alike = squash(name).translate(str.maketrans("oli", "011"))
+        match = look_alike if look_alike in own else nearest(squash(name), own | synonyms)
         fits = (own.get(match) or synonyms[match]) if match else []
         return next((each for each in fits if self.ids[each] == number), fits[0] if fits else None)
 
@@ -122,7 +124,7 @@ def _recut(entry: Entry, labels: Labels, section: int | None) -> Iterator[tuple[
         cuts.append((f"{label}.{name}", "".join(rest)))
     for end in reversed(list(_END_OF_LABEL.finditer(label[:_LONGEST_LABEL]))):
         text = re.sub(r"^(?:<-|->|→) ", "", label[end.start() :].strip())
-        # After a lone dash the sign is in doubt. Before an = sign, only `<=` or `≈ ... =` is no part of the label.
+        # After a lone dash the sign is in doubt. Before an = sign, only a comparison ends the label.
         if not text.startswith(("- ", "– ")) and (not entry.text or text[:1] in "<>≈~"):
             cuts.append((label[: end.start()], f"{text}={entry.text}" if entry.text else text))
     for name, text in cuts:

@@ -100,6 +100,8 @@ def _answer(entry: Entry, question: Question, habit: _CommaHabit) -> Answer:
     if part.scale == "share" and isinstance(reading, Number) and "%" not in _spelled(entry.text):
         face_value = _reading(entry.text, replace(question, part=replace(part, scale="plain")))
         other = face_value if face_value != reading and isinstance(face_value, Number) else None
+    if isinstance(reading, TypedFormula):
+        other = _other_formula(without_comments(entry.text), question)
     return Answer(entry.text, entry.line, reading, other)
 
 
@@ -175,6 +177,13 @@ def _formula(text: str, question: Question) -> TypedFormula:
         return TypedFormula(read_formula(text, symbols, answer_for=question.name, notation=question.notation))
     except FormulaError as error:
         raise Doubt(error.message) from None
+
+
+def _other_formula(text: str, question: Question) -> TypedFormula | None:
+    from grader.formulas.typed import other_reading
+
+    tree = other_reading(text, question.part.symbols, answer_for=question.name, notation=question.notation)
+    return TypedFormula(tree) if tree else None
 
 
 def _repeated(entries: list[Entry], question: Question, habit: _CommaHabit) -> tuple[Answer, Message | None]:

@@ -88,6 +88,11 @@ NUMBERS = cases(
         b1 = 0.2702, b0 = 0.7131
         b0 = 0.7131; b1 = 0.2702
         0.2702 ≈ 0.3
+        np.float64(0.2702)
+        0.2702 1/day
+        0.2702 t/ha per 50 kg
+        0.2702 times per day
+        0.2702, which is not 0
     """),
     ("b1", "0.27022901", r"""
         177/655
@@ -115,6 +120,8 @@ NUMBERS = cases(
         (-1.699)
         t = -1.699, df = 9, p-value = 0.1235
         t(9) = -1.699
+        t = -1.699 with 9 df
+        t = -1.699 > t(0.025, 9) = -2.262
     """),
     ("ssr", "6750.3", "6 750,3\n6,750.3\n6.750,3\n6'750.3\n6\u2009750.3\n6\u202f750,3\n6\u00a0750,3"),
     ("ssr", "1234567", "1,234,567\n1.234.567\n1 234 567"),
@@ -187,6 +194,12 @@ NUMBERS = cases(
         1/2(3)
         5.267×10-10
         age 0.27023 0.01349 20.03 5.27e-10 ***
+        0.27 = 0.28
+        0.27 cm/day = 2.7 mm/day
+        0.27 decrease
+        0.2 < b1 < 0.3
+        2024-03-05
+        27.feb
         nan
         NA
         inf
@@ -252,6 +265,11 @@ INTERVALS = cases(
         95% CI: [0.2405, 0.2999]
         95 %-konfidensinterval: 0,2405 til 0,2999
         CI = (0.2405, 0.2999)
+        95% [0.2405; 0.2999]
+        <0.2405; 0.2999>
+        P(0.2405 < β < 0.2999) = 0.95
+        [0.2405; 0.2999] at x = 13
+        0.2702 (±0.0297)
         [0.2405, 0.2999] (95%)
         [0.2405, 0.2999] cm/day.
         ≈ [0.2405, 0.2999]
@@ -275,10 +293,12 @@ INTERVALS = cases(
         0.2702 - 0.0297 = 0.2405; 0.2702 + 0.0297 = 0.2999
         upper = 0.2702+0.0297, lower = 0.2702-0.0297
     """),
-    ("ci_b1", "[-0.5, -0.2]", "-0.5 -0.2\n-0.5 - -0.2\n-0.5--0.2\n−0,5 – −0,2\n(-0.5,-0.2)\n-0,5,-0,2\n-0.5 to -0.2"),
+    ("ci_b1", "[-0.5, -0.2]", "-0.5 -0.2\n-0.5 - -0.2\n-0.5--0.2\n−0,5 – −0,2"),
+    ("ci_b1", "[-0.5, -0.2]", "(-0.5,-0.2)\n-0,5,-0,2\n-0.5 to -0.2"),
     ("ci_b1", "[-0.5, 0.2]", "-0.5 0.2\n-0.5-0.2\n-0.5 - 0.2\n[-0.5, +0.2]"),
     ("ci_b1", "[120, 135]", "[120,135]\n120 135\n120-135\n120, 135"),
-    ("ci_b1", "[1200.5, 1300.5]", "1 200,5 1 300,5\n[1,200.5, 1,300.5]\n1.200,5 - 1.300,5\n(1,200.5,1,300.5)"),
+    ("ci_b1", "[1200.5, 1300.5]", "1 200,5 1 300,5\n[1,200.5, 1,300.5]"),
+    ("ci_b1", "[1200.5, 1300.5]", "1.200,5 - 1.300,5\n(1,200.5,1,300.5)"),
     ("ci_b1", "[1.303, 1.45]", "[1,303; 1,45]"),
     ("ci_b1", None, """
         0.2405
@@ -314,6 +334,8 @@ P_VALUES = cases(
         Pr(>F) 5.267e-10
         p = 5.267e-10 < 0.05
         5.267e-10 < α
+        0.05 > 5.267e-10
+        alpha = 0.05 > p = 5.267e-10
         5.267e-10 < α = 0.05
         5.267e-10 (< 0.05)
         5.267e-10, so p < 0.05
@@ -380,13 +402,17 @@ LINES = cases(
         y = b0 + b1*x = 0.7131 + 0.2702x
         y = 0.7131 cm + 0.2702 cm/day * x
         y = 0.7131 + 0.2702x (cm)
+        y = 0.7131 + 0.2702x (age in days)
+        y = 0.7131 + 0.2702 * (age in days)
+        y = 0.7131 + 0.2702x for 3 < x < 17
         y = 0.7131 + 0.2702x, where x is the age in days.
         y = 0.2702x + 0.7131 R² = 0.9733
         y = 2.702E-01x + 7.131E-01
         y = ax + b, a = 0.2702, b = 0.7131
         b0 = 0.7131, b1 = 0.2702
     """),
-    ("line", "y = 5.10 - 0.27·x", "y = 5.10 − 0.27x\n-0.27x + 5.10\n5.10 + (-0.27)x\n5.10 + -0.27x\n5.10+-0.27*x\n5.10 - 0.27 age"),
+    ("line", "y = 5.10 - 0.27·x", "y = 5.10 − 0.27x\n-0.27x + 5.10\n5.10 + (-0.27)x"),
+    ("line", "y = 5.10 - 0.27·x", "5.10 + -0.27x\n5.10+-0.27*x\n5.10 - 0.27 age"),
     ("line", "y = 0.713 + 0.2702·x", "y = 3.415 + 0.2702(x − 10)\ny - 3.415 = 0.2702(x - 10)"),
     ("line", "y = 0 + 0.27·x", "y = 0.27x"),
     ("line", None, """
@@ -396,6 +422,7 @@ LINES = cases(
         a = 0.7131, b = 0.2702
         y = 0.7 + 0.27x^2
         y = 0.7 + 0.27/x
+        log(y) = 0.7 + 0.27x
         y = 0.7 + 0.27 log(x)
         x = 0.7 + 0.27y
         age = 0.7 + 0.27 wing
@@ -446,6 +473,7 @@ DECISIONS = cases(
         There is not enough evidence to reject H0
         insufficient evidence to reject the null
         accept H0
+        Since p is not below 0.05 we keep H0
         retain the null
         not significant
         not statistically significant
@@ -479,6 +507,7 @@ DECISIONS = cases(
         reject if p < 0.05
         I do not think that we should reject
         almost significant
+        H0 rejected: false
         p < 0.05
         true
     """),
@@ -505,7 +534,8 @@ CHOICES = cases(
     ("meaning", "(a)", "the slope is positive\na The slope is positive"),
     ("meaning", "(c)", "no\nNo, since x was only observed"),
     ("meaning", "(d)", "β1<0"),
-    ("meaning", None, "e\n2\na, b\nb or c\nb, or maybe c\nnot b\nb) The slope is positive\na straight line\nβ1 > 0"),
+    ("meaning", None, "e\n2\na, b\nb or c\nb, or maybe c\nnot b\nb. No wait, c"),
+    ("meaning", None, "b) The slope is positive\na straight line\nβ1 > 0"),
     ("true", "(a), (c)", """
         a, c
         C,A

@@ -15,14 +15,19 @@ _PURE_NUMBERS = frozenset({"r", "leverage", "cooks_d"})
 
 HEDGE = re.compile(r"\b(?:or|eller|maybe|perhaps|possibly|måske|kanske|alternatively|evt)\b", re.IGNORECASE)
 # Symbols of the course. After a number they are unfinished arithmetic, and no unit.
-SYMBOL = r"(?i:s[xy]{2}|ss[ert]|ms[er]|b_?[01]|[xy]_?(?:bar|mean|0)|[xy]\u0304|ȳ|se|sqrt|log|ln|exp|pi|π)(?![^\W\d])"
+SYMBOL = (
+    r"(?i:s[xy]{2}|ss[ert]|ms[er]|b_?[01]|[xy]_?(?:bar|mean|0)|[xy]\u0304|ȳ|se|sqrt|log|ln|exp|pi|π)"
+    r"(?![^\W\d])"
+)
 
 _FILLER = re.compile(
-    r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring|omtrent"
-    r"|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med|i get|i got|answer|ans|svar|result"
-    r"|resultat|estimate|estimated|value|the|it|is|er|är|det|kr|dkk|sek|eur|usd)(?![^\W\d])\.?|[~$€£]) *",
+    r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring"
+    r"|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med|i get|i got|i think"
+    r"|answer|ans|svar|result|resultat|estimate|estimated|value|the|it|is|er|är|det|kr|dkk|sek|eur|usd)"
+    r"(?![^\W\d])\.?|[~$€£]) *",
     re.IGNORECASE,
 )
+_DOWNWARDS = re.compile(r"(?i)negativ|\b(?:decreas|decline|drop\b|less\b|fewer|fald|minsk|mindre)")
 _MINUS = re.compile(r"(?:minus|negative|negativ) +", re.IGNORECASE)
 _ARITHMETIC = re.compile(rf"(?:{FUNCTION}|{NUMERAL}|[-+*/^()\[\]{{}} ])*")
 _REMARK = re.compile(
@@ -32,14 +37,14 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _CHANGES_THE_VALUE = re.compile(
-    rf"(?:[/*] *)?{SYMBOL}|/ *(?:n|df)\b|/ *\(|(?:[eEkoO]|EE)\b|[-+*^!<>±:.,']"
-    r"|(?i:squared|cubed|times|gange|gånger|plus|minus|divided|divideret|delat|over|i anden|i kvadrat|to the"
-    r"|or (?!so\b)\w+|eller)\b"
+    rf"(?:[/*] *)?{SYMBOL}|/ *(?:n|df)\b|/ *\(|(?:[eEkoO]|EE)\b(?![€$£])|[-+*^!<>±:.,']"
+    r"|(?i:squared|cubed|(?:times|gange|gånger)(?! (?:per|pr|a|om)\b)|plus|minus|divided|divideret|delat|over"
+    r"|i anden|i kvadrat|to the|or (?!so\b)\w+|eller)\b"
     r"|(?i:hundred|thousand|million|billion|tusind|tusen|mio|miljon|mia|mill)\w*\.?$"
 )
 _UNIT_DIGITS = re.compile(
     r"(?<=[^\W\d])\^? ?\(?-\d\)?(?![\d.])|(?<=[^\W\d])\^\(?\d\)?|(?<=[^\W\d])\d+|(?<=\0\))\^-?\d"
-    r"|(?:/|\bper |\bpr\.? ) ?(?:10*|1e\d)(?= ?[^\W\d])"
+    r"|(?:/ ?(?:10*|1e\d)|\b(?:per|pr\.?) \d+)(?= ?[^\W\d])"
 )
 _UNIT = re.compile(r"(?:[^\W\d]|[ /*%‰°$€£.,'!?()\[\]\0\u0300-\u036f-])*")
 
@@ -52,6 +57,7 @@ def amount(text: str, question: Question) -> Number:
     text = re.sub(r"^\+-|(?<=[\d ])\+-", "±", text)
     if question.name == "t_crit":
         text = text.removeprefix("±")
+    text = re.sub(r"(?<=\d) +1/(?=[^\W\d])", " /", text)  # 0.27 1/day
     plain = plain_operators(with_points(re.sub(r"^([-+]?)[$€£]", r"\1", text), question.comma))
     expression = _leading_arithmetic(plain)
     if not expression:
@@ -65,7 +71,7 @@ def amount(text: str, question: Question) -> Number:
 
 def trimmed(text: str) -> str:
     """Without closing punctuation, or the stars that R prints beside a p-value."""
-    text = text.rstrip(" .,;?").removesuffix(":-").removesuffix(",-")
+    text = text.rstrip(" .,;?✓✔").removesuffix(":-").removesuffix(",-")
     return re.sub(r"(?<=\d)(?: *\*{2,3}| +\*)$", "", text).strip()
 
 
@@ -121,11 +127,14 @@ def _check_unit(rest: str, expression: str, question: Question) -> None:
     unit = _UNIT_DIGITS.sub("", _REMARK.sub("", outside))
     if re.search(r"\d", unit):
         raise several_numbers()
-    is_sum = re.search(r"(?<=[\d.)\]]) *[-+]", outside_brackets(expression))
+    # In `0.71 + 0.27 age` the word is a factor.
+    is_sum = re.search(rf"[\d.)\]] *[-+] *{NUMERAL}$", outside_brackets(expression))
     # A letter among the digits is a slip of the finger, and a touching bracket multiplies.
     touches = re.match(r"[(\[]|[^\W\d]+(?<![m])\d", rest)
-    unsigned = re.search(r"(?i)negativ", rest) and not expression.startswith("-")
-    changes = _CHANGES_THE_VALUE.match(rest.strip()) and not is_own_name(rest, question)
+    unsigned = _DOWNWARDS.search(rest) and not expression.startswith("-")
+    changes = _CHANGES_THE_VALUE.match(rest.strip()) and not (
+        rest.strip()[:1].isalpha() and is_own_name(rest, question)
+    )
     if is_sum or touches or unsigned or changes or not _UNIT.fullmatch(unit):
         raise Doubt(
             Message(

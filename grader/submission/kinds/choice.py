@@ -10,12 +10,13 @@ from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import plain_spelling
 
 _LEAD = re.compile(
-    r"^(?:(?:the|my|i|jeg|jag|choose|chose|pick|vælger|väljer|correct|answers?|svar(?:et)?|options?|choices?|letters?"
-    r"|alternativ(?:e|es|et)?|(?:svar)?mulighed(?:en|er)?|is|are|er|är|only|kun|bara|endast|both|både)\b[ :=]+)+"
+    r"^(?:(?:the|my|i|jeg|jag|choose|chose|pick|vælger|väljer|correct|answers?|svar(?:et)?|options?|choices?"
+    r"|letters?|alternativ(?:e|es|et)?|(?:svar)?mulighed(?:en|er)?|is|are|er|är|only|kun|bara|endast|both"
+    r"|både)\b[ :=]+)+"
 )
 _BETWEEN_LETTERS = re.compile(r"(?:[\s,;&+/|.:()\[\]{}'*]|\b(?:and|og|och|samt)\b)+")
 _REASON = re.compile(
-    r"[,;:. -]*\(?\b(?:because|since|as|fordi|da|idet|eftersom|för att|is correct|are correct)\b.*"
+    r"[,;:. -]*\(?\b(?:because|since|as|fordi|da|idet|eftersom|för att|(?:is|are) (?:correct|right|true))\b.*"
 )
 _LETTER_AND_TEXT = re.compile(r"[(\[]?([a-z])(?:([)\].:,=]+ *| +[-=] +| +(?=\())| +)(.+)")
 _NONE = re.compile(r"(?:none|ingen|inga|inget)(?: (?:of (?:them|these|the above)|af dem|av dem))?")
@@ -88,16 +89,9 @@ def _by_letter_and_text(text: str, options: Sequence[str], remarks: bool) -> int
     named = _by_text(words, options)
     if named is not None:
         return position if named == position else None
-    others = set(ascii_lowercase[: len(options)]) - {found[1]}
-    rival = (
-        re.match(r"\w\b", words)
-        and words[0] in others
-        and not comparable(options[position]).startswith(words)
-    )
-    rival = rival or re.search(
-        rf"\b(?:or|eller|and|og|och|maybe|also|også|också) \(?[{''.join(others)}#]\b", words
-    )
-    rival = rival or any(f"{other})" in words.split() or f"({other})" in words.split() for other in others)
+    others = "".join(set(ascii_lowercase[: len(options)]) - {found[1]}) or "#"
+    # The letter a is also a word, and counts only where no other word follows it.
+    rival = re.search(rf"(?<!not )(?<!ikke )(?<!inte )(?<![\w'])(?!a \w\w)[{others}](?![\w'])", words)
     return position if remarks and found[2] and len(words) > 1 and not rival else None
 
 

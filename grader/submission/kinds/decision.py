@@ -8,7 +8,8 @@ from grader.submission.kinds.choice import comparable, picked_options
 from grader.submission.kinds.question import Doubt, Question
 
 _CLAUSE_BREAK = re.compile(
-    r"[;:!()→/]|[,.](?!\d)| - |\b(?:so|thus|hence|because|since|as|and|but|så|da|fordi|idet|eftersom|og|och|men)\b"
+    r"[;:!()→/]|[,.](?!\d)| - |(?<=[\d%]) (?=we |vi |i )"
+    r"|\b(?:so|thus|hence|because|since|as|and|but|så|da|fordi|idet|eftersom|og|och|men)\b"
 )
 _REJECT = re.compile(r"reject\w*|forkast\w*|f[öo]rkast\w*|afvis\w*|avvis\w*")
 _KEEP = re.compile(
@@ -21,19 +22,21 @@ _NEGATION = re.compile(
 _ALTERNATIVE = re.compile(r"h_?[1a]|alternativ\w*|mothypotes\w*|modhypotese\w*")
 _NULL = re.compile(r"h_?[0o]|null|nul\w*|nollhypotes\w*")
 # What may stand between a negation and the word that it negates.
-_LINKS = frozenset(
-    """to be been is was we i it can could a an the have there enough sufficient strong evidence reason grounds
-    basis able possible statistically for therefore h0 h_0 ho null hypothesis
-    at att kan vi jeg jag man den det en et ett er är blive bliver derfor därför altså alltså dermed därmed
-    statistisk statistiskt nok tilstrækkelig tillräckligt tillräckliga evidens bevis belæg belägg grund grundlag
-    skäl til för muligt möjligt nulhypotesen nollhypotesen hypotesen""".split()
+_LINK = re.compile(
+    r"to|be|been|is|was|we|i|it|can|could|an?|the|have|there|enough|sufficient|strong|evidence|reason|grounds"
+    r"|basis|able|possible|statistically|for|therefore|h_?[0o]|null|hypothesis|att?|kan|vi|jeg|jag|man|de[nt]"
+    r"|en|ett?|er|är|bliver?|derfor|därför|altså|alltså|dermed|därmed|statistiskt?|nok|tilstrækkelig"
+    r"|tillräcklig[ta]|evidens|bevis|belæg|belägg|grund(?:lag)?|skäl|til|för|muligt|möjligt|\w*hypotesen"
 )
-_DOUBTS = frozenset(
-    {"without", "little", "lack", "lacks", "refuse", "wrong", "impossible", "uden", "utan", "neither"}
+_DOUBT = re.compile(r"without|little|lacks?|refuse|wrong|impossible|hardly|neither|uden|utan|næppe|knappast")
+# "H0 of no effect is rejected" negates the effect.
+_NO_EFFECT = re.compile(
+    r"\b(?:no|ingen|inget) (?:linear |lineær |linjärt )?(?:effect|relation|association|slope|sam|effekt)\w*"
 )
-_WHOLE_CLAUSE = {
+_WHOLE_CLAUSE: dict[str, bool | None] = {
     **dict.fromkeys(["a", "yes", "y", "ja"], True),
     **dict.fromkeys(["b", "no", "n", "nej", "ns", "n s", "ftr"], False),
+    **dict.fromkeys(["false", "wrong", "falsk", "falskt"], None),
 }
 
 
@@ -92,8 +95,8 @@ def _is_about_the_alternative(word: str, before: list[str], after: list[str]) ->
 
 def _is_negated(word: str, before: list[str], after: list[str]) -> bool | None:
     """None where a negation stands too far off to be sure that it belongs to this word."""
-    earlier = [each for each in before if each not in _LINKS]
-    later = [each for each in after if each not in _LINKS]
+    earlier = [each for each in before if not _LINK.fullmatch(each)]
+    later = [each for each in after if not _LINK.fullmatch(each)]
     negations = 0
     while earlier and _NEGATION.fullmatch(earlier[-1]):
         negations += 1
@@ -103,10 +106,13 @@ def _is_negated(word: str, before: list[str], after: list[str]) -> bool | None:
         after[: after.index(later[0])]
     )
     negations += bool(follows or after == ["not"])
-    # "H0 of no effect is rejected" negates the effect.
-    remote = re.sub(r"\b(?:of|om) (?:no|ingen|inget) \w+", "", " ".join(earlier)).split()
+    remote = _NO_EFFECT.sub("", " ".join(earlier)).split()
     nordic_tail = not word.isascii() or word.startswith(("forkast", "afvis", "avvis", "behold", "accepter"))
     trailing = nordic_tail and not follows and after[-1:] in (["ikke"], ["inte"], ["ej"])
-    if negations > 1 or trailing or any(_NEGATION.fullmatch(each) or each in _DOUBTS for each in remote):
+    if (
+        negations > 1
+        or trailing
+        or any(_NEGATION.fullmatch(each) or _DOUBT.fullmatch(each) for each in remote)
+    ):
         return None
     return negations == 1

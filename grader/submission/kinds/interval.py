@@ -10,7 +10,14 @@ from grader.submission.kinds.number import last_step
 from grader.submission.kinds.numerals import STANDALONE_DIGIT, computed_number, same_when_rounded
 from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import outside_brackets, split, unwrapped
-from grader.submission.kinds.working import CLAUSE_BREAK, EQUALS, attempt, steps
+from grader.submission.kinds.working import (
+    CLAUSE_BREAK,
+    COMPARISON,
+    EQUALS,
+    attempt,
+    steps,
+    without_condition,
+)
 
 _MOST_CUTS = 12  # an interval has few places where it could be cut; trying more would only take time
 
@@ -20,15 +27,20 @@ _NAME = (
     r"|(?:konfidens|prædiktions|prediktions)\w*|interval\w*)"
 )
 _HEADINGS = re.compile(
-    rf"\({_LEVEL}(?:[ -]*{_NAME})?\)|(?:(?:with|at|med) )?(?<![\d.,]){_LEVEL}[ -]*{_NAME}|^{_NAME} *(?:{_LEVEL}(?= *[:=]))?"
-    rf"|^{_LEVEL} *:|^(?:2\.5 % +97\.5|5 % +95|0\.5 % +99\.5|10 % +90) %(?= +\S)|^(?:fit +)?lwr +upr\b"
+    rf"\({_LEVEL}(?:[ -]*{_NAME})?\)|(?:(?:with|at|med) )?(?<![\d.,]){_LEVEL}[ -]*{_NAME}"
+    rf"|^{_NAME} *(?:{_LEVEL}(?= *[:=\[(]))?|^{_LEVEL} *(?::|(?=[\[(]))"
+    r"|^(?:2\.5 % +97\.5|5 % +95|0\.5 % +99\.5|10 % +90) %|^(?:fit +)?lwr +upr\b"
     r"|(?<![^ ,;(\[])(?:lower|upper|low|high|lwr|upr|min|max|nedre|øvre|undre|övre|[lu]cl|l_?[12])"
     r"(?: ?(?:limit|bound|end|grænse|gräns))?(?![\w(]) *[=:]?"
     r"|\b(?:between|from|mellem|mellan|fra|från)\b|\bc(?=\()",
     re.IGNORECASE,
 )
+_OTHER_BRACKETS = [
+    (r"^<([^<>]*)>$", r"[\1]"),
+    (r"^P\((.*<.*<.*)\) *= *[\d.,]+ ?%?$", r"\1"),
+    (r"\((±[^()]*)\)", r"\1"),
+]
 _ROW_NAME = re.compile(r"^(?:[^\W\d][\w.$]*|\[\d+,\]) +(?=[-\d.])")
-_INEQUALITY = re.compile(r"[<>]")
 _SURE_SEPARATOR = re.compile(
     r";|\.{2,3}|→|\||&|(?<![^\W\d])(?:to|til|till|and|og|och)(?![^\W\d])", re.IGNORECASE
 )
@@ -40,7 +52,9 @@ _BARE = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
 
 
 def read_interval(text: str, question: Question) -> Interval:
-    text = text.replace("+-", "±")
+    text = without_condition(text).replace("+-", "±")
+    for pattern, replacement in _OTHER_BRACKETS:
+        text = re.sub(pattern, replacement, text)
     text = trimmed(_HEADINGS.sub(" ", _with_ordinary_brackets(text)).strip(" :"))
     hedged = HEDGE.search(text) and len(alternatives := split(text, HEDGE)) > 1
     if hedged:
@@ -115,7 +129,7 @@ def _one_step(text: str, question: Question) -> Interval | None:
         )
     if "±" in shape:
         return _centre_and_margin(text, question)
-    if _INEQUALITY.search(shape):
+    if COMPARISON.search(shape):
         return _inequality(text, question)
     return _row(text, question) or _ends(text, question, bracketed=False) or _named_row(text, question)
 
@@ -155,8 +169,8 @@ def _centre_and_margin(text: str, question: Question) -> Interval | None:
 
 
 def _inequality(text: str, question: Question) -> Interval | None:
-    sides = split(text, _INEQUALITY)
-    if len(sides) != 3 or len(set(_INEQUALITY.findall(outside_brackets(text)))) != 1:
+    sides = split(text, COMPARISON)
+    if len(sides) != 3 or len(set(COMPARISON.findall(outside_brackets(text)))) != 1:
         return None
     low, high = attempt(amount, sides[0], question), attempt(amount, sides[2], question)
     return between(low, high) if low and high else None
@@ -199,10 +213,9 @@ def _ends(text: str, question: Question, *, bracketed: bool) -> Interval | None:
         return None
     if spaced := _only(_cuts(text, _SPACE, question, plain=True)):
         return _signed_pair(text, spaced, question)
-    if dashed := _only(_cuts(text, _DASH, question, plain=True)):
-        # `0,24-0,30` is cut at the dash, but `0.24,-0.30` at the comma.
-        if not re.search(r",-", text):
-            return dashed
+    # `0,24-0,30` is cut at the dash, but `0.24,-0.30` at the comma.
+    if ",-" not in text and (dashed := _only(_cuts(text, _DASH, question, plain=True))):
+        return dashed
     if re.fullmatch(r"[-+]?\d+,\d+", text) and (not bracketed or re.search(r"^[-+]?0,|,0\d", text)):
         return None  # one number with a decimal comma
     return _only(_cuts(text, _COMMA, question))

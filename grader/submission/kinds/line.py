@@ -28,7 +28,8 @@ _ONE = computed_number(Fraction(1))
 _ZERO = computed_number(Fraction(0))
 _LETTER = r"[^\W\d_]"
 _ERROR_TERM = re.compile(r"(?i)\+ *(?:e|ε|epsilon|varepsilon|error)(?:_?i)?$")
-_TRENDLINE_FIT = re.compile(r"(?i)[,; ]+R\^?2 *= *[\d.,]+$")
+# Excel prints R² under a trendline's equation, and careful students say where the line holds.
+_AFTERWORD = re.compile(r"(?i)[,; ]+R\^?2 *= *[\d.,]+$| (?:for|för) [\d.,]+ *<.*")
 _WORD = re.compile(rf"(?<![\d.])(?!{FUNCTION})(?<!{_LETTER}){_LETTER}\w*|(?<=[\d.])(?!e[-+]?\d){_LETTER}\w*")
 _UNIT = re.compile(
     rf"(?<=\d) +(?!{SYMBOL}|[xyek]\b|{FUNCTION}|minus|plus|squared|over|divided|thousand|million)"
@@ -38,7 +39,7 @@ _UNIT = re.compile(
 
 
 def read_line(text: str, question: Question) -> Line:
-    text = with_points(_with_x_and_y(_TRENDLINE_FIT.sub("", trimmed(text)), question), question.comma)
+    text = with_points(_with_x_and_y(_AFTERWORD.sub("", trimmed(text)), question), question.comma)
     clauses = [clause for piece in split(text, HEDGE) for clause in _clauses(piece) if steps(clause)]
     given = dict(pair for clause in clauses if (pair := _coefficient(clause, question)))
     equations = [clause for clause in clauses if not _coefficient(clause, question)]
@@ -64,7 +65,7 @@ def _same(first: Line, second: Line) -> bool:
 def _with_x_and_y(text: str, question: Question) -> str:
     """Put x and y for what the sheet calls them. The longest name goes first, as one may hold another."""
     problem = question.problem
-    names = {name: "y" for name in problem.y_names} | {name: "x" for name in problem.x_names}
+    names = dict.fromkeys(problem.y_names, "y") | dict.fromkeys(problem.x_names, "x")
     names |= {"x": "x", "y": "y", "ŷ": "y"}
     ordered = sorted((name for name in names if re.search(_LETTER, name)), key=len, reverse=True)
     groups = "|".join("(" + "[ _.]?".join(map(re.escape, re.split("[ _.]+", name))) + ")" for name in ordered)
@@ -99,6 +100,8 @@ def _equation(clause: str, given: dict[str, Number]) -> Line:
     ):
         chain.reverse()  # 2 + 3x = y
     left, right = chain[0], _terms(_tree(chain[-1], given), given)
+    if len(chain) > 1 and re.search(r"(?i)(?:log|ln|sqrt|√)\w*\W*y|y\^[-\d(]", left):
+        raise _unclear()
     if "y" in right or "x" not in right or (len(chain) > 1 and squash(left) in ("x", "xhat")):
         raise _unclear()
     if (
@@ -124,7 +127,8 @@ def _solved(left: Terms, right: Terms) -> Terms:
 
 
 def _tree(side: str, given: dict[str, Number]) -> Node:
-    side = re.sub(r"(?<=[\dx)]) +[(\[](?!x\b)[^\W\d][^()\[\]]*[)\]]$", "", trimmed(side))
+    side = re.sub(r"(?<=\*) *\(x (?:in|i) [^\W\d]+\)", "x", side)
+    side = re.sub(r"(?<=[\dx)]) +[(\[](?!x *[-+*/)\]])[^\W\d][^()\[\]]*[)\]]$", "", trimmed(side))
     side = re.sub(r"\bx +x\b|(?<=\d)x +x\b", "*x", _ERROR_TERM.sub("", side))
     side = re.sub(r"(?i)\b(a|b|b_?[01])x\b", r"\1*x", plain_operators(side))
     if re.search(r"(?<![^\W\d])x\b", side):

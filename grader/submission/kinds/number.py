@@ -2,23 +2,40 @@
 
 import re
 
+from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.amount import amount, is_own_name, no_number, several_numbers
 from grader.submission.kinds.numerals import STANDALONE_DIGIT, hundredth, same_when_rounded
-from grader.submission.kinds.question import Question
-from grader.submission.kinds.working import attempt, result_of, steps
+from grader.submission.kinds.question import Doubt, Question
+from grader.submission.kinds.spelling import split
+from grader.submission.kinds.working import COMPARISON, attempt, result_of, steps, without_condition
 
-# "4.226 at x = 13" ends in a value that is not the result.
-_CONDITION = re.compile(
-    r"(?i)\b(?:at|for|when|if|given|ved|når|hvis|vid|när|för|om) +(?:\w+ ){0,2}\S+ *(?:=|is|er|är) *-?\d[\d.,]*"
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d\b.*|\d\d?([-/.])\d\d?\1(?:19|20)\d\d"
+    r"|\d\d?[-. ]+(?:jan|feb|mar|apr|ma[yj]|jun|jul|aug|sep|o[ck]t|nov|dec)\.?(?:[- ]\d+)?",
+    re.IGNORECASE,
 )
+_ANOTHER_LABEL = re.compile(r"(?i)[a-z]_?[01]|s[xy]{2}|ss[ert]|ms[er]|se|df|[nprtf]|r\^?2|p-value")
 
 
 def read_number(text: str, question: Question) -> Number:
-    text = _CONDITION.sub(
-        lambda found: "" if re.search(r"\d", text.replace(found[0], "")) else found[0], text
+    if _DATE.fullmatch(text):
+        raise Doubt(
+            Message("This looks like a date. Type the number again, as text if it is in a spreadsheet.")
+        )
+    return result_of(
+        without_condition(text), question, lambda clause: _clause(clause, question), more_precise
     )
-    return result_of(text, question, lambda clause: last_step(clause, question), more_precise)
+
+
+def _clause(clause: str, question: Question) -> Number:
+    """`F = 401 > 4.84` gives F. With no name in front, either side could be the answer."""
+    left, *compared = split(clause, COMPARISON)
+    if not compared:
+        return last_step(clause, question)
+    if len(compared) == 1 and len(steps(left)) > 1 and is_own_name(steps(left)[0], question):
+        return last_step(left, question)
+    raise Doubt(Message("This is a comparison. Write the value itself."))
 
 
 def last_step(clause: str, question: Question) -> Number:
@@ -33,9 +50,14 @@ def last_step(clause: str, question: Question) -> Number:
     result = _in_scale(chain[-1], question)
     for step in reversed(chain[-3:-1]):
         earlier = attempt(_in_scale, step, question)
-        if not (earlier and earlier.place and result.place and same_when_rounded(earlier, result)):
+        if not (earlier and earlier.place and result.place):
             break
-        result = more_precise(result, earlier)
+        if same_when_rounded(earlier, result):
+            result = more_precise(result, earlier)
+        elif abs(earlier.value - result.value) >= max(earlier.place, result.place):
+            if question.part.scale != "percent":  # where `0.0639 = 6.39 %` is sound
+                raise several_numbers()
+            break
     return result
 
 
@@ -49,9 +71,8 @@ def _refuse_second_label(step: str, question: Question) -> None:
     """In `0.27 se = 0.013` the last value belongs to another name."""
     found = re.fullmatch(r"[-+]?[\d.,]+(?:e[-+]?\d+)? *%? +([^\W\d][^=]*)", step)
     last_word = found[1].split()[-1] if found else ""
-    if re.fullmatch(r"(?i)[a-z]_?[01]|s[xy]{2}|ss[ert]|ms[er]|se|df|[nprtf]|r\^?2|p-value", last_word):
-        if not is_own_name(last_word, question):
-            raise several_numbers()
+    if _ANOTHER_LABEL.fullmatch(last_word) and not is_own_name(last_word, question):
+        raise several_numbers()
 
 
 def _in_scale(step: str, question: Question) -> Number:

@@ -5,15 +5,16 @@ from fractions import Fraction
 
 from grader.language import Message
 from grader.submission.answers import Bound, Number
-from grader.submission.kinds.amount import amount, several_numbers
+from grader.submission.kinds.amount import amount, is_own_name, several_numbers
 from grader.submission.kinds.interval import read_interval
 from grader.submission.kinds.number import last_step, more_precise
 from grader.submission.kinds.numerals import STANDALONE_DIGIT
 from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import outside_brackets, split
-from grader.submission.kinds.working import attempt, result_of, steps
+from grader.submission.kinds.working import COMPARISON, attempt, result_of, steps
 
 _MUCH = r"(?:(?:much|far|well|way|meget|langt|mycket|långt) )?"
+_LEVEL = "alpha|alfa|α|δ|delta"
 _RESPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
@@ -28,30 +29,26 @@ _RESPELLINGS = [
             "<",
         ),
         (
-            rf"\b(?:(?:is|er|är) )?{_MUCH}(?:(?:greater|larger|bigger|more|higher) than(?: or equal to)?|above|over"
-            r"|at least|(?:større|större|mere|mer|højere|högre) (?:end|än)|över|mindst|minst)\b",
+            rf"\b(?:(?:is|er|är) )?{_MUCH}(?:(?:greater|larger|bigger|more|higher) than(?: or equal to)?"
+            r"|above|over|at least|(?:større|större|mere|mer|højere|högre) (?:end|än)|över|mindst|minst)\b",
             ">",
         ),
         (r"\b(?:between|mellem|mellan) +(\S+(?: %)?) +(?:and|og|och) +", r"\1 to "),
         (r"[=:] *(?=[<>])", " "),
+        (r"^([p∈= ]*)\]([^\[\]]*)[\[\]]", r"\1[\2]"),
     ]
 ]
-_COMPARISON = re.compile("[<>]")
-_LEVEL_NAME = re.compile(
-    r"(?i)\b(?:alpha|alfa|α|δ|delta) *= *(?=[\d.,])|(?<=\d) *= *(?:alpha|alfa|α|δ|delta)\b"
-)
+_USUAL_LEVELS = frozenset(Fraction(level) for level in ("0.1", "0.05", "0.025", "0.01", "0.005", "0.001"))
 
 
 def read_p_value(text: str, question: Question) -> Number | Bound:
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
-    text = re.sub(rf"(?<=[<>]) *(?:{_LEVEL_NAME.pattern[4:]})", " ", text, flags=re.IGNORECASE)
-    text = re.sub(r"\]([^\[\]]*)[\[\]]", r"[\1]", text) if text.lstrip("p∈= ").startswith("]") else text
     return result_of(text, question, lambda clause: _clause(clause, question), _merge)
 
 
 def _clause(clause: str, question: Question) -> Number | Bound:
-    if _COMPARISON.search(outside_brackets(clause)):
+    if COMPARISON.search(outside_brackets(clause)):
         return _comparison(clause, question)
     return _bracket(clause, question) or last_step(clause, question)
 
@@ -67,18 +64,13 @@ def _bracket(clause: str, question: Question) -> Bound | None:
 
 
 def _comparison(clause: str, question: Question) -> Number | Bound:
-    signs = set(_COMPARISON.findall(outside_brackets(clause)))
-    terms = split(clause, _COMPARISON)
+    signs = set(COMPARISON.findall(outside_brackets(clause)))
+    terms = split(clause, COMPARISON)
     if len(signs) > 1 or len(terms) > 4:
         raise _unclear()
     values = [_term(term, question) for term in terms]
-    if values[0] and None not in values or (values[0] and _is_p_with_a_value(terms)):
-        # `0.003 < 0.05` compares the p-value with the level, unless p stands in the middle.
-        if len(terms) == 2:
-            return values[0]
-        if len(terms) == 3 and values[1]:
-            return values[1]
-        raise _unclear()
+    if None not in values or _is_p_with_a_value(terms):
+        return _compared_with_the_level(terms, values, question)
     position = values.index(None)
     before, after = (values[position - 1] if position else None), next(iter(values[position + 1 :]), None)
     low, high = (before, after) if signs == {"<"} else (after, before)
@@ -87,7 +79,18 @@ def _comparison(clause: str, question: Question) -> Number | Bound:
 
 def _is_p_with_a_value(terms: list[str]) -> bool:
     """`0.003 < α`, as against `0.05 < p`."""
-    return len(terms) == 2 and not STANDALONE_DIGIT.search(terms[1]) and not terms[1].lower().startswith("p")
+    return len(terms) == 2 and any(terms) and any(re.fullmatch(_LEVEL, term, re.IGNORECASE) for term in terms)
+
+
+def _compared_with_the_level(terms: list[str], values: list[Number | None], question: Question) -> Number:
+    """In `0.003 < 0.05` the p-value is the one called p, or else the one that is no usual level."""
+    given = [(steps(term)[0], value) for term, value in zip(terms, values, strict=True) if value]
+    named = [value for name, value in given if is_own_name(name, question)]
+    unusual = [value for _, value in given if value.value not in _USUAL_LEVELS]
+    for candidates in named, unusual, [value for _, value in given]:
+        if len(candidates) == 1:
+            return candidates[0]
+    raise _unclear()
 
 
 def _term(term: str, question: Question) -> Number | None:
@@ -114,7 +117,8 @@ def _merge(first: Number | Bound, second: Number | Bound) -> Number | Bound:
     if isinstance(first, Number) and isinstance(second, Number):
         return more_precise(first, second)
     if isinstance(first, Bound) and isinstance(second, Bound):
-        if (low := max(first.low, second.low)) < (high := min(first.high, second.high)):
+        low, high = max(first.low, second.low), min(first.high, second.high)
+        if low < high:
             return Bound(low, high)
     for number, bound in (first, second), (second, first):
         if (

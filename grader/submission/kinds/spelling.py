@@ -59,6 +59,7 @@ _RESPELLINGS = [
         (r"(?<=[\d)]) ?\*\* ?(?=[-\d(])", "^"),
         (r"^(\*{1,2})(.+)\1$", r"\2"),  # Markdown emphasis
         (r"^'|'$", ""),
+        (r"\b(?:np\.float64|array)\(([^()]*)\)", r"\1"),  # as Python prints a number
         (r"(?<![\d.,])0·(?=\d)", "0."),  # the raised decimal point of older British books
     ]
 ]

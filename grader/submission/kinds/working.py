@@ -14,11 +14,20 @@ Result = TypeVar("Result")
 
 CLAUSE_BREAK = re.compile(
     rf";|,(?= )|(?<!\d),(?!\d)|,(?=[^\W\d])|→|\.(?= +[^\W\d])| -+ (?!{SYMBOL})(?=[^\W\d]{{2,}}\b(?!\())"
-    r"|\b(?:so|thus|hence|therefore|because|since|which|where|with|using|but|i\.e\.|and(?! \d+ df)"
+    r"|\b(?:so|thus|hence|therefore|because|since|which|where|using|but|i\.e\."
+    r"|(?:and|with)(?! \d+ (?:df|deg|and))"
     r"|så|altså|alltså|dvs\.?|derfor|därför|fordi|eftersom|da|hvor|där|hvilket|vilket|og|och|men)(?= )",
     re.IGNORECASE,
 )
 EQUALS = re.compile(r"[=~∈]+|:(?!\d)|(?<!\d):|\b(?:is|equals|er|är|bliver|blir)\b", re.IGNORECASE)
+COMPARISON = re.compile("[<>]")
+_CONDITION = re.compile(
+    r"\b(?:at|for|when|if|given|ved|når|hvis|vid|när|för|om) +(?:\w+ ){0,2}\S+ *(?:=|is|er|är) *-?\d[\d.,]*",
+    re.IGNORECASE,
+)
+_RESULT_WORDS = frozenset(
+    {"answer", "result", "svar", "svaret", "resultat", "it", "det", "root", "square root"}
+)
 _NAME = re.compile(r"[^\W\d][\w\u0300-\u036f ^.'-]*")
 _DENIAL = re.compile(r"!=|/=|≠|\b(?:not|ikke|inte|ej)\b", re.IGNORECASE)
 
@@ -26,6 +35,12 @@ _DENIAL = re.compile(r"!=|/=|≠|\b(?:not|ikke|inte|ej)\b", re.IGNORECASE)
 def steps(clause: str) -> list[str]:
     """What stands between the equals signs."""
     return [step for step in split(clause, EQUALS) if step]
+
+
+def without_condition(text: str) -> str:
+    """`4.226 at x = 13` ends in a value that is not the result."""
+    rest = _CONDITION.sub("", text)
+    return rest if STANDALONE_DIGIT.search(rest) else text
 
 
 def result_of(
@@ -69,20 +84,15 @@ def _read(clause: str, read_clause: Callable[[str], Result]) -> Result:
 
 def _is_about_this_part(clause: str, question: Question) -> bool:
     """False for a remark in words, and for another quantity's value."""
-    head = re.split(r"[<>]", steps(clause)[0])[0].strip()
+    head = COMPARISON.split(steps(clause)[0])[0].strip()
+    if re.match(r"(?:is|er|är) ", clause):  # what follows "which"
+        return False
     if not _NAME.fullmatch(head):
         return not re.match(r"[^\W\d]+ [^\W\d]", head)
     if STANDALONE_DIGIT.search(head):  # a sentence, unless it is as short as "about 0.28"
         return bool(re.fullmatch(r"\S+ +-?[\d.]+", head))
     head = re.sub(r"(?i)^(?:the|my) ", "", head)
-    return is_own_name(head, question) or head.lower() in (
-        "answer",
-        "result",
-        "svar",
-        "resultat",
-        "it",
-        "det",
-    )
+    return is_own_name(head, question) or head.lower() in _RESULT_WORDS
 
 
 def attempt(read: Callable[..., Result], *arguments: object) -> Result | None:

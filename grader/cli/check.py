@@ -1,0 +1,22 @@
+"""`grader check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import show
+
+
+def check(
+    file: Annotated[Path, typer.Argument(help="Your answer file.")],
+    sheet: Annotated[Path | None, typer.Option(help="Your sheet.json, if it is not beside the file.")] = None,
+) -> None:
+    """For students: show how each answer will be read. It does not mark them."""
+    from grader.workflows.check import check_file, check_lines
+
+    checks = check_file(file, sheet)
+    for position, result in enumerate(checks):
+        show(*([""] if position else []), *check_lines(result))
+    if not all(result.passed for result in checks):
+        raise typer.Exit(1)
