@@ -31,7 +31,7 @@ def row(output, label):
 def test_the_tables(run):
     output = run(PLAIN, "--h0-slope=-1", "--alternative", "greater", "--x0", "9").stdout
     assert row(output, "Slope")[1:7] == ["1", "0.326599", "β₁", ">", "−1", "6.12372"]
-    assert row(output, "Residual")[1:] == ["3", "3.2", "1.06667"]
+    assert row(output, "Residual  ")[1:] == ["3", "3.2", "1.06667"]
     assert "extrapolation" in output and "Pure error" not in output
 
 
