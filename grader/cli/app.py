@@ -11,6 +11,10 @@ import typer
 
 from grader.cli.check import check
 from grader.cli.console import warn
+from grader.cli.export import export
+from grader.cli.generate import generate
+from grader.cli.grade import grade
+from grader.cli.init import init
 from grader.cli.solve import solve
 from grader.common.errors import GraderError
 
@@ -22,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in [check, solve]:
+for command in [init, generate, check, grade, export, solve]:
     app.command()(command)
 
 
@@ -40,5 +44,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("GRADER_DEBUG"):
             raise
-        warn(f"This is a fault in grader, not in your files: {error!r}", "Set GRADER_DEBUG=1 for a traceback.")
+        warn(
+            f"This is a fault in grader, not in your files: {error!r}", "Set GRADER_DEBUG=1 for a traceback."
+        )
         sys.exit(2)

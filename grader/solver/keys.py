@@ -85,10 +85,11 @@ class Keys:
                 raise Undefined(name) from None
         return self._floats[name] if row is None else self._floats[name][row - 1]
 
-    def evaluate(self, tree: Node) -> Any:
+    def evaluate(self, tree: Node, more_functions: Mapping[str, Any] | None = None) -> Any:
+        arithmetic = {**self.arithmetic, **more_functions} if more_functions else self.arithmetic
         try:
             with np.errstate(all="ignore"):
-                value = evaluate(tree, self.__getitem__, self.arithmetic)
+                value = evaluate(tree, self.__getitem__, arithmetic)
         except (ArithmeticError, ValueError) as error:
             raise Undefined(*error.args) from None
         for part in value if isinstance(value, Span) else (value,):

@@ -33,7 +33,10 @@ class MistakeForm:
 class Method:
     book: Book
     known: frozenset[str]  # printed on the sheet: columns, constants and given quantities
+    from_summaries: bool
     steps: Mapping[str, Step]  # every quantity that can be worked out, in order
+    _sources: dict[str, frozenset[str]] = field(default_factory=dict)
+    _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
     _forms: dict[tuple[str, frozenset[str]], tuple[MistakeForm, ...]] = field(default_factory=dict)
 
     def rank(self, name: str) -> int:
@@ -41,6 +44,21 @@ class Method:
 
     def reaches(self, formula: Formula) -> bool:
         return all(name in self.known or name in self.steps for name in formula.inputs)
+
+    def sources(self, name: str) -> frozenset[str]:
+        """Everything that the key of `name` is worked out from, directly or not."""
+        if name not in self._sources:
+            inputs = self.steps[name].routes[0].inputs if name in self.steps else ()
+            self._sources[name] = frozenset(inputs).union(*map(self.sources, inputs))
+        return self._sources[name]
+
+    def upstream(self, name: str) -> frozenset[str]:
+        """Everything that `name` can be worked out from, by any forward route."""
+        if name not in self._upstream:
+            routes = self.steps[name].forward if name in self.steps else ()
+            inputs = {source for route in routes for source in route.inputs}
+            self._upstream[name] = frozenset(inputs).union(*map(self.upstream, inputs))
+        return self._upstream[name]
 
     def mistakes(self, name: str, answered: frozenset[str]) -> tuple[MistakeForm, ...]:
         """The wrong formulas that can show in `name`, when `answered` are marked as parts of their own."""
@@ -98,7 +116,7 @@ def find_method(book: Book, known: frozenset[str], closed: frozenset[Formula]) -
             r for r in usable(quantity.routes, have) if r in backward
         )
         steps[name] = Step(rank, routes, usable(quantity.shortcuts, earlier), forward, backward)
-    return Method(book, known, steps)
+    return Method(book, known, from_summaries, steps)
 
 
 @lru_cache(maxsize=512)

@@ -9,6 +9,8 @@ from grader.common.documents import Document
 
 Alternative = Literal["two-sided", "less", "greater"]
 
+SETTING_BEHIND = {"side": "alternative", "side_b0": "alternative_intercept"}
+
 _SIDES = {"two-sided": 0, "less": -1, "greater": 1}
 
 
@@ -34,5 +36,5 @@ class Settings(Document):
         """The settings under the names that formulas use, as the decimals that were written."""
         numbers = {name: getattr(self, name) for name in ("x0", "level", "alpha", "h0_slope", "h0_intercept")}
         exact = {name: Fraction(repr(value)) for name, value in numbers.items() if value is not None}
-        sides = {"side": _SIDES[self.alternative], "side_b0": _SIDES[self.alternative_intercept]}
-        return {"alpha": 1 - exact["level"]} | exact | {name: Fraction(side) for name, side in sides.items()}
+        sides = {name: Fraction(_SIDES[getattr(self, key)]) for name, key in SETTING_BEHIND.items()}
+        return {"alpha": 1 - exact["level"]} | exact | sides

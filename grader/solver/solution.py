@@ -12,6 +12,7 @@ from grader.common import limits
 from grader.common.documents import validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book, load_book
+from grader.language import Message
 from grader.solver.arithmetic import Span
 from grader.solver.exact import exact_text, to_sympy
 from grader.solver.keys import Keys, Undefined
@@ -62,7 +63,7 @@ class Solution:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Why quantities are left out."""
-        return tuple(causes_of_undefined(self.keys))
+        return tuple(map(str, causes_of_undefined(self.keys)))
 
     def _defined(self, name: str) -> bool:
         try:
@@ -102,26 +103,31 @@ def check_fittable(data: Data) -> None:
         raise GraderError(f"x is constant (always {data.x[0]}), so no slope can be fitted.")
 
 
-def causes_of_undefined(keys: Keys) -> Iterator[str]:
+def causes_of_undefined(keys: Keys) -> Iterator[Message]:
     if keys["sst"] == 0:
-        yield "y is constant, so there is no variation to explain: r, R² and the tests are undefined."
+        yield Message(
+            "y is constant, so there is no variation to explain: r, R² and the tests are undefined."
+        )
     elif keys["sse"] == 0:
-        yield "The fit is perfect (every residual is 0), so the tests and the diagnostics are undefined."
+        yield Message(
+            "The fit is perfect (every residual is 0), so the tests and the diagnostics are undefined."
+        )
     if "press" not in keys:
-        yield (
-            f"Observation {keys.number('leverage').argmax() + 1} has a leverage of 1: it alone fixes the slope, "
-            "so standardized residuals, Cook's D and PRESS are undefined."
+        yield Message(
+            "Observation {row} has a leverage of 1: it alone fixes the slope, "
+            "so standardized residuals, Cook's D and PRESS are undefined.",
+            row=int(keys.number("leverage").argmax()) + 1,
         )
     if keys["y_mean"] == 0:
-        yield "The mean of y is 0, so the coefficient of variation is undefined."
+        yield Message("The mean of y is 0, so the coefficient of variation is undefined.")
     if "ss_pure" not in keys:
         return
     if keys["df_lof"] == 0:
-        yield "x has only two distinct values, so lack of fit cannot be tested."
+        yield Message("x has only two distinct values, so lack of fit cannot be tested.")
     if keys["ss_pure"] == 0:
-        yield "The replicates agree exactly, so there is no pure error to test against."
+        yield Message("The replicates agree exactly, so there is no pure error to test against.")
     elif "bartlett" not in keys:
-        yield "Bartlett's test is left out: it needs at least two differing values of y at every x."
+        yield Message("Bartlett's test is left out: it needs at least two differing values of y at every x.")
 
 
 def _decimals(values: Iterable[object], name: str) -> tuple[str, ...]:

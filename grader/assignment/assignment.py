@@ -1,0 +1,191 @@
+"""An assignment that has been generated: today's rules, and the variants as they were frozen."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.assignment import store
+from grader.assignment.problems import as_shown, check_part_names, exercise_for, own_table
+from grader.assignment.scoring import Worth, worths
+from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
+from grader.assignment.spec import FILE, AssignmentSpec, ProblemSpec, load_spec
+from grader.bank.exercise import Exercise
+from grader.bank.library import Library
+from grader.bank.problem import Problem
+from grader.bank.scenario import Variable
+from grader.bank.variant import Part, Variant
+from grader.bank.wording import question
+from grader.common.content import BUILT_IN
+from grader.common.errors import GraderError
+from grader.formulas.typeset import plain
+from grader.language import Language
+from grader.solver.settings import SETTING_BEHIND
+from grader.tables.records import Student
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Everything that is one student's own. Its variants hold the keys, so keep few at a time."""
+
+    student: Student
+    variants: tuple[Variant, ...]
+    worths: list[dict[str, Worth]]
+    sheet: Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    folder: Path
+    spec: AssignmentSpec
+    frozen: store.Frozen
+    problems: tuple[Problem, ...]
+
+    @property
+    def language(self) -> Language:
+        return self.spec.voice
+
+    @cached_property
+    def enrolments(self) -> Mapping[str, store.Enrolment]:
+        return {entry.student.id: entry for entry in sorted(self.frozen.students, key=lambda e: e.student.id)}
+
+    @property
+    def students(self) -> list[Student]:
+        return [entry.student for entry in self.enrolments.values()]
+
+    def variants(self, student: str) -> tuple[Variant, ...]:
+        draws = zip(self.problems, self.enrolments[student].draws, self.shared, strict=True)
+        return tuple(Variant(problem, draw) if draw else shared for problem, draw, shared in draws)  # type: ignore[misc]
+
+    def paper(self, student: str) -> Paper:
+        return self.paper_of(self.enrolments[student], self.variants(student))
+
+    def paper_of(self, entry: store.Enrolment, variants: tuple[Variant, ...]) -> Paper:
+        worth = worths(self.spec, variants)
+        problems = tuple(
+            sheet_problem(number, variant, points, self.language)
+            for number, (variant, points) in enumerate(zip(variants, worth, strict=True), 1)
+        )
+        spec = self.spec
+        sheet = Sheet(entry.student.id, problems, entry.code, spec.title, spec.language, spec.notation)
+        return Paper(entry.student, variants, worth, sheet)
+
+    @cached_property
+    def shared(self) -> list[Variant | None]:
+        """One object for the whole class, so that its keys are worked out once."""
+        pairs = zip(self.problems, self.frozen.problems, strict=True)
+        return [Variant(problem, frozen.shared) if frozen.shared else None for problem, frozen in pairs]
+
+
+def sheet_problem(
+    number: int, variant: Variant, worth: Mapping[str, Worth], language: Language
+) -> SheetProblem:
+    """The public outline of one variant."""
+    # A setting that a choice asks about, such as the alternative hypothesis, is an answer.
+    quizzed = {name for part in variant.parts if part.options for name in part.truths.inputs}
+    withheld = {SETTING_BEHIND.get(name, name) for name in quizzed} - {"x0", "level", "alpha"}
+    settings = variant.draw.settings.model_dump(exclude_none=True, exclude=withheld)
+    return SheetProblem(
+        number=number,
+        data=f"data-{number}.csv" if variant.has_data_file else None,
+        settings=settings,
+        parts=tuple(_sheet_part(number, variant, part, worth[part.name], language) for part in variant.parts),
+        x_names=_names(variant.scenario.x, language),
+        y_names=_names(variant.scenario.y, language),
+    )
+
+
+def _sheet_part(number: int, variant: Variant, part: Part, worth: Worth, language: Language) -> SheetPart:
+    book = variant.problem.book
+    has_options = part.options or part.kind == "decision"
+    options = question(variant, part, language).options if has_options else ()
+    return SheetPart(
+        id=f"{number}.{part.name}",
+        kind="number" if part.kind == "count" else part.kind,  # type: ignore[arg-type]
+        points=round(worth.points, 4),
+        scale=book[part.quantity].scale if part.quantity else "plain",
+        options=tuple(plain(option, language, book) for option in options),
+        symbols=part.spec.symbols,
+    )
+
+
+def _names(variable: Variable, language: Language) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([language.translate(variable.column), language.translate(variable.name)]))
+
+
+def open_assignment(folder: Path) -> Assignment:
+    spec = load_spec(folder)
+    frozen = store.load_frozen(folder)
+    if frozen is None:
+        raise GraderError(
+            f"{folder} has no variants yet. Make them with: grader generate {folder} --roster FILE"
+        )
+    return thaw(folder, spec, frozen)
+
+
+def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment:
+    library = Library(folder)
+    if edit := next(_edits(spec, frozen, library), None):
+        raise GraderError(
+            f"{edit} since the sheets were generated, so students would be marked on something they never saw.\n"
+            "Undo that edit; points, tolerances, feedback and deadlines may change at any time.\n"
+            f"If nothing has been handed out yet, run: grader generate {folder} --start-over"
+        )
+    problems = []
+    for number, (written, kept) in enumerate(zip(spec.problem, frozen.problems, strict=True), 1):
+        exercise = _with_marking_fixes(kept.exercise, written, library)
+        name = f"{folder / FILE}: problem {number}"
+        problem = Problem(
+            name, exercise, kept.scenarios, library.book, kept.table, written.settings, spec.figures
+        )
+        problem.check()
+        check_part_names(written, problem)
+        problems.append(problem)
+    return Assignment(folder, spec, frozen, tuple(problems))
+
+
+def _edits(spec: AssignmentSpec, frozen: store.Frozen, library: Library) -> Iterator[str]:
+    assert library.folder
+    path = library.folder / FILE
+    yield from (f"{path}: `{key}` has changed" for key in _differing(spec.handed_out(), frozen.handed_out))
+    if len(spec.problem) != len(frozen.problems):
+        yield f"{path}: the number of problems has changed from {len(frozen.problems)} to {len(spec.problem)}"
+    for number, (written, kept) in enumerate(zip(spec.problem, frozen.problems, strict=False), 1):
+        for key in _differing(written.handed_out(), kept.handed_out):
+            yield f"{path}: problem {number}: `{key}` has changed"
+        if written.data and (library.folder / written.data).exists():
+            table = own_table(written, library.folder)
+            if table and table.data != kept.table:
+                yield f"{library.folder / written.data}: the data have changed"
+        current = _current(kept.exercise, written, library)
+        own = (
+            written.exercise
+            and current
+            and library.exercise_path(written.exercise).parent != BUILT_IN / "exercises"
+        )
+        if own and current:
+            for key in _differing(as_shown(current), as_shown(kept.exercise)):
+                yield f"{library.exercise_path(written.exercise or '')}: `{key}` has changed"
+
+
+def _differing(now: Mapping[str, Any], before: Mapping[str, Any]) -> list[str]:
+    return sorted(key for key in {*now, *before} if now.get(key) != before.get(key))
+
+
+def _current(kept: Exercise, written: ProblemSpec, library: Library) -> Exercise | None:
+    """The exercise as its file has it today, if the file is still there."""
+    name = written.exercise
+    if not name or not (
+        name in library.exercise_paths or (name.endswith(".toml") and library.exercise_path(name).exists())
+    ):
+        return None
+    exercise = exercise_for(written, library)
+    # A long table turned the exercise into one for software when it was generated.
+    return exercise.model_copy(update={"method": kept.method}) if kept.method != exercise.method else exercise
+
+
+def _with_marking_fixes(kept: Exercise, written: ProblemSpec, library: Library) -> Exercise:
+    """A corrected key, hint or mistake applies as long as the exercise shows just what it did."""
+    current = _current(kept, written, library)
+    return current if current and as_shown(current) == as_shown(kept) else kept

@@ -1,0 +1,126 @@
+"""Drawing and freezing a variant for each student, once."""
+
+import base64
+import hmac
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from grader.assignment import store
+from grader.assignment.assignment import Assignment
+from grader.assignment.problems import build_problem
+from grader.assignment.scoring import worths
+from grader.assignment.spec import FILE, AssignmentSpec
+from grader.assignment.tolerances import tolerance_faults
+from grader.bank.drawing import draw_variant
+from grader.bank.library import Library
+from grader.bank.variant import Draw
+from grader.common.errors import GraderError
+from grader.common.parallel import Progress, map_all
+from grader.tables.records import Student
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    assignment: Assignment
+    added: int
+    notes: tuple[str, ...]  # what cannot be told apart, and what a tolerance gets wrong
+
+
+def freeze_problems(folder: Path, spec: AssignmentSpec, secret: str) -> tuple[store.Frozen, list[str]]:
+    """The assignment with no students yet, and notes on its shared problems."""
+    library, problems, notes = Library(folder), [], []
+    for number, written in enumerate(spec.problem, 1):
+        problem, table = build_problem(written, library, spec.figures, f"{folder / FILE}: problem {number}")
+        if table and table.skipped_rows:
+            rows = ", ".join(map(str, table.skipped_rows[:10])) + ", ..." * (len(table.skipped_rows) > 10)
+            notes.append(
+                f"{written.data}: {len(table.skipped_rows)} row(s) with a missing value left out: {rows}"
+            )
+        drawn = draw_variant(problem, _generator(secret, "", number)) if problem.shared else None
+        notes += [f"{number}.{flaw} (the data are fixed)" for flaw in (drawn.flaws if drawn else ())]
+        shared = drawn.variant.draw if drawn else None
+        scenarios = dict(problem.scenarios)
+        problems.append(
+            store.FrozenProblem(written.handed_out(), problem.exercise, scenarios, problem.table, shared)
+        )
+    identity = json.dumps([spec.title, spec.handed_out(), [problem.handed_out for problem in problems]])
+    return store.Frozen(store.FORMAT, _code(secret, identity), spec.handed_out(), tuple(problems), ()), notes
+
+
+def enrol(assignment: Assignment, students: Sequence[Student], secret: str, progress: Progress) -> Enrolled:
+    """Add the students who are new. Those already in keep their variants, and gain any new names and ids."""
+    entries = dict(assignment.enrolments)
+    new = _update_known(entries, students)
+    drawn = map_all(lambda student: _draw(assignment, student, secret), new, "Drawing variants", progress)
+    codes = {entry.code for entry in entries.values()}
+    for student, (draws, _) in zip(new, drawn, strict=True):
+        attempts = (f"{assignment.frozen.code}-{_code(secret, f'{student.id} {i}')}" for i in range(1000))
+        code = next(code for code in attempts if code not in codes)
+        codes.add(code)
+        entries[student.id] = store.Enrolment(student, code, draws)
+    counts = Counter(note for _, notes in drawn for note in notes)
+    frozen = replace(assignment.frozen, students=tuple(entries[key] for key in sorted(entries)))
+    notes = tuple(f"{note} ({count} of {len(new)} sheets)" for note, count in sorted(counts.items()))
+    return Enrolled(replace(assignment, frozen=frozen), len(new), notes)
+
+
+def _update_known(entries: dict[str, store.Enrolment], students: Sequence[Student]) -> list[Student]:
+    """Merge the roster into `entries`, and return those whom it does not know."""
+    known = {key.casefold(): entry.student.id for entry in entries.values() for key in _keys(entry.student)}
+    matched: dict[str, str] = {}
+    new = []
+    for student in students:
+        keys = [key.casefold() for key in _keys(student)]
+        found = (
+            student.id if student.id in entries else next((known[key] for key in keys if key in known), None)
+        )
+        if found is None:
+            new.append(student)
+            continue
+        if matched.setdefault(found, student.id) != student.id:
+            raise GraderError(
+                f"The roster's `{matched[found]}` and `{student.id}` both match the enrolled `{found}`."
+            )
+        old = entries[found].student
+        aliases = {**old.aliases, **student.aliases} | (
+            {"roster_id": student.id} if student.id != found else {}
+        )
+        merged = Student(found, student.name or old.name, student.email or old.email, aliases)
+        entries[found] = replace(entries[found], student=merged)
+    return sorted(new, key=lambda student: student.id)
+
+
+def _keys(student: Student) -> list[str]:
+    return [key for key in (student.id, student.email) if key]
+
+
+def _draw(assignment: Assignment, student: Student, secret: str) -> tuple[tuple[Draw | None, ...], set[str]]:
+    variants, notes = [], set()
+    for number, (problem, shared) in enumerate(zip(assignment.problems, assignment.shared, strict=True), 1):
+        if shared is None:
+            drawn = draw_variant(problem, _generator(secret, student.id, number))
+            notes |= {f"{number}.{flaw}" for flaw in drawn.flaws}
+        variants.append(shared or drawn.variant)
+    for number, (variant, worth) in enumerate(
+        zip(variants, worths(assignment.spec, variants), strict=True), 1
+    ):
+        notes |= {f"{number}.{fault}" for fault in tolerance_faults(variant, worth)}
+    return tuple(None if variant in assignment.shared else variant.draw for variant in variants), notes
+
+
+def _digest(secret: str, text: str) -> bytes:
+    return hmac.digest(secret.encode(), text.encode(), "sha256")
+
+
+def _generator(secret: str, student: str, problem: int) -> np.random.Generator:
+    return np.random.default_rng(int.from_bytes(_digest(secret, f"variant {problem} {student}")))
+
+
+def _code(secret: str, text: str) -> str:
+    """Four characters, with no I or O to be mistaken for a digit."""
+    return base64.b32encode(_digest(secret, f"code {text}")).decode()[:4].replace("I", "8").replace("O", "9")

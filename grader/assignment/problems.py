@@ -1,0 +1,98 @@
+"""From a `[[problem]]` of the assignment to a problem that can be drawn."""
+
+from pathlib import Path
+from typing import Any
+
+from grader.assignment.spec import ProblemSpec
+from grader.bank.exercise import Exercise
+from grader.bank.library import Library
+from grader.bank.problem import Problem, scenarios_for
+from grader.bank.scenario import Scenario, Variable
+from grader.common.errors import GraderError, suggestion
+from grader.language import Message
+from grader.solver.solution import check_fittable
+from grader.tables.data import read_table
+from grader.tables.records import Table
+
+# Nobody works a longer table by hand, so unless the instructor says otherwise it is for software.
+LONGEST_BY_HAND = 100
+
+_TITLE = Message("Linear regression")
+_TEXT = Message("Analyse the linear regression of {y} (y) on {x} (x).")
+
+
+def build_problem(
+    spec: ProblemSpec, library: Library, figures: int, place: str
+) -> tuple[Problem, Table | None]:
+    """Also returns the instructor's own table, as it was read."""
+    assert library.folder
+    try:
+        exercise = exercise_for(spec, library)
+        table = own_table(spec, library.folder)
+        if table:
+            scenarios, data = {"own": _own_scenario(spec, table)}, table.data
+        else:
+            scenarios, data = scenarios_for(exercise, library, spec.scenario)  # type: ignore[assignment]
+    except GraderError as error:
+        raise GraderError(f"{place}: {error}") from None
+    if spec.sample and data is None:
+        raise GraderError(f"{place}: `sample` needs a table: give `data`, or a scenario with real data.")
+    if spec.method is None and data and (spec.sample or len(data.x)) > LONGEST_BY_HAND:
+        exercise = exercise.model_copy(update={"method": "software"})
+    name = f"{place} ({spec.exercise})" if spec.exercise else place
+    problem = Problem(name, exercise, scenarios, library.book, data, spec.settings, figures)
+    problem.check()
+    return problem, table
+
+
+def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
+    """The exercise, with the problem's own keys laid over it and over each of its cases."""
+    plain = Exercise(title=_TITLE.template, text=_TEXT.template)
+    exercise = library.exercise(spec.exercise) if spec.exercise else plain
+    changes = spec.model_dump(include={"ask", "title", "text", "method"}, exclude_none=True)
+    written = exercise.model_dump(exclude_unset=True) | changes
+    for case in written.get("case", {}).values():
+        for key in changes:
+            case.pop(key, None)
+    if spec.sample:
+        written["draw"] = written.get("draw", {}) | {"sample": spec.sample}
+    return Exercise(**written)
+
+
+def own_table(spec: ProblemSpec, folder: Path) -> Table | None:
+    if spec.data is None:
+        return None
+    table = read_table(folder / spec.data, spec.x, spec.y)
+    check_fittable(table.data)
+    return table
+
+
+def check_part_names(spec: ProblemSpec, problem: Problem) -> None:
+    asked = {name for recipe in problem.recipes.values() for name in recipe.ask}
+    every_row = {name for name in asked if name in problem.book.per_observation}
+    for name in spec.part:
+        if (
+            name not in asked | {name.partition(".")[0] for name in asked}
+            and name.partition(".")[0] not in every_row
+        ):
+            raise GraderError(
+                f"{problem.name}: part.{name}: this part is not asked. {suggestion(name, asked)}"
+            )
+
+
+def as_shown(exercise: Exercise) -> dict[str, Any]:
+    """What a student sees of an exercise, or what shapes the draw; not what only marking or feedback uses."""
+    marking = {"points": True, "step": True, "within": True, "formula": True, "mistakes": True}
+    options = {"options": {"__all__": {"when", "mistake", "hint"}}}
+    hidden: Any = {"summary": True, "quantity": True, "part": {"__all__": marking | options}}
+    return exercise.model_dump(mode="json", exclude=hidden, exclude_unset=True)
+
+
+def _own_scenario(spec: ProblemSpec, table: Table) -> Scenario:
+    return Scenario(
+        x=Variable(name=table.x_name, column=table.x_name, unit=spec.x_unit),
+        y=Variable(name=table.y_name, column=table.y_name, unit=spec.y_unit),
+        assigned=spec.assigned,
+        zero_meaningful=spec.zero_meaningful,
+        table=spec.data,
+    )

@@ -1,0 +1,115 @@
+"""`assignment.toml`: what the instructor asks for."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, model_validator
+
+from grader.common.documents import Document, read_toml, validated
+from grader.common.errors import GraderError, suggestion
+from grader.language import Language, Notation, language_codes
+from grader.solver.settings import Settings
+
+FILE = "assignment.toml"
+
+Points = Annotated[float, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+FeedbackLevel = Literal["full", "hints", "scores"]
+
+
+def _known_language(code: str) -> str:
+    if code not in language_codes():
+        raise ValueError(
+            f"`{code}` is not a language that is installed. {suggestion(code, language_codes())}"
+        )
+    return code
+
+
+def _below_one(rel: float) -> float:
+    if rel >= 1:
+        raise ValueError("give a share, such as 0.01 for 1 %")
+    return rel
+
+
+class Tolerance(Document):
+    rel: Annotated[float, Field(ge=0), AfterValidator(_below_one)] = 0
+    abs: float = Field(0, ge=0)
+
+
+class Scoring(Document):
+    """What may change after the sheets are handed out, for the assignment, a problem or a part."""
+
+    points: Points | None = None  # in all; shared among the pieces that have none of their own
+    tolerance: Tolerance | None = None
+
+
+class ProblemSpec(Scoring, Settings):
+    exercise: str | None = None
+    scenario: str | None = None
+    ask: tuple[str, ...] | None = None
+    title: str | None = None
+    text: str | None = None
+    method: Literal["hand", "software"] | None = None
+    data: str | None = None
+    x: str | None = None
+    y: str | None = None
+    x_unit: str = ""
+    y_unit: str = ""
+    assigned: bool = False
+    zero_meaningful: bool = False
+    sample: int | None = Field(None, ge=3)
+    part: dict[str, Scoring] = {}
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> "ProblemSpec":
+        if not (self.exercise or self.ask):
+            raise ValueError("give an `exercise`, or `ask` with the quantities to ask for")
+        if self.data and self.scenario:
+            raise ValueError("give `data` or `scenario`, not both")
+        describing = {"x", "y", "x_unit", "y_unit", "assigned", "zero_meaningful"} & self.model_fields_set
+        if describing and not self.data:
+            raise ValueError(f"`{min(describing)}` describes a table of your own, so it needs `data`")
+        return self
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.model_dump(include=set(Settings.model_fields), exclude_unset=True))
+
+    def handed_out(self) -> dict[str, Any]:
+        """The keys that shape the sheets."""
+        return self.model_dump(mode="json", exclude_unset=True, exclude={"points", "tolerance", "part"})
+
+
+class Late(Document):
+    """Applies where the source of a submission records its time."""
+
+    deadline: datetime
+    penalty: Share = 0  # of the score
+    per_day: Share = 0  # more, for each day or part of one
+    extensions: dict[str, datetime] = {}  # by student id
+
+
+class AssignmentSpec(Scoring):
+    title: str = "Homework"
+    language: Annotated[str, AfterValidator(_known_language)] = "en"
+    notation: Notation = "b0-b1"
+    figures: int = Field(4, ge=3, le=10)
+    follow_through: Share = 1
+    feedback: FeedbackLevel = "full"
+    late: Late | None = None
+    problem: tuple[ProblemSpec, ...] = Field(min_length=1)
+
+    @property
+    def voice(self) -> Language:
+        return Language(self.language, self.notation)
+
+    def handed_out(self) -> dict[str, Any]:
+        return self.model_dump(include={"language", "notation", "figures"})
+
+
+def load_spec(folder: Path) -> AssignmentSpec:
+    path = folder / FILE
+    if not path.is_file():
+        raise GraderError(f"{folder} has no {FILE}. Start one with: grader init {folder}")
+    return validated(AssignmentSpec, read_toml(path), path)

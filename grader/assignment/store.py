@@ -1,0 +1,110 @@
+"""`private/`: the frozen variants and the secret. Never handed out."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from grader.bank.exercise import Exercise
+from grader.bank.scenario import Scenario
+from grader.bank.variant import Draw
+from grader.common.errors import GraderError
+from grader.common.storage import write_whole
+from grader.tables.records import Data, Student
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class FrozenProblem:
+    handed_out: dict[str, Any]  # its keys in assignment.toml, to notice an edit
+    exercise: Exercise
+    scenarios: dict[str, Scenario]
+    table: Data | None = None
+    shared: Draw | None = None  # where every student has the same
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    student: Student
+    code: str
+    draws: tuple[Draw | None, ...]  # one for each problem; None where it is shared
+
+
+@dataclass(frozen=True)
+class Frozen:
+    format: int
+    code: str
+    handed_out: dict[str, Any]
+    problems: tuple[FrozenProblem, ...]
+    students: tuple[Enrolment, ...]
+
+
+@cache
+def _adapter() -> TypeAdapter[Frozen]:
+    return TypeAdapter(Frozen)
+
+
+def variants_path(folder: Path) -> Path:
+    return folder / "private" / "variants.json"
+
+
+def load_frozen(folder: Path) -> Frozen | None:
+    path = variants_path(folder)
+    if not path.exists():
+        return None
+    content = path.read_bytes()
+    try:
+        frozen = _adapter().validate_json(content)
+    except ValidationError:
+        frozen = None
+    check_format(path, frozen.format if frozen else stated_format(content), FORMAT, whole=frozen is not None)
+    return frozen
+
+
+def save_frozen(folder: Path, frozen: Frozen) -> None:
+    # An exercise's case changes only the keys that it sets, so unset keys must stay unset.
+    write_whole(variants_path(folder), _adapter().dump_json(frozen, exclude_unset=True) + b"\n", durable=True)
+
+
+def stated_format(content: bytes) -> int:
+    try:
+        return int(json.loads(content)["format"])
+    except (ValueError, KeyError, TypeError):
+        return 0
+
+
+def check_format(path: Path, found: int, known: int, *, whole: bool) -> None:
+    if found > known:
+        raise GraderError(f"{path} has format {found}, from a newer grader. Upgrade to open it.")
+    if not whole:
+        raise GraderError(f"{path} is damaged. Restore it from a backup or from version control.")
+
+
+def set_aside(folder: Path) -> None:
+    """Keep the present variants under another name, in case they were handed out after all."""
+    path = variants_path(folder)
+    if path.exists():
+        path.rename(path.with_name(f"variants-replaced-{secrets.token_hex(3)}.json"))
+
+
+def choose_secret(folder: Path, seed: int | None, *, in_use: bool) -> str:
+    """The stored secret, or a new one. A seed stands in for it, but cannot replace one that is in use."""
+    path = folder / "private" / "secret"
+    stored = path.read_text("utf-8").strip() if in_use and path.exists() else ""
+    wanted = f"seed {seed}" if seed is not None else stored or secrets.token_hex(32)
+    if stored and stored != wanted:
+        raise GraderError(
+            f"The variants in {folder} were not made with --seed {seed}. Leave it out to keep them, "
+            "or add --start-over if nothing has been handed out."
+        )
+    return wanted
+
+
+def save_secret(folder: Path, secret: str) -> None:
+    (folder / "private").mkdir(mode=0o700, exist_ok=True)
+    write_whole(folder / "private" / "secret", secret + "\n", durable=True)

@@ -1,0 +1,123 @@
+"""Drawing a table of plausible data."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from grader.bank.exercise import Design
+from grader.bank.scenario import Scenario, Variable
+from grader.solver.calculations import Precision
+from grader.tables.records import Data
+
+TRIES_FOR_A_TIDY_MEAN = 30
+# Scatter must be this many steps of y's last digit, or rounding is all that a residual shows.
+LEAST_SCATTER = 1.5
+
+
+class Unusable(Exception):
+    """This draw cannot be a variant. The text says why, for the case that no draw can."""
+
+
+def draw_data(design: Design, scenario: Scenario, precision: Precision, rng: Generator) -> Data:
+    """For work by hand the means are made to end within the sheet's figures, as in a textbook.
+
+    Otherwise Σy² − nȳ² with a rounded mean would be too far off to tell from a mistake.
+    """
+    distinct = int(rng.integers(*design.groups or design.n, endpoint=True))
+    x_steps = _draw_x(distinct, design, scenario.x, rng)
+    for _ in range(TRIES_FOR_A_TIDY_MEAN if precision.by_hand else 0):
+        if _is_tidy(int(x_steps.sum()), len(x_steps), scenario.x, precision.figures):
+            break
+        x_steps = _draw_x(distinct, design, scenario.x, rng)
+    y_steps = np.rint(_draw_y(x_steps * scenario.x.spacing, design, scenario, rng) / scenario.y.spacing)
+    if precision.by_hand:
+        _nudge_to_tidy(y_steps, scenario.y, precision.figures, rng)
+    low, high = _grid(scenario.y)
+    if y_steps.min() < low or y_steps.max() > high:
+        raise Unusable(f"{scenario.y.name} leaves its plausible range")
+    return Data(_decimals(x_steps, scenario.x), _decimals(y_steps, scenario.y))
+
+
+def subsample(table: Data, rows: int, rng: Generator) -> Data:
+    if rows >= len(table.x):
+        raise Unusable(f"a sample of {rows} needs a table with more than its {len(table.x)} rows")
+    chosen = np.sort(rng.choice(len(table.x), rows, replace=False))
+    return Data(tuple(table.x[row] for row in chosen), tuple(table.y[row] for row in chosen))
+
+
+def _grid(variable: Variable) -> tuple[int, int]:
+    """The ends of the range, counted in steps."""
+    assert variable.range
+    return int(np.ceil(variable.range[0] / variable.spacing - 1e-9)), int(
+        variable.range[1] / variable.spacing + 1e-9
+    )
+
+
+def _draw_x(k: int, design: Design, x: Variable, rng: Generator) -> Any:
+    low, high = _grid(x)
+    if design.groups:
+        widest = (high - low) // (k - 1)
+        if widest < 1:
+            raise Unusable(f"{x.name} has too few possible values for {k} groups")
+        gap = int(rng.integers((widest + 1) // 2, widest, endpoint=True))
+        start = int(rng.integers(low, high - gap * (k - 1), endpoint=True))
+        return np.repeat(start + gap * np.arange(k), rng.integers(*design.group_size, size=k, endpoint=True))
+    return low + np.sort(rng.choice(high - low + 1, k, replace=k > high - low + 1))
+
+
+def _draw_y(x: Any, design: Design, scenario: Scenario, rng: Generator) -> Any:
+    assert scenario.x.range and scenario.y.range and scenario.slope and scenario.centre
+    if len(x) < 3 or x.min() == x.max():
+        raise Unusable("the design leaves too few observations")
+    deviations = x - x.mean()
+    slope = rng.uniform(*scenario.slope)
+    mean = rng.uniform(*scenario.centre) + slope * (x.mean() - sum(scenario.x.range) / 2)
+    errors = _draw_errors(deviations, design, rng)
+    odds = rng.uniform(*design.t) ** 2 / (len(x) - 2) if design.t else 1 / (1 / rng.uniform(*design.r2) - 1)
+    errors *= abs(slope) * np.sqrt(deviations @ deviations / odds / (errors @ errors))
+    # A weak relation in a plausible range means a gentler slope, not wilder scatter.
+    around = slope * deviations + errors
+    room = min((scenario.y.range[1] - mean) / around.max(), (scenario.y.range[0] - mean) / around.min())
+    shrink = 1 if room > 1 else room * rng.uniform(0.75, 0.98)
+    if errors.std() * shrink < LEAST_SCATTER * scenario.y.spacing:
+        raise Unusable(f"{scenario.y.name} has too few decimals for its scatter")
+    return mean + shrink * around
+
+
+def _draw_errors(deviations: Any, design: Design, rng: Generator) -> Any:
+    """Errors that leave the fitted line where it was drawn."""
+    noise = _off_the_line(rng.standard_normal(len(deviations)), deviations)
+    bend = _off_the_line(deviations**2, deviations) * rng.choice([-1, 1])
+    if design.f_lof is None:
+        return noise + 2 * bend * noise.std() / bend.std() if design.pattern == "curved" else noise
+    _, group, sizes = np.unique(deviations, return_inverse=True, return_counts=True)
+    if not 2 < len(sizes) < len(deviations):
+        raise Unusable("lack of fit needs replicates at three or more values of x")
+    among = (np.bincount(group, noise) / sizes)[group]
+    pure = noise - among
+    if design.pattern == "curved":
+        among = among + 3 * bend * among.std() / bend.std()
+    wanted = rng.uniform(*design.f_lof) * (len(sizes) - 2) * (pure @ pure) / (len(deviations) - len(sizes))
+    return pure + among * np.sqrt(wanted / (among @ among))
+
+
+def _off_the_line(values: Any, deviations: Any) -> Any:
+    return values - values.mean() - deviations * (values @ deviations) / (deviations @ deviations)
+
+
+def _is_tidy(total: int, n: int, variable: Variable, figures: int) -> bool:
+    mean = total * variable.spacing / n
+    return abs(float(f"{mean:.{figures - 1}e}") - mean) <= 1e-12 * abs(mean)
+
+
+def _nudge_to_tidy(steps: Any, variable: Variable, figures: int, rng: Generator) -> None:
+    n, total = len(steps), int(steps.sum())
+    for change in sorted(range(-n // 2, n // 2 + 1), key=abs):
+        if _is_tidy(total + change, n, variable, figures):
+            steps[rng.permutation(n)[: abs(change)]] += np.sign(change)
+            return
+
+
+def _decimals(steps: Any, variable: Variable) -> tuple[str, ...]:
+    return tuple(f"{value + 0.0:.{variable.decimals}f}" for value in (steps * variable.spacing).tolist())

@@ -1,0 +1,119 @@
+"""An exercise as its TOML file declares it: what is drawn, shown and asked. It holds no marking code."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from grader.bank.scenario import Between
+from grader.common.documents import Document
+from grader.formulas.book import Formulas, Identifier, Mistake, Quantity, listed
+from grader.formulas.formula import Formula
+from grader.solver.settings import Alternative
+
+
+class Design(Document):
+    """How data are drawn. A pair is the least and the greatest value."""
+
+    n: tuple[Annotated[int, Field(ge=3)], int] = (8, 16)
+    groups: tuple[Annotated[int, Field(ge=2)], int] | None = None  # replicates: distinct values of x
+    group_size: tuple[Annotated[int, Field(ge=1)], int] = (1, 5)
+    r2: Between = (0.55, 0.92)
+    t: Between | None = None  # the size of the slope's t against 0, in place of r2
+    f_lof: Between | None = None  # with replicates: the F for lack of fit
+    pattern: Literal["sound", "curved"] = "sound"
+    sample: int | None = Field(None, ge=3)  # from a table of real data: rows for each student
+
+
+class Option(Document):
+    text: str
+    when: Formula | None = None  # right where this holds; never, if left out
+    mistake: Identifier | None = None  # the misconception behind picking it where it is wrong
+    hint: str = ""
+
+
+class PartSpec(Document):
+    """A part named after a quantity needs none of these."""
+
+    text: str = ""
+    points: float = Field(1, ge=0)
+    step: str = ""  # for the worked solution of a choice or a formula
+    quantity: str | None = None
+    row: Formula | None = None
+    within: Formula | None = None  # an absolute tolerance, for a value read from a graph
+    options: tuple[Option, ...] = ()
+    multiple: bool = False
+    formula: Formula | None = None  # the key of a typed formula
+    symbols: tuple[str, ...] = ()
+    mistakes: dict[Identifier, Mistake] = {}  # of a typed formula
+
+    @model_validator(mode="after")
+    def _complete(self) -> "PartSpec":
+        if (self.options or self.formula) and not self.text:
+            raise ValueError("a choice or a formula needs `text`")
+        if len(self.options) == 1 or (self.options and not any(option.when for option in self.options)):
+            raise ValueError("a choice needs two or more options, and a `when` on those that can be right")
+        if self.formula and not self.symbols:
+            raise ValueError("a formula needs the `symbols` that it may use")
+        return self
+
+
+class Exhibit(Document):
+    kind: Literal["data", "download", "summaries", "scatter"]
+
+
+class Digits(Document):
+    """How a given summary is printed."""
+
+    figures: int = Field(4, ge=1)
+    decimals: int | None = Field(None, ge=0)
+
+
+class Choices(Document):
+    """Settings to pick among before the data are drawn."""
+
+    level: Annotated[tuple[float, ...], BeforeValidator(listed)] = (0.95,)
+    alternative: Annotated[tuple[Alternative, ...], BeforeValidator(listed)] = ("two-sided",)
+    alternative_intercept: Annotated[tuple[Alternative, ...], BeforeValidator(listed)] = ("two-sided",)
+
+
+def _short_for(key: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: value if isinstance(value, dict | Document) else {key: value})
+
+
+class Recipe(Document):
+    """The keys that an exercise and each of its cases share. A case's replace or extend the exercise's."""
+
+    text: str = ""
+    ask: tuple[str, ...] = ()
+    show: tuple[Annotated[Exhibit, _short_for("kind")], ...] = (Exhibit(kind="data"),)
+    draw: Design = Design()
+    settings: Choices = Choices()
+    values: dict[Identifier, Formula] = {}  # drawn after the data, in order; x0 and null values too
+    given: dict[str, Annotated[Digits, _short_for("figures")]] = {}
+    where: Formulas = ()  # conditions on the scenario
+    require: Formulas = ()  # conditions on the drawn data
+
+
+class Exercise(Recipe):
+    title: str
+    summary: str = ""  # one line for `grader list`
+    method: Literal["hand", "software"] = "hand"
+    scenarios: tuple[str, ...] = ()  # by default, every one that draws its data and fits `where`
+    case: dict[Identifier, Recipe] = {}  # the intended conclusions; one is picked before any data
+    part: dict[str, PartSpec] = {}
+    quantity: dict[Identifier, Quantity] = {}
+
+    def recipe(self, case: str) -> Recipe:
+        """The exercise with one case laid over it."""
+        changes: dict[str, Any] = {}
+        for key in self.case[case].model_fields_set if case else ():
+            base, new = getattr(self, key), getattr(self.case[case], key)
+            if isinstance(new, Document):
+                new = base.model_copy(update={name: getattr(new, name) for name in new.model_fields_set})
+            elif key in ("where", "require"):
+                new = base + new
+            elif key in ("values", "given"):
+                new = base | new
+            changes[key] = new
+        recipe = self.model_copy(update=changes)
+        return recipe if recipe.ask else recipe.model_copy(update={"ask": tuple(self.part)})

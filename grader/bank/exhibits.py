@@ -1,0 +1,73 @@
+"""What a problem shows, in a form that any view can draw. Every string is plain text, already translated."""
+
+from dataclasses import dataclass
+
+from grader.formulas.prose import Prose
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class DataTable:
+    """The student's data, which the handout also holds as a file."""
+
+    headings: tuple[str, str]  # with units
+    columns: tuple[str, str]  # the file's header
+    x: tuple[str, ...]  # with the language's decimal mark
+    y: tuple[str, ...]
+    printed: bool  # False for a table that is too long to print, and is only downloaded
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A cell that the student fills in."""
+
+    part: str  # without the problem's number
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: tuple[Prose, ...]
+    rows: tuple[tuple[Prose | Blank, ...], ...]  # each starts with its label
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A program's output, in a fixed-width font."""
+
+    caption: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: tuple[Point, ...]
+    label: str = ""  # for the legend
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Bar:
+    left: float
+    right: float
+    height: float
+    label: str = ""  # printed above it
+
+
+@dataclass(frozen=True)
+class Plot:
+    caption: str
+    description: str  # for a screen reader; it must not give an answer away
+    x_label: str
+    y_label: str
+    points: tuple[Point, ...] = ()
+    point_labels: tuple[str, ...] = ()  # one for each point, empty for none
+    curves: tuple[Curve, ...] = ()
+    bars: tuple[Bar, ...] = ()
+    x_limits: Point | None = None  # by default, wide enough for everything
+    y_limits: Point | None = None
+    grid: Point | None = None  # the spacing of grid lines in x and y, for reading values off
+
+
+Shown = DataTable | Table | Listing | Plot

@@ -1,0 +1,66 @@
+"""Finding exercises and scenarios: the built-in ones, and an instructor's own in the same layout."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from grader.bank.exercise import Exercise
+from grader.bank.scenario import Scenario
+from grader.common.content import BUILT_IN
+from grader.common.documents import read_toml, validated
+from grader.common.errors import GraderError, suggestion
+from grader.formulas.book import Book, load_book
+
+
+@dataclass(frozen=True)
+class Library:
+    """`folder` may hold `exercises/`, `exercises/scenarios/` and `solutions/`. Its names win."""
+
+    folder: Path | None = None
+
+    @classmethod
+    def around(cls, exercise: str, folder: Path | None = None) -> "Library":
+        """The library for an exercise named on the command line: a path brings its own folder."""
+        if folder is None and exercise.endswith(".toml"):
+            parent = Path(exercise).resolve().parent
+            return cls(parent.parent if parent.name == "exercises" else parent)
+        return cls(folder)
+
+    @cached_property
+    def book(self) -> Book:
+        return load_book(self.folder)
+
+    @cached_property
+    def exercise_paths(self) -> dict[str, Path]:
+        return {path.stem: path for path in self._files("exercises")}
+
+    def exercise_path(self, name: str) -> Path:
+        """`name` is an exercise of the library, or the path of a TOML file."""
+        if name.endswith(".toml"):
+            beside = (self.folder or Path()) / name
+            return beside if beside.exists() or not Path(name).exists() else Path(name)
+        if name not in self.exercise_paths:
+            raise GraderError(f"There is no exercise `{name}`. {suggestion(name, self.exercise_paths)}")
+        return self.exercise_paths[name]
+
+    def exercise(self, name: str) -> Exercise:
+        path = self.exercise_path(name)
+        return validated(Exercise, read_toml(path), path)
+
+    @cached_property
+    def scenarios(self) -> dict[str, Scenario]:
+        found = {}
+        for path in self._files("exercises/scenarios"):
+            for name, scenario in validated(dict[str, Scenario], read_toml(path), path).items():
+                beside = {"table": str(path.parent / scenario.table)} if scenario.table else {}
+                found[name] = scenario.model_copy(update=beside)
+        return found
+
+    def scenario(self, name: str) -> Scenario:
+        if name not in self.scenarios:
+            raise GraderError(f"There is no scenario `{name}`. {suggestion(name, self.scenarios)}")
+        return self.scenarios[name]
+
+    def _files(self, subfolder: str) -> list[Path]:
+        roots = [BUILT_IN, self.folder] if self.folder else [BUILT_IN]
+        return [path for root in roots for path in sorted((root / subfolder).glob("*.toml"))]

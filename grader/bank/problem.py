@@ -1,0 +1,156 @@
+"""A problem: an exercise with the scenarios and settings that one assignment gives it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+
+from grader.bank.exercise import Exercise, PartSpec, Recipe
+from grader.bank.library import Library
+from grader.bank.scenario import FACTS, Scenario
+from grader.common.errors import GraderError, suggestion
+from grader.formulas.book import SETTINGS, Book
+from grader.formulas.formula import Formula
+from grader.solver.calculations import Precision
+from grader.solver.keys import Keys
+from grader.solver.settings import Settings
+from grader.solver.solution import check_fittable
+from grader.tables.data import read_table
+from grader.tables.records import Data
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    name: str  # for messages
+    exercise: Exercise
+    scenarios: Mapping[str, Scenario]
+    base_book: Book
+    table: Data | None = None  # real data, in place of drawn data
+    settings: Settings = field(default_factory=Settings)  # those that were set hold for every student
+    figures: int = 4
+
+    @cached_property
+    def recipes(self) -> dict[str, Recipe]:
+        return {case: self.exercise.recipe(case) for case in self.exercise.case or [""]}
+
+    @cached_property
+    def book(self) -> Book:
+        """With the exercise's own quantities, and its drawn values, cases and facts as constants."""
+        values = (name for recipe in self.recipes.values() for name in recipe.values)
+        constants = {*values, *self.exercise.case, *FACTS}
+        if clash := sorted(constants & self.base_book.names - set(SETTINGS)):
+            raise GraderError(
+                f"{self.name}: `{clash[0]}` is already a name in the formula book. Choose another."
+            )
+        return self.base_book.extended(self.exercise.quantity, self.name, constants)
+
+    @property
+    def precision(self) -> Precision:
+        return Precision(self.figures, self.exercise.method == "hand")
+
+    @property
+    def shared(self) -> bool:
+        """Whether every student gets the same data."""
+        return self.table is not None and not any(recipe.draw.sample for recipe in self.recipes.values())
+
+    @cached_property
+    def scenarios_by_case(self) -> dict[str, list[str]]:
+        """The cases that some scenario fits, each with those scenarios."""
+        fitting = {
+            case: [name for name, scenario in self.scenarios.items() if self._fits(scenario, recipe)]
+            for case, recipe in self.recipes.items()
+        }
+        return {case: names for case, names in fitting.items() if names}
+
+    def part_spec(self, asked: str) -> PartSpec:
+        specs = self.exercise.part
+        return specs.get(asked) or specs.get(asked.partition(".")[0]) or _PLAIN
+
+    def check(self) -> None:
+        """Refuse what cannot be drawn, naming the key."""
+        for key, formula in self._formulas():
+            self.book.check_names(formula.inputs, f"{self.name}: {key}")
+            if formula.random and not key.startswith("values"):
+                raise GraderError(f"{self.name}: {key}: `uniform` and `pick` belong in `values`.")
+        for name, spec in self.exercise.part.items():
+            self.book.check_names(spec.symbols, f"{self.name}: part.{name}.symbols")
+            self._check_asked(name, f"part.{name}")
+        for recipe in self.recipes.values():
+            self.book.check_names(recipe.given, f"{self.name}: given")
+            if not recipe.ask:
+                raise GraderError(f"{self.name}: ask: nothing is asked. List quantities, such as `b1`.")
+            for asked in recipe.ask:
+                self._check_asked(asked, "ask")
+                if recipe.ask.count(asked) > 1:
+                    raise GraderError(f"{self.name}: ask: `{asked}` is asked twice.")
+        if not self.scenarios_by_case:
+            needs = ", ".join(
+                condition.text for recipe in self.recipes.values() for condition in recipe.where
+            )
+            raise GraderError(f"{self.name}: no scenario fits this exercise, which needs: {needs}.")
+
+    def _check_asked(self, asked: str, key: str) -> None:
+        spec = self.part_spec(asked)
+        if spec.options or spec.formula:
+            return
+        name, dot, row = asked.partition(".")
+        quantity = spec.quantity or name
+        askable = {name for name, q in self.book.quantities.items() if q.kind != "condition"}
+        if quantity not in askable:
+            hint = suggestion(quantity, askable | self.exercise.part.keys() - {asked})
+            raise GraderError(f"{self.name}: {key}: `{quantity}` is not a quantity. {hint}")
+        if dot and not (quantity in self.book.per_observation and row.isdecimal() and int(row) > 0):
+            raise GraderError(
+                f"{self.name}: {key}: `{asked}`: only a per-observation quantity takes a row, as in `residual.3`."
+            )
+
+    def _formulas(self) -> Iterator[tuple[str, Formula]]:
+        for recipe in self.recipes.values():
+            yield from ((f"values.{name}", formula) for name, formula in recipe.values.items())
+            yield from (("where", formula) for formula in recipe.where)
+            yield from (("require", formula) for formula in recipe.require)
+        for name, spec in self.exercise.part.items():
+            formulas = [spec.row, spec.within, spec.formula, *(option.when for option in spec.options)]
+            formulas += [form for mistake in spec.mistakes.values() for form in mistake.formula]
+            yield from ((f"part.{name}", formula) for formula in formulas if formula)
+
+    def _fits(self, scenario: Scenario, recipe: Recipe) -> bool:
+        keys = Keys(self.book, Data((), ()), facts(scenario), hide_data=True)
+        return all(map(keys.holds, recipe.where))
+
+
+_PLAIN = PartSpec()
+
+
+def facts(scenario: Scenario) -> dict[str, Fraction]:
+    return {fact: Fraction(getattr(scenario, fact)) for fact in FACTS}
+
+
+def scenarios_for(
+    exercise: Exercise, library: Library, scenario: str | None = None
+) -> tuple[dict[str, Scenario], Data | None]:
+    """The scenarios to draw on, and the real data if that is what they have."""
+    names = [scenario] if scenario else exercise.scenarios
+    chosen = {name: library.scenario(name) for name in names}
+    real = {name: found for name, found in chosen.items() if found.table}
+    if not real:
+        return chosen or {name: found for name, found in library.scenarios.items() if not found.table}, None
+    if len(chosen) > 1:
+        raise GraderError(
+            f"The scenario `{next(iter(real))}` has a table of real data, so it must stand alone."
+        )
+    ((name, found),) = real.items()
+    path = Path(found.table or "")
+    data = read_table(path, found.x.column, found.y.column).data
+    check_fittable(data)
+    return {name: found.model_copy(update={"table": path.name})}, data
+
+
+def load_problem(name: str, library: Library, scenario: str | None = None) -> Problem:
+    """An exercise as the bank has it, outside any assignment."""
+    exercise = library.exercise(name)
+    scenarios, table = scenarios_for(exercise, library, scenario)
+    problem = Problem(name, exercise, scenarios, library.book, table)
+    problem.check()
+    return problem

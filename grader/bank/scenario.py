@@ -1,0 +1,51 @@
+"""A scenario: the story, variables and plausible values that an exercise draws on."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, model_validator
+
+from grader.common.documents import Document
+
+
+def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("give the smaller end first")
+    return ends
+
+
+Between = Annotated[tuple[float, float], AfterValidator(_ordered)]
+
+# What a scenario lets conditions ask. Neither holds for an instructor's table unless they say so.
+FACTS = ("assigned", "zero_meaningful")
+
+
+class Variable(Document):
+    name: str  # as it reads in a sentence: "wing length"
+    column: str  # in the data file: "wing"
+    unit: str = ""
+    range: Between | None = None  # every plausible value lies in it
+    decimals: int = Field(0, ge=0, le=8)
+    step: float | None = Field(None, gt=0)  # values are multiples of this; by default one in the last place
+
+    @property
+    def spacing(self) -> float:
+        return self.step or 10.0**-self.decimals
+
+
+class Scenario(Document):
+    story: str = ""
+    field: str = ""
+    x: Variable
+    y: Variable
+    assigned: bool = False  # x was set by the experimenter, not merely observed
+    zero_meaningful: bool = False  # x = 0 is a case that could really occur
+    slope: Between | None = None
+    centre: Between | None = None  # the mean of y in the middle of x's range
+    table: str | None = None  # a file of real data beside the scenario, in place of drawn data
+    credit: str = ""
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> "Scenario":
+        if self.table is None and None in (self.x.range, self.y.range, self.slope, self.centre):
+            raise ValueError("a scenario needs x.range, y.range, slope and centre, or else a table")
+        return self

@@ -1,0 +1,130 @@
+"""One student's version of a problem."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from grader.bank.exercise import Option, PartSpec, Recipe
+from grader.bank.problem import Problem, facts
+from grader.bank.scenario import Scenario
+from grader.formulas.formula import Formula
+from grader.formulas.tree import Apply, Constant
+from grader.solver.calculations import Calculations
+from grader.solver.keys import Keys, Printed
+from grader.solver.settings import Settings
+from grader.tables.records import Data
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Everything that chance decided. This is what `generate` freezes."""
+
+    scenario: str
+    case: str
+    data: Data
+    settings: Settings
+    values: Mapping[str, str] = field(default_factory=dict)  # as plain decimals
+    given: Mapping[str, Printed] = field(default_factory=dict)
+    option_order: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    series: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # more numbers for an exhibit
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str  # without the problem's number: `b1`, `residual.3`
+    kind: str  # a quantity's kind, or `choice`, `multiple-choice` or `formula`
+    spec: PartSpec
+    quantity: str | None = None
+    row: int | None = None  # counted from 1
+    options: tuple[Option, ...] = ()  # in the order shown
+
+    @property
+    def truths(self) -> Formula:
+        """Which options are right, as one formula with a result for each."""
+        return _truths(tuple(option.when for option in self.options))
+
+
+@lru_cache(maxsize=4096)
+def _truths(conditions: tuple[Formula | None, ...]) -> Formula:
+    never = Constant(Fraction(0), "0")
+    return Formula("options", Apply("options", tuple(when.tree if when else never for when in conditions)))
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    problem: Problem
+    draw: Draw
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.problem.recipes[self.draw.case]
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.problem.scenarios[self.draw.scenario]
+
+    @property
+    def has_data_file(self) -> bool:
+        return any(exhibit.kind in ("data", "download") for exhibit in self.recipe.show)
+
+    @cached_property
+    def data_keys(self) -> Keys:
+        """From the data themselves, whatever the sheet prints. For drawing and for exhibits."""
+        return Keys(self.problem.book, self.draw.data, self._constants())
+
+    @cached_property
+    def keys(self) -> Keys:
+        """From what is printed. For marking."""
+        if not self.draw.given:
+            return self.data_keys
+        book, draw = self.problem.book, self.draw
+        return Keys(book, draw.data, self._constants(), draw.given, hide_data=not self.has_data_file)
+
+    @cached_property
+    def panel(self) -> Calculations:
+        return Calculations(self.keys, self.problem.precision)
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        return tuple(part for asked in self.recipe.ask for part in self._parts(asked))
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        """The quantities that are parts of their own."""
+        return frozenset(part.quantity for part in self.parts if part.quantity)
+
+    def right_options(self, part: Part) -> frozenset[int]:
+        """Positions among the options as shown. For a decision, 0 is to reject and 1 is not to."""
+        if part.quantity:
+            return frozenset({0 if self.keys[part.quantity] else 1})
+        return frozenset(
+            i for i, option in enumerate(part.options) if option.when and self.keys.holds(option.when)
+        )
+
+    def _parts(self, asked: str) -> Iterator[Part]:
+        spec = self.problem.part_spec(asked)
+        if spec.options:
+            order = self.draw.option_order[asked]
+            kind = "multiple-choice" if spec.multiple else "choice"
+            yield Part(asked, kind, spec, options=tuple(spec.options[i] for i in order))
+        elif spec.formula:
+            yield Part(asked, "formula", spec)
+        else:
+            name, _, row = asked.partition(".")
+            quantity = spec.quantity or name
+            kind = self.problem.book[quantity].kind
+            if quantity not in self.problem.book.per_observation:
+                yield Part(name, kind, spec, quantity)
+            else:
+                yield from (Part(f"{name}.{i}", kind, spec, quantity, i) for i in self._rows(row, spec))
+
+    def _rows(self, written: str, spec: PartSpec) -> range | list[int]:
+        if written or spec.row:
+            return [int(written or self.data_keys.evaluate(spec.row.tree))]  # type: ignore[union-attr]
+        return range(1, len(self.draw.data.x) + 1)
+
+    def _constants(self) -> dict[str, Fraction]:
+        cases = {case: Fraction(case == self.draw.case) for case in self.problem.exercise.case}
+        values = {name: Fraction(text) for name, text in self.draw.values.items()}
+        return self.draw.settings.constants() | facts(self.scenario) | cases | values

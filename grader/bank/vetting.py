@@ -1,0 +1,122 @@
+"""What would make a variant unfair: a mistake or a guess that passes, or a decision on a knife's edge."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from grader.bank.data import Unusable
+from grader.bank.variant import Part, Variant
+from grader.formulas.formula import Formula
+from grader.formulas.tree import Apply, Name, Node, names_in, walk
+from grader.solver.keys import Keys, Undefined
+from grader.solver.ranges import SAFETY, Range, honest_range, mistake_ranges
+
+GUESSABLE = 0.05
+NEAR_THRESHOLD = 0.1
+MOST_ROWS_ASKED = 60
+
+
+class Flaw(NamedTuple):
+    part: str
+    kind: Literal["mistake", "guess", "threshold"]
+    mistake: str = ""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.part}: "
+            + {
+                "mistake": f"the mistake `{self.mistake}` cannot be told from correct work",
+                "guess": "rounding alone can move the answer by over 5 %, so a near guess would pass",
+                "threshold": "the decision sits at its threshold",
+            }[self.kind]
+        )
+
+
+def check_usable(variant: Variant) -> None:
+    """Every part must have an answer."""
+    if sum(part.row is not None for part in variant.parts) > MOST_ROWS_ASKED:
+        raise Unusable(
+            "a value for each of so many observations is too much to ask; name rows, as in `residual.3`"
+        )
+    for part in variant.parts:
+        if part.row and part.row > variant.keys.rows:
+            raise Unusable(f"`{part.name}` is past the last of the {variant.keys.rows} observations")
+        if part.quantity and part.quantity not in variant.keys:
+            raise Unusable(f"`{part.name}` is undefined")
+        right = len(variant.right_options(part)) if part.options else None
+        if right is not None and not 1 <= right <= (len(part.options) - 1 if part.spec.multiple else 1):
+            raise Unusable(f"`{part.name}` has {right} right options of {len(part.options)}")
+
+
+def flaws(variant: Variant) -> Iterator[Flaw]:
+    """Lazily, last part first: late parts gather the most rounding, so a bad draw fails soonest there."""
+    for part in reversed(variant.parts):
+        if part.kind in ("choice", "multiple-choice", "decision"):
+            if _at_threshold(variant, part):
+                yield Flaw(part.name, "threshold")
+        else:
+            for quantity in numeric_quantities(part):
+                yield from _numeric_flaws(variant, part, quantity)
+
+
+def numeric_quantities(part: Part) -> tuple[str, ...]:
+    """What a part's typed numbers stand for."""
+    if part.kind == "line":
+        return "b1", "b0"
+    return (part.quantity,) if part.quantity and part.kind != "decision" else ()
+
+
+def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw]:
+    passing = honest_range(variant.panel, quantity, part.row)
+    if part.spec.within:
+        key, within = passing.exact[0], float(variant.keys.evaluate(part.spec.within.tree))
+        passing = Range((key - within,), (key + within,), (key,))
+    elif part.kind != "p-value" and _reach(variant, quantity, part.row, passing) > GUESSABLE * passing.scale:
+        yield Flaw(part.name, "guess")
+    passing = passing.widened(SAFETY)
+    for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked):
+        if passing.meets(landing.widened(SAFETY), variant.problem.figures):
+            yield Flaw(part.name, "mistake", form.code)
+
+
+def _reach(variant: Variant, quantity: str, row: int | None, honest: Range) -> float:
+    others = (honest_range(panel, quantity, row) for panel in variant.panel.with_shortcuts)
+    return max([honest.reach, *(other._replace(exact=honest.exact).reach for other in others)])
+
+
+def _at_threshold(variant: Variant, part: Part) -> bool:
+    condition = Formula(part.quantity, Name(part.quantity)) if part.quantity else part.truths
+    if any(
+        _is_close_call(variant.keys, comparison) for comparison in _comparisons(variant.keys, condition.tree)
+    ):
+        return True
+    try:
+        honest = Range.of(
+            variant.panel.result(part.quantity) if part.quantity else variant.panel.evaluate(condition)
+        )
+    except Undefined:
+        return False
+    return honest.lows != honest.highs
+
+
+def _comparisons(keys: Keys, tree: Node) -> Iterator[Apply]:
+    for node in walk(tree):
+        if isinstance(node, Apply) and node.operator in ("<", "<=", ">", ">="):
+            yield node
+        elif (
+            isinstance(node, Name)
+            and node.name in keys.method.steps
+            and keys.book[node.name].kind == "decision"
+        ):
+            yield from _comparisons(keys, keys.method.steps[node.name].routes[0].tree)
+
+
+def _is_close_call(keys: Keys, comparison: Apply) -> bool:
+    if keys.book.from_data.isdisjoint(set(names_in(comparison)) - {"x"}):
+        return False
+    try:
+        left, right = (keys.evaluate(side) for side in comparison.operands)
+        return bool(np.abs(float(left) - float(right)) < NEAR_THRESHOLD * max(abs(left), abs(right)))
+    except (Undefined, TypeError):  # a comparison of whole columns has no one threshold
+        return False

@@ -1,0 +1,106 @@
+"""An exercise's text with one variant's words and numbers filled in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from grader.bank.scenario import Variable
+from grader.bank.variant import Part, Variant
+from grader.common.errors import GraderError, suggestion
+from grader.formulas.grammar import FormulaError, parse
+from grader.formulas.prose import Prose, prose
+from grader.formulas.tree import Name, Node
+from grader.language import Language, Message
+
+_RELATIONS = {"two-sided": "!=", "less": "<", "greater": ">"}
+
+
+@dataclass(frozen=True)
+class Question:
+    part: Part
+    prompt: Prose
+    options: tuple[Prose, ...]  # in the order shown, lettered a, b, ...
+
+
+def worded(variant: Variant, text: str | Message, language: Language, part: Part | None = None) -> Prose:
+    """Any text of an exercise: a prompt, an option, a hint or a step."""
+    try:
+        return prose(
+            text if isinstance(text, str) else text.template, language, partial(_fill, variant, part)
+        )
+    except FormulaError as error:
+        raise GraderError(
+            f"{variant.problem.name}: in “{text}”: {error} Write a dollar sign as $$."
+        ) from None
+
+
+def heading(variable: Variable, language: Language) -> str:
+    """For a column or an axis."""
+    name = capitalised(language.translate(variable.name))
+    return f"{name} ({language.translate(variable.unit)})" if variable.unit else name
+
+
+def capitalised(text: str) -> str:
+    """A leading symbol or acronym (`t statistic`, `p-value`, `pH`) keeps its case."""
+    return text[:1].upper() + text[1:] if text[1:2].islower() else text
+
+
+def question(variant: Variant, part: Part, language: Language) -> Question:
+    if part.kind == "decision":
+        texts: list[str | Message] = [Message("Reject $H0$"), Message("Do not reject $H0$")]
+    else:
+        texts = [option.text for option in part.options]
+    options = tuple(worded(variant, text, language, part) for text in texts)
+    if part.spec.text:
+        return Question(part, worded(variant, part.spec.text, language, part), options)
+    return Question(part, tuple(_usual_prompt(variant, part, language)), options)
+
+
+def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[str | Node]:
+    """The quantity in words, and every setting that it depends on."""
+    assert part.quantity
+    quantity = variant.problem.book[part.quantity]
+    yield capitalised(language.translate(quantity.name))
+    if quantity.symbol and part.kind in ("number", "count"):
+        yield from (", ", parse(f"at({part.quantity}, {part.row})") if part.row else Name(part.quantity))
+    yield "."
+    sources, settings = variant.keys.method.sources(part.quantity), variant.draw.settings
+    if part.row:
+        yield from (" ", *worded(variant, Message("Use observation {row}."), language, part))
+    if "x0" in sources:
+        yield from (" ", *worded(variant, Message("Use $x0 == {x0}$."), language))
+    for null, beta, alternative in (
+        ("h0_slope", "beta1", settings.alternative),
+        ("h0_intercept", "beta0", settings.alternative_intercept),
+    ):
+        if null in sources and part.quantity.startswith(("t_", "p_", "reject_")):
+            value = Language().number(getattr(settings, null), 15)
+            yield from (" ", Name("H0"), ": ", parse(f"{beta} == {value}"), "; ")
+            yield from (Name("Ha"), ": ", parse(f"{beta} {_RELATIONS[alternative]} {value}"), ".")
+    if "level" in sources:
+        yield from (" ", *worded(variant, Message("Use a confidence level of {level} %."), language))
+    if "alpha" in sources:
+        yield from (
+            " ",
+            *worded(variant, Message("Use the significance level $alpha == {alpha}$."), language),
+        )
+
+
+def _fill(variant: Variant, part: Part | None, name: str, language: Language) -> str:
+    scenario, draw = variant.scenario, variant.draw
+    words = {"x": scenario.x.name, "y": scenario.y.name, "x_unit": scenario.x.unit, "y_unit": scenario.y.unit}
+    if name in words:
+        return language.translate(words[name])
+    if name == "row" and part and part.row:
+        return str(part.row)
+    if isinstance(printed := draw.given.get(name) or draw.values.get(name), str):
+        return language.digits(printed)
+    keys = variant.data_keys
+    if name in keys.book.constants and name in keys:
+        return language.number(keys[name] * (100 if name == "level" else 1), 15)
+    if name in keys.book and name in keys and keys.book[name].kind in ("number", "count", "p-value"):
+        count = keys.book[name].kind == "count"
+        value = keys.number(name, part.row if part and name in keys.book.per_observation else None)
+        return language.number(value, 15 if count else variant.problem.figures, zeros=not count)
+    hint = suggestion(name, {*words, *keys.book.names})
+    raise GraderError(f"{variant.problem.name}: the placeholder {{{name}}} has no value. {hint}")

@@ -1,0 +1,26 @@
+"""`grader export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import progress_bars, show
+from grader.exports.targets import TARGETS
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")],
+    target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}.")],
+    out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
+    into: Annotated[
+        Path | None, typer.Option(help="Your own gradebook or worksheet, to fill in a copy of.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The gradebook's column for this assignment.")] = None,
+) -> None:
+    """Write files for a learning platform, for CI or for handing out."""
+    from grader.workflows import export as workflow
+
+    with progress_bars() as progress:
+        done = workflow.export(folder, target, out=out, into=into, column=column, progress=progress)
+    show(*(f"Wrote {path}" for path in done.paths), *done.notes)

@@ -1,0 +1,38 @@
+"""`grader generate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import progress_bars, show
+from grader.common.errors import GraderError
+
+
+def generate(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")],
+    roster: Annotated[Path | None, typer.Option(help="A table of students, or a platform's export.")] = None,
+    count: Annotated[int | None, typer.Option(min=1, help="So many students, named s001, s002, ...")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="In place of the secret, for a run that must repeat.")
+    ] = None,
+    pdf: Annotated[bool, typer.Option("--pdf", help="Also make PDF sheets and answer keys.")] = False,
+    start_over: Annotated[
+        bool, typer.Option("--start-over", help="Draw every variant anew. Only before handing out.")
+    ] = False,
+) -> None:
+    """Make a variant and a handout for each student. Those who have one keep it."""
+    from grader.tables.roster import read_roster
+    from grader.workflows import generate as workflow
+
+    if roster and count:
+        raise GraderError("Give --roster or --count, not both.")
+    students = read_roster(roster) if roster else workflow.numbered_students(count or 0)
+    with progress_bars() as progress:
+        done = workflow.generate(
+            folder, students, seed=seed, pdf=pdf, start_over=start_over, progress=progress
+        )
+    total = len(done.assignment.enrolments)
+    show(*(f"Note: {note}" for note in done.notes))
+    show(f"{done.added} new and {total - done.added} unchanged handouts in {folder / 'handouts'}")
+    show(f"Keep {folder / 'private'} safe and to yourself: grading needs it.")

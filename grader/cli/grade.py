@@ -1,0 +1,40 @@
+"""`grader grade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import progress_bars, show
+
+
+def grade(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Files, folders or zips; else DIR/submissions."),
+    ] = None,
+    no_feedback: Annotated[
+        bool, typer.Option("--no-feedback", help="Skip the feedback pages and the report.")
+    ] = False,
+    fail_under: Annotated[
+        float,
+        typer.Option(
+            metavar="PERCENT", min=0, max=100, help="Exit with 1 if a graded student is under this."
+        ),
+    ] = 0,
+) -> None:
+    """Mark a class's answer files, and write results, grades and feedback."""
+    from grader.views.class_table import attention_lines, change_lines, class_lines
+    from grader.workflows import grade as workflow
+
+    with progress_bars() as progress:
+        graded = workflow.grade(folder, paths or (), feedback=not no_feedback, progress=progress)
+    show(*class_lines(graded.results))
+    if graded.changes is not None:
+        show(*change_lines(graded.changes))
+    show(*attention_lines(graded.results))
+    if under := graded.under(fail_under):
+        show("", f"Under {fail_under:g} %: {', '.join(student.id for student in under)}")
+    show("", f"Results are in {folder / 'results'}")
+    raise typer.Exit(1 if graded.results.attention or under else 0)

@@ -1,0 +1,153 @@
+"""What an answer claims, and how a claim is held against a range or a key."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+
+from grader.assignment.scoring import Margin
+from grader.solver.arithmetic import leading_place
+from grader.solver.ranges import Range, last_place
+from grader.submission.answers import Bound, Interval, Number
+
+FEWEST_FIGURES = 3
+NOISE_AROUND_ZERO = 1e-9
+TABLE_COLUMNS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.10, 0.25)
+
+Exact = tuple[Fraction, ...]  # a key, in the facets of a `Range`
+
+
+@dataclass(frozen=True)
+class Digits:
+    """A number, or an interval."""
+
+    typed: Number | Interval
+    figures: int  # that the sheet asks for
+    whole: bool = False  # a count, which is exact
+
+    @cached_property
+    def numbers(self) -> dict[int, Number]:
+        """What was typed, by the facet that it stands for."""
+        if isinstance(self.typed, Number):
+            return {0: self.typed}
+        if self.typed.centre and self.typed.margin:
+            return {2: self.typed.centre, 3: self.typed.margin}
+        return {0: self.typed.low, 1: self.typed.high}
+
+    @cached_property
+    def ends(self) -> Exact:
+        typed = self.typed
+        return (typed.value,) if isinstance(typed, Number) else (typed.low.value, typed.high.value)
+
+    @cached_property
+    def values(self) -> tuple[float, ...]:
+        if len(self.ends) == 1:
+            return (float(self.ends[0]),)
+        low, high = map(float, self.ends)
+        return low, high, (low + high) / 2, (high - low) / 2
+
+    def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
+        """Allows for rounding to the sheet's figures or, `as_typed`, to three or more."""
+        return reached.holds(self.values, self.slacks(as_typed=as_typed))
+
+    def slacks(self, *, as_typed: bool) -> tuple[float, ...]:
+        halves = [
+            0.0 if self.whole else self._place(number, as_typed) / 2 for number in self.numbers.values()
+        ]
+        if len(halves) == 1:
+            return (halves[0],)
+        if 2 in self.numbers:
+            return sum(halves), sum(halves), *halves
+        return *halves, sum(halves) / 2, sum(halves) / 2
+
+    def _place(self, number: Number, as_typed: bool) -> float:
+        figures = FEWEST_FIGURES if as_typed and number.figures >= FEWEST_FIGURES else self.figures
+        return min(float(_widest_place(number)), last_place(float(number.value), figures))
+
+    def is_near(self, key: Exact, share: Fraction) -> bool:
+        """Within a share of the key; for an interval, each end within that share of the margin."""
+        if self.whole:
+            return self.ends == key
+        return self._within(key, [share * abs(key[-1])] * 2)
+
+    def is_tolerated(self, key: Exact, tolerance: Margin) -> bool:
+        return self._within(key, [tolerance.around(end) for end in key])
+
+    def _within(self, key: Exact, limits: list[Fraction]) -> bool:
+        return all(
+            abs(typed - end) <= limit or (end == 0 and abs(typed) <= NOISE_AROUND_ZERO)
+            for typed, end, limit in zip(self.ends, key, limits, strict=False)
+        )
+
+    def rounded_figures(self, key: Exact) -> int:
+        """If this is the key rounded, to how many figures; else 0. Either neighbour of a tie counts."""
+        places = []
+        for facet, number in self.numbers.items():
+            fitting = [p for p in _places(number) if 2 * abs(number.value - key[facet]) <= p]
+            if not fitting or self.whole:
+                return 0
+            places.append(min(fitting))
+        # An interval's small end, given to the decimals of its large one, is precise enough.
+        largest = max(abs(number.value) for number in self.numbers.values())
+        return leading_place(largest) - leading_place(max(places)) + 1 if largest and max(places) else 0
+
+
+def _places(number: Number) -> list[Fraction]:
+    """The zeros that end a whole number may or may not be significant."""
+    places = [number.place]
+    while number.place == 1 and number.value and number.value % (places[-1] * 10) == 0:
+        places.append(places[-1] * 10)
+    return places
+
+
+def _widest_place(number: Number) -> Fraction:
+    return _places(number)[-1]
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """A p-value given as a bound, or printed to so few figures that it amounts to one."""
+
+    low: float
+    high: float
+    columns: tuple[float, ...]  # of the table that it is read from
+    printed: bool = False  # to four decimals, as software does, which is finer than any table
+
+    @classmethod
+    def read(cls, reading: Number | Bound, *, two_sided: bool) -> "Bracket":
+        columns = tuple(column * (2 if two_sided else 1) for column in TABLE_COLUMNS)
+        if isinstance(reading, Bound):
+            return cls(float(reading.low), float(reading.high), columns)
+        half = reading.place / 2
+        return cls(max(float(reading.value - half), 0), float(reading.value + half), columns, printed=True)
+
+    def is_true(self, reached: Range) -> bool:
+        return self.low <= reached.highs[0] and reached.lows[0] <= self.high
+
+    @property
+    def is_tight(self) -> bool:
+        cells = pairwise((0, *self.columns, 1))
+        return self.printed or any(low <= self.low and self.high <= high for low, high in cells)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it rules nothing out that the table could."""
+        return self.low < self.columns[0] and self.high > self.columns[-1]
+
+    def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
+        return self.is_tight and self.is_true(reached)
+
+
+@dataclass(frozen=True)
+class Picks:
+    """A truth for each option of a choice, or the one truth of a decision."""
+
+    values: tuple[float, ...]
+
+    def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
+        """From a student's own answers, only a clear outcome counts: a vague bound settles nothing."""
+        clear = reached.lows == reached.highs or not as_typed
+        return clear and reached.holds(self.values, [0] * len(self.values))
+
+
+Claim = Digits | Bracket | Picks

@@ -1,0 +1,111 @@
+"""`results.json`: every mark of one run. It is for the instructor, and holds keys."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from grader.assignment.store import check_format, stated_format
+from grader.common.errors import GraderError
+from grader.common.storage import write_whole
+from grader.submission.records import Attention
+
+FORMAT = 1
+
+Verdict = Literal["correct", "follow-through", "partial", "wrong", "blank", "unreadable"]
+Status = Literal["graded", "missing", "needs-review"]
+
+
+@dataclass(frozen=True)
+class PartResult:
+    id: str
+    typed: str
+    verdict: Verdict
+    score: float
+    max_score: float
+    mistake: str | None = None
+    message: str = ""  # for the student, in their language; it never holds a key
+    read_as: str = ""
+    follows_from: tuple[str, ...] = ()  # the parts where the slips behind a follow-through were made
+    numbers: tuple[float, ...] = ()  # as read: a value, an interval's ends, or a line's intercept and slope
+    key: tuple[float, ...] = ()  # likewise
+    override: str | None = None  # the instructor's note, where they set the score
+
+
+@dataclass(frozen=True)
+class CopyMatch:
+    """An answer that is wrong for the student's own data and right for a classmate's."""
+
+    part: str
+    typed: str
+    own_key: tuple[float, ...]
+    their_key: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    id: str
+    status: Status
+    score: float | None  # None unless graded
+    max_score: float
+    copied_from: str | None = None
+    parts: tuple[PartResult, ...] = ()  # none where no file was marked
+    name: str = ""
+    file: str | None = None
+    notes: tuple[str, ...] = ()  # for the student: labels that were not understood
+    review: str | None = None  # for the instructor: why the status is needs-review
+    copy_evidence: tuple[CopyMatch, ...] = ()
+    submitted: str | None = None  # ISO 8601, where the source records it
+    late: bool = False
+    penalty: float = 0  # points taken off for lateness
+    override: str | None = None  # the instructor's note, where they set the total
+
+    @property
+    def percent(self) -> float | None:
+        return (
+            None if self.score is None or not self.max_score else round(100 * self.score / self.max_score, 6)
+        )
+
+
+@dataclass(frozen=True)
+class Results:
+    format: int
+    students: tuple[StudentResult, ...]  # by id
+    attention: tuple[Attention, ...]
+    title: str = ""
+
+
+def points(value: float) -> float:
+    """A score without float dust."""
+    return round(value, 4) + 0.0
+
+
+@cache
+def _adapter() -> TypeAdapter[Results]:
+    return TypeAdapter(Results)
+
+
+def results_path(folder: Path) -> Path:
+    return folder / "results" / "results.json"
+
+
+def save_results(folder: Path, results: Results) -> None:
+    write_whole(results_path(folder), _adapter().dump_json(results, indent=1) + b"\n", durable=True)
+
+
+def load_results(folder: Path) -> Results:
+    path = results_path(folder)
+    if not path.exists():
+        raise GraderError(f"{folder} has no results yet. Make them with: grader grade {folder}")
+    content = path.read_bytes()
+    try:
+        results = _adapter().validate_json(content)
+    except ValidationError:
+        results = None
+    check_format(
+        path, results.format if results else stated_format(content), FORMAT, whole=results is not None
+    )
+    assert results
+    return results

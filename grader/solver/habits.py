@@ -1,0 +1,86 @@
+"""A fixed panel of careful calculators, who differ in the routes they take and in what they round.
+
+Each is one position in an array. The first takes every first route and rounds nothing.
+"""
+
+import hashlib
+import math
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from grader.solver.distributions import DISTRIBUTIONS
+
+TABLE_ROWS = (30, 40, 50, 60, 80, 100, 120)
+
+_UNROUNDED = 1e12
+
+
+@cache
+def _chances(label: str, size: int) -> Any:
+    """A number in [0, 1) for each calculator. From a hash, so that no numpy release can move a mark."""
+    chances = np.frombuffer(hashlib.shake_128(label.encode()).digest(4 * size), "<u4") / 2**32
+    chances[0] = 0
+    return chances
+
+
+@cache
+def _pickers(label: str, ways: int, size: int) -> list[Any]:
+    picks = (_chances(f"route {label}", size) * ways).astype(int)
+    return [picks == way for way in range(1, ways)]
+
+
+@cache
+def _rounding(label: str, size: int) -> tuple[Any, Any]:
+    """How much finer than the sheet's rule each calculator rounds, and which way a tie goes."""
+    thoroughness = np.minimum(0.4 + 1.2 * _chances("thoroughness", size), 1)
+    finer = np.where(_chances(f"figures {label}", size) < 0.08, 10.0, 1.0)
+    finer[_chances(f"round {label}", size) > thoroughness] = _UNROUNDED
+    finer[0] = _UNROUNDED
+    return finer, np.where(_chances(f"tie {label}", size) < 0.5, 1e-7, -1e-7)
+
+
+def choose(label: str, ways: list[Any], size: int) -> Any:
+    """Each calculator's result by the way that it takes."""
+    chosen = ways[0]
+    for picker, way in zip(_pickers(label, len(ways), size), ways[1:], strict=True):
+        if way is not chosen:
+            chosen = np.where(picker, way, chosen)
+    return chosen
+
+
+def write_down(label: str, values: Any, figures: int, size: int) -> Any:
+    """Each calculator's value as it carries it on: rounded or not."""
+    if size == 1:
+        return values
+    if getattr(values, "ndim", 0) == 2:
+        sizes = np.abs(values[:, :1])
+        scale = 10.0 ** (figures - 1 - np.floor(np.log10(np.where(sizes > 1e-200, sizes, 1))))
+    elif 1e-200 < (exact := abs(first(values))) < math.inf:
+        scale = 10.0 ** (figures - 1 - math.floor(math.log10(exact)))
+    else:
+        return values
+    finer, tie = _rounding(label, size)
+    scale = scale * finer
+    return np.rint(values * scale + tie) / scale
+
+
+def waver(label: str, value: float, reach: float, size: int) -> Any:
+    """A typed number, and the unrounded values to either side that it may stand for."""
+    return choose(label, [value, value - reach, value + reach], size)
+
+
+def first(values: Any) -> Any:
+    return values[..., 0] if getattr(values, "ndim", 0) else values
+
+
+@lru_cache(maxsize=2048)
+def t_from_table(probability: float, df: float, size: int) -> Any:
+    """The quantile as each calculator finds it: exactly, or to three decimals from a printed table."""
+    rows = [df]
+    if df > TABLE_ROWS[0]:
+        rows += [row for row in TABLE_ROWS if row <= df][-1:] + [row for row in TABLE_ROWS if row >= df][:1]
+    quantile = DISTRIBUTIONS["t_quantile"]
+    ways = [quantile(probability, df), *(round(quantile(probability, row), 3) for row in rows)]
+    return choose("t table", ways, size)

@@ -1,0 +1,47 @@
+"""A grading run, as the terminal shows it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import mean
+
+from grader.marking.changes import Change
+from grader.marking.results import Results, StudentResult
+
+
+def class_lines(results: Results) -> Iterator[str]:
+    width = max(len("Student"), *(len(student.id) for student in results.students))
+    yield f"{'Student':<{width}}  {'Score':>14}  Notes"
+    for student in results.students:
+        yield f"{student.id:<{width}}  {score_text(student):>14}  {_remarks(student)}".rstrip()
+    counts = Counter(student.status for student in results.students)
+    percents = [student.percent for student in results.students if student.percent is not None]
+    average = f", mean {mean(percents):.0f} %" if percents else ""
+    yield ""
+    yield f"{counts['graded']} graded{average}; {counts['missing']} missing; {counts['needs-review']} to review"
+
+
+def attention_lines(results: Results) -> Iterator[str]:
+    if results.attention:
+        yield from ("", "Needs your attention:")
+    for item in results.attention:
+        yield f"- {item.file}{f' ({item.student})' if item.student else ''}: {item.reason}"
+
+
+def change_lines(changes: Sequence[Change]) -> Iterator[str]:
+    yield from ("", "Changed since the last run:" if changes else "No score changed since the last run.")
+    for change in changes:
+        before = f"{score_text(change.before)} -> " if change.before else ""
+        yield f"- {change.after.id}: {before}{score_text(change.after)}: {'; '.join(change.causes)}"
+
+
+def score_text(student: StudentResult) -> str:
+    return student.status if student.score is None else f"{round(student.score, 2):g} / {student.max_score:g}"
+
+
+def _remarks(student: StudentResult) -> str:
+    mistakes = dict.fromkeys(part.mistake for part in student.parts if part.mistake)
+    verdicts = Counter(part.verdict for part in student.parts if student.status == "graded")
+    remarks = [f"answers solve the data of {student.copied_from}"] if student.copied_from else []
+    remarks += [f"{count} {verdict}" for verdict, count in verdicts.items() if verdict != "correct"]
+    remarks += ["late"] * student.late + ["total overridden"] * (student.override is not None)
+    return ", ".join(remarks) + (f" ({', '.join(mistakes)})" if mistakes else "")

@@ -1,0 +1,31 @@
+"""Writing an assignment's files for another system."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+from grader.assignment.assignment import open_assignment
+from grader.assignment.spec import load_spec
+from grader.common.errors import GraderError, suggestion
+from grader.common.parallel import Progress, no_progress
+from grader.common.storage import locked
+from grader.exports.request import Exported, ExportRequest
+from grader.exports.targets import TARGETS
+
+
+def export(
+    folder: Path,
+    target: str,
+    *,
+    out: Path | None = None,
+    into: Path | None = None,
+    column: str | None = None,
+    progress: Progress = no_progress,
+) -> Exported:
+    if target not in TARGETS:
+        raise GraderError(f"There is no export `{target}`. {suggestion(target, TARGETS)}")
+    load_spec(folder)
+    with locked(folder):
+        exported: Exported = resolve_name(TARGETS[target])(
+            ExportRequest(open_assignment(folder), out, into, column, progress)
+        )
+    return exported

@@ -1,0 +1,57 @@
+"""From an assignment and a roster to frozen variants and handouts."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.assignment import store
+from grader.assignment.assignment import thaw
+from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
+from grader.assignment.spec import load_spec
+from grader.common.errors import GraderError
+from grader.common.parallel import Progress, map_all, no_progress
+from grader.common.storage import locked
+from grader.tables.records import Student
+from grader.views.handouts import handout_files, write_handout
+
+
+def numbered_students(count: int) -> list[Student]:
+    return [Student(f"s{number:03}") for number in range(1, count + 1)]
+
+
+def generate(
+    folder: Path,
+    students: Sequence[Student] = (),
+    *,
+    seed: int | None = None,
+    pdf: bool = False,
+    start_over: bool = False,
+    progress: Progress = no_progress,
+) -> Enrolled:
+    """Add `students` to those already enrolled, and write everyone's handout.
+
+    With `start_over` every variant is drawn anew, for `students` or else for the enrolled class.
+    """
+    spec = load_spec(folder)
+    with locked(folder):
+        frozen, notes = store.load_frozen(folder), list[str]()
+        if not (students or frozen):
+            raise GraderError("Say who the students are, with --roster FILE or --count N.")
+        secret = store.choose_secret(folder, seed, in_use=frozen is not None and not start_over)
+        if frozen is None or start_over:
+            students = students or [entry.student for entry in (frozen.students if frozen else ())]
+            frozen, notes = freeze_problems(folder, spec, secret)
+        enrolled = enrol(thaw(folder, spec, frozen), students, secret, progress)
+        assignment = enrolled.assignment
+        everyone = list(assignment.enrolments)
+        # A fault in an exercise's text should show before anything is frozen.
+        handout_files(assignment, assignment.paper(everyone[0]))
+        if start_over:
+            store.set_aside(folder)
+            shutil.rmtree(folder / "handouts", ignore_errors=True)
+        store.save_secret(folder, secret)
+        store.save_frozen(folder, assignment.frozen)
+        (folder / "submissions").mkdir(exist_ok=True)
+        map_all(lambda student: write_handout(assignment, student), everyone, "Writing handouts", progress)
+    return replace(enrolled, notes=(*notes, *enrolled.notes))

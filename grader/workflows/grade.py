@@ -1,0 +1,72 @@
+"""From a class's files to results, grades and feedback."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment, open_assignment
+from grader.assignment.spec import load_spec
+from grader.common.errors import GraderError
+from grader.common.parallel import Progress, no_progress
+from grader.common.storage import locked
+from grader.marking.changes import Change, changes
+from grader.marking.classroom import mark_class
+from grader.marking.results import Results, StudentResult, load_results, results_path, save_results
+from grader.submission.collect import collect
+
+
+@dataclass(frozen=True)
+class Graded:
+    results: Results
+    changes: tuple[Change, ...] | None  # None on the first run
+
+    def under(self, percent: float) -> list[StudentResult]:
+        return [s for s in self.results.students if s.percent is not None and s.percent < percent]
+
+
+def grade(
+    folder: Path, paths: Sequence[Path] = (), *, feedback: bool = True, progress: Progress = no_progress
+) -> Graded:
+    """Mark the files, folders and zips in `paths`; by default `folder/submissions`."""
+    load_spec(folder)
+    for path in paths:
+        if not path.exists():
+            raise GraderError(f"{path}: there is no such file or folder.")
+    with locked(folder):
+        assignment = open_assignment(folder)
+        earlier = _earlier_results(folder)
+        sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
+        collection = collect(paths or _usual_place(folder), assignment.students, sheets)
+        results = mark_class(assignment, collection, progress)
+        if feedback:
+            _write_pages(assignment, results, progress)
+        elif earlier:
+            _remove_outdated_pages(folder, earlier, results)
+        # REPORT: write grades.csv and the other grade tables here.
+        save_results(folder, results)
+    return Graded(results, changes(earlier, results) if earlier else None)
+
+
+def _usual_place(folder: Path) -> list[Path]:
+    """Git does not keep an empty folder, so before the first submission there may be none."""
+    return [path for path in [folder / "submissions"] if path.exists()]
+
+
+def _earlier_results(folder: Path) -> Results | None:
+    return load_results(folder) if results_path(folder).exists() else None
+
+
+def _write_pages(assignment: Assignment, results: Results, progress: Progress) -> None:
+    # TEACHING: write results/feedback/ID.html here.
+    # REPORT: write results/report.html here.
+    pass
+
+
+def _remove_outdated_pages(folder: Path, earlier: Results, results: Results) -> None:
+    """A page that shows another mark than the results do must not be handed back."""
+    before = {student.id: student for student in earlier.students}
+    for student in results.students:
+        if before.get(student.id) != student:
+            (folder / "results" / "feedback" / f"{student.id}.html").unlink(missing_ok=True)
+    if earlier != results:
+        (folder / "results" / "report.html").unlink(missing_ok=True)
