@@ -14,6 +14,7 @@ from grader.submission.kinds.names import spellings, squash
 
 _LONGEST_LABEL = 100
 _MOST_NOTES = 50  # a file with more stray lines is no answer file, and the rest are only counted
+_MOST_RESCUES = 500
 _PROBLEM_WORD = r"problem|question|exercise|task|opgave|opg|uppgift|spørgsmål|fråga|[pq]"
 _PROBLEM = rf"[\W_]*(?:(?:{_PROBLEM_WORD})\.? *)?0*([0-9]{{1,3}})"
 _NUMBERED = re.compile(rf"{_PROBLEM}(?![0-9])[\s._:,)/-]*(.*)", re.IGNORECASE | re.DOTALL)
@@ -84,13 +85,13 @@ def sort_entries(
     labels = Labels(sheet)
     placed: dict[str, list[Entry]] = defaultdict(list)
     strays: list[Entry] = []
-    section, open_part, open_line = None, "", 0
+    section, open_part, open_line, misfits = None, "", 0, 0
     for entry in entries:
         fits = labels.fitting(entry.label, section)
         if len(fits) == 1:
             placed[fits[0]].append(entry)
             open_part, open_line = fits[0], entry.line
-        elif len(strays) > _MOST_NOTES:
+        elif (misfits := misfits + 1) > _MOST_RESCUES:
             strays.append(entry)
         elif (
             not entry.text

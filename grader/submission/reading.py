@@ -26,8 +26,8 @@ _NUMERIC: dict[Kind, Callable[[str, Question], Reading]] = {
     "interval": read_interval,
     "line": read_line,
 }
-# A numeral that needs no rule. `1,303` is left out, since its comma could be either mark.
-_PLAIN = r"-?(?![1-9][0-9]{0,2},[0-9]{3}(?![0-9]))[0-9]{1,20}(?:[.,][0-9]{1,30})?(?:e-[0-9]{1,2})?"
+# What most answers look like, and what needs no respelling.
+_PLAIN = r"-?[0-9]{1,20}(?:[.,][0-9]{1,30})?(?:e-[0-9]{1,2})?"
 _PLAIN_NUMBER = re.compile(_PLAIN)
 _PLAIN_INTERVAL = re.compile(rf"[\[(]({_PLAIN})(?:; ?|, )({_PLAIN})[\])]")
 _PLACEHOLDER = re.compile(r"[\s?_.…–—-]*")
@@ -90,8 +90,6 @@ class _CommaHabit:
 def _answer(entry: Entry, question: Question, habit: _CommaHabit) -> Answer:
     if entry.fault:
         return Answer(entry.text, entry.line, Unreadable(entry.fault))
-    if plain := _plain_reading(entry.text, question):
-        return Answer(entry.text, entry.line, plain)
     reading = _reading(entry.text, question)
     part, other = question.part, None
     # No share and no p-value reaches a thousand.
@@ -107,13 +105,18 @@ def _answer(entry: Entry, question: Question, habit: _CommaHabit) -> Answer:
 
 def _plain_reading(text: str, question: Question) -> Reading | None:
     """The quick way, for a bare number or interval."""
-    kind = question.part.kind
-    if kind in ("number", "p-value") and _PLAIN_NUMBER.fullmatch(text):
-        number = typed_number(text.replace(",", "."))
-        return None if question.part.scale == "share" and number.value > 1 else number
-    if kind == "interval" and question.part.scale != "share" and (found := _PLAIN_INTERVAL.fullmatch(text)):
-        return between(typed_number(found[1].replace(",", ".")), typed_number(found[2].replace(",", ".")))
+    part = question.part
+    if part.kind in ("number", "p-value") and _PLAIN_NUMBER.fullmatch(text):
+        number = _plain_number(text, question.comma)
+        return None if part.scale == "share" and number.value > 1 else number
+    if part.kind == "interval" and part.scale != "share" and (found := _PLAIN_INTERVAL.fullmatch(text)):
+        return between(_plain_number(found[1], question.comma), _plain_number(found[2], question.comma))
     return None
+
+
+def _plain_number(text: str, comma: CommaUse) -> Number:
+    groups_thousands = comma == "thousands" and EITHER_COMMA.search(text)
+    return typed_number(text.replace(",", "" if groups_thousands else "."))
 
 
 def _by_the_comma_rule(
@@ -141,6 +144,8 @@ def _by_the_comma_rule(
 
 
 def _spelled(text: str) -> str:
+    if _PLAIN_NUMBER.fullmatch(text) or _PLAIN_INTERVAL.fullmatch(text):
+        return text
     try:
         return plain_spelling(_uncommented(text))
     except Doubt:
@@ -154,6 +159,8 @@ def _uncommented(text: str) -> str:
 
 
 def _reading(typed: str, question: Question) -> Reading:
+    if plain := _plain_reading(typed, question):
+        return plain
     kind = question.part.kind
     try:
         text = _uncommented(typed)

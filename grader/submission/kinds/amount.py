@@ -22,8 +22,9 @@ SYMBOL = (
 
 _FILLER = re.compile(
     r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring"
-    r"|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med|i get|i got|i think"
-    r"|answer|ans|svar|result|resultat|estimate|estimated|value|the|it|is|er|är|det|kr|dkk|sek|eur|usd)"
+    r"|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med"
+    r"|(?:i|we) (?:get|got|think)|kr|dkk|sek|eur|usd"
+    r"|answer|ans|svar|result|resultat|estimate|estimated|value|the|it|is|er|är|det)"
     r"(?![^\W\d])\.?|[~$€£]) *",
     re.IGNORECASE,
 )

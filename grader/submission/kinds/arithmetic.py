@@ -30,7 +30,7 @@ def plain_operators(text: str) -> str:
     text = re.sub(r"(?<=[\d)]) *[xX] *(?=[\d.])|·", "*", text)
     text = re.sub(rf"√ ?({NUMERAL})", r"sqrt(\1)", text).replace("√", "sqrt")
     text = re.sub(rf"(?<![A-Za-z]){FUNCTION}", lambda found: FUNCTION_NAMES[found[0].lower()], text)
-    return re.sub(r"(?<![\w.])e ?\^", "exp(1)^", text)
+    return re.sub(r"(?<![\w.])(?<![\d.] )e ?\^", "exp(1)^", text)
 
 
 def number_from(expression: str) -> Number:

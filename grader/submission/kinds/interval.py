@@ -7,7 +7,12 @@ from grader.language import Message
 from grader.submission.answers import Interval, Number
 from grader.submission.kinds.amount import HEDGE, amount, trimmed
 from grader.submission.kinds.number import last_step
-from grader.submission.kinds.numerals import STANDALONE_DIGIT, computed_number, same_when_rounded
+from grader.submission.kinds.numerals import (
+    STANDALONE_DIGIT,
+    computed_number,
+    same_when_rounded,
+    typed_number,
+)
 from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import outside_brackets, split, unwrapped
 from grader.submission.kinds.working import (
@@ -27,7 +32,7 @@ _NAME = (
     r"|(?:konfidens|prædiktions|prediktions)\w*|interval\w*)"
 )
 _HEADINGS = re.compile(
-    rf"\({_LEVEL}(?:[ -]*{_NAME})?\)|(?:(?:with|at|med) )?(?<![\d.,]){_LEVEL}[ -]*{_NAME}"
+    rf"\({_LEVEL}(?:[ -]*{_NAME})?\)|(?:(?:with|at|med) )?(?<![\d.,]){_LEVEL}[ -]*{_NAME}(?::(?=[^(]*\)$))?"
     rf"|^{_NAME} *(?:{_LEVEL}(?= *[:=\[(]))?|^{_LEVEL} *(?::|(?=[\[(]))"
     r"|^(?:2\.5 % +97\.5|5 % +95|0\.5 % +99\.5|10 % +90) %|^(?:fit +)?lwr +upr\b"
     r"|(?<![^ ,;(\[])(?:lower|upper|low|high|lwr|upr|min|max|nedre|øvre|undre|övre|[lu]cl|l_?[12])"
@@ -36,6 +41,7 @@ _HEADINGS = re.compile(
     re.IGNORECASE,
 )
 _OTHER_BRACKETS = [
+    (r"^[\[(]([^()\[\]]*)$|^([^()\[\]]*)[\])]$", r"[\1\2]"),  # one bracket forgotten
     (r"^<([^<>]*)>$", r"[\1]"),
     (r"^P\((.*<.*<.*)\) *= *[\d.,]+ ?%?$", r"\1"),
     (r"\((±[^()]*)\)", r"\1"),
@@ -48,6 +54,7 @@ _SPACED_COMMA = re.compile(r",(?= )| ,")
 _COMMA = re.compile(",")
 _DASH = re.compile(r"(?<![eE^*/(+-])(?<![-+*/] )(?<!^)-(?=.)|(?<=[^\W\d]{2})-|(?<=\d) --+ ")
 _SPACE = re.compile(r" +(?=[-+]?[\d.,])")
+_CALCULATION = r"[\d)] *[-+*/·] *(?!10\^)[\d.(]|[,.]$"
 _BARE = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
 
 
@@ -143,8 +150,8 @@ def _bracketed(before: str, inside: str, after: str, question: Question) -> Inte
     ):
         whole = f"{before}({inside}){after}"
         return _centre_and_margin(whole, question) or _ends(whole, question, bracketed=False)
-    if after.strip() and not attempt(amount, f"1 {after}", question):
-        return None
+    if after.strip() and attempt(amount, f"1{after}", question) != typed_number("1"):
+        return None  # more than a unit, such as a power of ten
     if "±" in outside_brackets(inside) and not _SURE_SEPARATOR.search(inside):
         interval = _centre_and_margin(inside, question)
     else:
@@ -162,8 +169,8 @@ def _centre_and_margin(text: str, question: Question) -> Interval | None:
     centre, margin = (attempt(amount, side, question) for side in sides)
     if not (centre and margin) or margin.value < 0:
         return None
-    if "%" in sides[1] and "%" not in sides[0]:
-        return None  # per cent of the centre, or the unit of both
+    if re.search(r"[\d)] *[-+] *[\d.(]", outside_brackets(sides[1])):
+        return None  # it is unclear where the margin ends
     ends = computed_number(centre.value - margin.value), computed_number(centre.value + margin.value)
     return Interval(*ends, centre, margin)
 
@@ -234,11 +241,11 @@ def _signed_pair(text: str, spaced: Interval, question: Question) -> Interval | 
 def _cuts(
     text: str, separator: re.Pattern[str], question: Question, *, plain: bool = False
 ) -> Iterator[Interval]:
-    """`plain` ends hold no sums, since a dash or a space cannot both separate and calculate."""
+    """`plain` ends hold no arithmetic, since a dash or a space cannot both separate and calculate."""
     places = list(separator.finditer(outside_brackets(text)))
     for place in places if len(places) <= _MOST_CUTS else []:
         sides = text[: place.start()].strip(), text[place.end() :].strip()
-        if plain and any(re.search(r"[\d)] *[-+] *[\d.(]|[,.]$", side) for side in sides):
+        if plain and any(re.search(_CALCULATION, side) for side in sides):
             continue
         if separator is _COMMA and any(re.match(r"[-+]?(?:0\d|,)", side) for side in sides):
             continue

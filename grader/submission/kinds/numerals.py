@@ -9,7 +9,7 @@ from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.question import CommaUse, Doubt
 
-NUMERAL = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"  # after `with_points`
+NUMERAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"  # after `with_points`
 STANDALONE_DIGIT = re.compile(r"(?<![\w^])\d")  # not the 1 of `b1` or the 2 of `R^2`
 
 # A per cent sign or a power of ten after it shows that the comma is a decimal mark.

@@ -38,6 +38,7 @@ _RESPELLINGS = [
         (r"^([p∈= ]*)\]([^\[\]]*)[\[\]]", r"\1[\2]"),
     ]
 ]
+_TWO_LEVELS = re.compile(r"0?[.,](?:10?|20?|25|0[125]|025|005) ?- ?0?[.,](?:10?|0[125]|025|00[125])")
 _USUAL_LEVELS = frozenset(Fraction(level) for level in ("0.1", "0.05", "0.025", "0.01", "0.005", "0.001"))
 
 
@@ -56,7 +57,7 @@ def _clause(clause: str, question: Question) -> Number | Bound:
 def _bracket(clause: str, question: Question) -> Bound | None:
     """`0.05-0.10` is a bracket, since no p-value is negative. `1 - 0.94` is a subtraction."""
     number = attempt(last_step, clause, question)
-    if (number and number.value >= 0) or "±" in clause:
+    if (number and number.value >= 0 and not _TWO_LEVELS.fullmatch(clause)) or "±" in clause:
         return None
     ends = re.sub(r"^([\d.,]+)(?= ?(?:-|to|til|till) ?[\d.,]+ ?%$)", r"\1%", (steps(clause) or [""])[-1])
     interval = attempt(read_interval, ends, question)
@@ -99,6 +100,8 @@ def _term(term: str, question: Question) -> Number | None:
         if re.search(r"(?i)\b(?:not|ikke|inte|ej|[tfz])\b|/", outside_brackets(term)):
             raise _unclear()
         return None
+    if re.search(r"(?i)\d ?p$", term):  # a bound on 2p
+        raise _unclear()
     return last_step(term, question) if len(steps(term)) > 1 else amount(term, question)
 
 
