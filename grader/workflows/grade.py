@@ -13,6 +13,7 @@ from grader.marking.changes import Change, changes
 from grader.marking.classroom import mark_class
 from grader.marking.results import Results, StudentResult, load_results, results_path, save_results
 from grader.submission.collect import collect
+from grader.views.grade_tables import write_grade_tables
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def grade(
             _write_pages(assignment, results, progress)
         elif earlier:
             _remove_outdated_pages(folder, earlier, results)
-        # REPORT: write grades.csv and the other grade tables here.
+        write_grade_tables(folder, results)
         save_results(folder, results)
     return Graded(results, changes(earlier, results) if earlier else None)
 
