@@ -34,7 +34,19 @@ def labelled_foot(rows: Sequence[Row], columns: Sequence[int]) -> int:
             count = depth
         elif not any(_STATISTIC.fullmatch(plain(cell)) for cell in row.cells):
             break
+        elif count and _agrees(row, rows[:-depth], columns):
+            count = depth
     return count
+
+
+def _agrees(row: Row, above: Sequence[Row], columns: Sequence[int]) -> bool:
+    """Whether a row above a total is a statistic, and not the site N or the person Max."""
+    if not any(plain(cell) in ("n", "s", "min", "max", "var") for cell in row.cells):
+        return True
+    return all(
+        row.cell(column) == str(len(above)) or any(row.cell(column) == other.cell(column) for other in above)
+        for column in columns
+    )
 
 
 def _is_note(row: Row, columns: Sequence[int]) -> bool:

@@ -65,10 +65,10 @@ def marks_in(cells: Sequence[str]) -> Marks:
 
 def meanings(own: Marks, other: Marks, separator: str) -> dict[str, str]:
     """What becomes of the mark in `1,234` and `1.234`: a point, or nothing. An unsettled one is left out."""
-    settled = {}
+    settled: dict[str, str] = {}
     for marks in other, own:
-        settled |= {mark: "." for mark in marks.decimal - marks.grouping}
-        settled |= {mark: "" for mark in marks.grouping - marks.decimal}
+        settled |= dict.fromkeys(marks.decimal - marks.grouping, ".")
+        settled |= dict.fromkeys(marks.grouping - marks.decimal, "")
     shown = own.decimal | other.decimal
     # Spreadsheets part cells by semicolons where the comma is the decimal mark.
     if separator == ";" and "." not in shown and not own.hundreds:

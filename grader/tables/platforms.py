@@ -16,7 +16,8 @@ _WORKSHEET_COLUMNS = {
     "status": "status",
     "grade": "grade|karakter|bedømmelse|vurdering|betyg",
     "maximum": r"(?:max|maks|højest|högst)\w*(?:grade|karakter|bedømmelse|vurdering|betyg)",
-    "submitted": r"lastmodifiedsubmission|s\w+(?:ændret|ændring|ändrad)(?:aflevering|besvarelse|opgave|inlämning)\w*",
+    "submitted": "lastmodifiedsubmission"
+    r"|s\w+(?:ændret|ændring|ändrad)(?:aflevering|besvarelse|opgave|inlämning)\w*",
     "comments": r"feedback(?:comments|kommentarer)|återkoppling\w*kommentar\w*",
 }
 

@@ -148,7 +148,7 @@ def _student(row: Row, roles: Mapping[str, int], sources: Sequence[str]) -> Stud
         aliases[platforms.MOODLE_PARTICIPANT] = platforms.participant_number(row)
         cells[platforms.MOODLE_PARTICIPANT] = f"participant-{platforms.participant_number(row)}"
     source = next((role for role in sources if cells.get(role)), sources[0])
-    if source != platforms.CANVAS_ID:
+    if source not in (platforms.CANVAS_ID, platforms.MOODLE_PARTICIPANT):
         aliases.pop(source, None)
     name = cells.get("name", "")
     if not name or ("first_name" in cells and "last_name" in cells):

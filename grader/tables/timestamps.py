@@ -44,11 +44,11 @@ def _read(cell: str, month_first: bool) -> datetime | None:
     if month_first and fields.get("mark") == "/":
         day, month = month, day
     hour, minute, second, half, swedish_half, utc, sign, hours, minutes = time.groups("")
-    hour = int(hour) % 12 + 12 * (half + swedish_half in "pe") if half or swedish_half else int(hour)
+    clock = int(hour) % 12 + 12 * (half + swedish_half in "pe") if half or swedish_half else int(hour)
     try:
         offset = timedelta(hours=int(sign + hours or 0), minutes=int(sign + (minutes or "0")))
         zone = timezone(offset) if utc or sign else None
-        return datetime(year + 2000 * (year < 100), month, day, hour, int(minute), int(second or 0), 0, zone)
+        return datetime(year + 2000 * (year < 100), month, day, clock, int(minute), int(second or 0), 0, zone)
     except ValueError:
         return None
 

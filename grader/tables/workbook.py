@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
 from xml.etree import ElementTree
 
 from grader.common import limits
@@ -29,8 +30,10 @@ def read_workbook(content: bytes, *, percentages: bool = False) -> list[Grid]:
     _check_size(parts)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(False, preserve_errors=True)
+        sheets: dict[str, list[list[Any]]] = {
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                False, preserve_errors=True
+            )
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         }

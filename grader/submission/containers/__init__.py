@@ -1,5 +1,7 @@
 """From the bytes of a handed-in file to labels and their text. No value is interpreted here."""
 
+import re
+
 from grader.common import limits
 from grader.common.text import decode
 from grader.language import Message
@@ -9,6 +11,8 @@ from grader.tables.delimited import with_plain_line_ends
 from grader.tables.grid import UnreadableFile, too_large
 
 __all__ = ["AnswerFile", "UnreadableFile", "read_file"]
+
+_JSON = re.compile(r'(?:\s*+(?://|#).*+)*+[\s\[]*+\{\s*"')
 
 
 def read_file(name: str, content: bytes) -> list[AnswerFile]:
@@ -35,7 +39,7 @@ def _read_text(name: str, text: str) -> list[AnswerFile]:
         return [plain_text.read_lines(plain_text.from_html(text))]
     if refusal := foreign.by_text(name, text):
         raise UnreadableFile(refusal)
-    if text.lstrip().startswith(("{", "[")) and (name.lower().endswith(".json") or '"' in text[:200]):
+    if _JSON.match(text) or (name.lower().endswith(".json") and text.lstrip().startswith(("{", "["))):
         from grader.submission.containers.flat_json import read_json
 
         return read_json(text)

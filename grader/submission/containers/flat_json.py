@@ -1,6 +1,7 @@
 """Answers that an R or Python script wrote as JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from grader.common import limits
@@ -9,6 +10,9 @@ from grader.submission.answers import Entry
 from grader.submission.containers.identity import answer_file
 from grader.submission.records import AnswerFile
 from grader.tables.grid import StoredNumber, UnreadableFile
+
+# A comment or a last comma, as in JSON that was edited by hand. Strings are matched to be kept.
+_BY_HAND = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|(?://|#).*|,(?=\s*+[\]}])')
 
 
 class Members(tuple[tuple[str, object], ...]):
@@ -23,7 +27,7 @@ def read_json(text: str) -> list[AnswerFile]:
     try:
         # Numbers stay text: 0.2700 has four figures, and 1e999999 costs nothing.
         content = json.loads(
-            text,
+            _BY_HAND.sub(lambda found: found[1] or "", text),
             object_pairs_hook=Members,
             parse_float=StoredNumber,
             parse_int=StoredNumber,

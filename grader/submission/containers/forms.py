@@ -22,7 +22,9 @@ _SENT = re.compile(
 )
 _STARTED = re.compile("starttime|starttid(?:spunkt)?")
 _BOOKKEEPING = re.compile(
-    r"(?:total ?)?(?:score|points)|quiz feedback|last modified time|(?:points|feedback) - .*|", re.IGNORECASE
+    r"(?:total ?)?(?:score|points)|quiz feedback|last modified time|(?:points|feedback) - .*|"
+    r"|(?:any )?(?:comments?|remarks?|notes?)\??|kommentar(?:er)?|section|group|class|hold|gruppe?|klasse?",
+    re.IGNORECASE,
 )
 
 
@@ -66,7 +68,9 @@ def read_rows(header: Row, body: Sequence[Row], separator: str) -> list[AnswerFi
                 "The row has more cells than the header. Put quotes around an answer with a comma."
             )
             file = replace(file, entries=tuple(replace(entry, fault=fault) for entry in file.entries))
-        files.append(replace(file, row=row.number, times=times))
+        # A row of units names nobody and answers nothing.
+        if file.student or file.email or file.name or any(map(str.isdigit, "".join(row.cells))):
+            files.append(replace(file, row=row.number, times=times))
     return files or [AnswerFile()]
 
 

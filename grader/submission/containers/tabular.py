@@ -21,6 +21,7 @@ _LABEL_HEADER = re.compile(
 _ANSWER_HEADER = re.compile(
     "(?:your|my|dit|mit|ditt|mitt)?(?:answers?|values?|results?|response|svar|v[æä]rd[ie]|resultat)"
 )
+_COMMENT = re.compile(r"^# (.*)", re.MULTILINE)
 # A row that starts with a label shows the separator, whatever commas its answer has.
 _AFTER_LABEL = re.compile(r'^"?(?:\d+\.[a-z][\w.]*|student)"? ?([\t;,])', re.IGNORECASE | re.MULTILINE)
 
@@ -47,11 +48,15 @@ def _joined(files: Sequence[AnswerFile]) -> AnswerFile:
 
 
 def read_delimited_answers(text: str) -> list[AnswerFile]:
+    # A comment is not cells: its quotes need not pair up.
+    comments = tuple(comment.strip(" \t;,") for comment in _COMMENT.findall(text))
+    text = _COMMENT.sub("", text)
     marks = _AFTER_LABEL.findall(text[:20_000])
     separator = max("\t;,", key=marks.count) if marks else find_separator(text)
     typed = {number: cells for number, cells in split(text, separator) if any(map(str.strip, cells))}
     rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in typed.items()]
-    return _read(rows, typed, separator)
+    files = _read(rows, typed, separator)
+    return [replace(files[0], comments=comments + files[0].comments)] if len(files) == 1 else files
 
 
 def _read(rows: Sequence[Row], typed: dict[int, list[str]], separator: str) -> list[AnswerFile]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from grader.assignment.sheet import Sheet
 from grader.submission.answers import Blank
+from grader.submission.containers.cells import PART_LABEL
 from grader.submission.gathering.ownership import Claim
 from grader.submission.reading import read_answers
 from grader.submission.records import Attention, Submission
@@ -17,6 +18,9 @@ _NO_ANSWER = "The file holds no answer to any part."
 def choose(student: str, claims: Sequence[Claim], sheet: Sheet | None) -> tuple[Submission, list[Attention]]:
     """`claims` are all that point to this student, in the order of their file names."""
     answered = [claim for claim in claims if _has_answers(claim, sheet)]
+    # Notes with `b1 = 0.27` in them are working, where another file is plainly the answer file.
+    if len(answered) > 1 and any(_is_formal(claim) and not claim.doubt for claim in answered):
+        answered = [claim for claim in answered if _is_formal(claim)]
     # A doubtful file competes only where it was handed in, so nobody can unseat a classmate's file with it.
     rivals = [c for c in answered if not c.doubt or (c.holder == student and not c.off_topic)]
     if all(claim.doubt for claim in rivals):
@@ -45,8 +49,18 @@ def _has_answers(claim: Claim, sheet: Sheet | None) -> bool:
     parts = {part.id for part in sheet.parts}
     if any(entry.label in parts and any(map(str.isdigit, entry.text[:3])) for entry in entries):
         return True
-    answers = read_answers(entries, sheet).by_part.values() if entries else ()
+    if not entries or (claim.hand_in.is_handout and parts.isdisjoint(entry.label for entry in entries)):
+        return False
+    answers = read_answers(entries, sheet).by_part.values()
     return not all(isinstance(answer.reading, Blank) for answer in answers)
+
+
+def _is_formal(claim: Claim) -> bool:
+    """It says whose it is, numbers its labels, or is named as an answer file."""
+    content = claim.hand_in.content
+    named = re.search("answer|svar", claim.hand_in.names[-1], re.IGNORECASE)
+    numbered = any(PART_LABEL.fullmatch(entry.label[:60]) for entry in content.entries)
+    return bool(content.student or content.code or content.row or named or numbered)
 
 
 def _answers(claim: Claim) -> frozenset[tuple[str, str]]:
@@ -150,7 +164,7 @@ def _aside(claim: Claim, answered: bool, student: str) -> str | None:
     # An untouched template is no news, but a file of lines that fit no part may be a second attempt.
     content = claim.hand_in.content
     template = (content.student or content.code) and not _answers(claim)
-    return None if template else f"Not read; {student} handed in answers in another file. {_NO_ANSWER}"
+    return None if template else f"Not read; {student} handed in answers in another file."
 
 
 def _replacements(student: str, latest: Claim, rivals: Sequence[Claim]) -> list[Attention]:

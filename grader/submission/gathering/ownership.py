@@ -166,4 +166,4 @@ def _nobody(hand_in: HandIn, unknown: str | None) -> str:
 
 
 def _linking(account: Account) -> str:
-    return f"{_HOW_TO_LINK[account.kind]}, or run `grader generate --roster` on that export, to link accounts to ids."
+    return f"{_HOW_TO_LINK[account.kind]}, or run `grader generate --roster` again with that export."

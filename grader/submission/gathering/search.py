@@ -143,7 +143,7 @@ def _members(
     """Each file, and any reason not to read it. A zip that is refused uses none of the allowance."""
     if len(archive.infolist()) > allowance.entries:
         raise too_many_entries()
-    members = []
+    members: list[tuple[zipfile.ZipInfo, Place, str | None]] = []
     for member in archive.infolist():
         path = _member_path(member)
         names = [name for name in path.split("/") if name not in ("", ".")]
