@@ -67,7 +67,7 @@ def load_sheet(path: Path) -> Sheet:
 
 def _problem(fields: dict[str, Any]) -> SheetProblem:
     parts = tuple(SheetPart(**_tupled(part)) for part in fields["parts"])
-    return SheetProblem(**_tupled(fields) | {"parts": parts})
+    return SheetProblem(**_tupled(fields | {"parts": parts}))
 
 
 def _tupled(fields: dict[str, Any]) -> dict[str, Any]:

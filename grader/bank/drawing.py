@@ -134,7 +134,7 @@ def _draw_once(problem: Problem, case: str, settings: Settings, rng: Generator) 
 
 
 def _causes(variant: Variant) -> Iterator[str]:
-    if variant.data_keys.get("sxx"):
+    if len(set(variant.draw.data.x)) > 1:
         yield from map(str, causes_of_undefined(variant.data_keys))
     if "ss_pure" not in variant.data_keys and variant.asked & {
         "ss_pure",
@@ -174,7 +174,7 @@ def _usual_x0(data: Data, rng: Generator) -> float:
 def _with_values(variant: Variant, rng: Generator) -> Variant:
     """Each value may use those before it. A setting that the instructor fixed stays."""
     chance: dict[str, Any] = {
-        "uniform": lambda low, high: rng.uniform(*sorted(map(float, (low, high)))),
+        "uniform": lambda low, high: float(low) + rng.random() * float(high - low),
         "pick": lambda *items: _pick(items, rng),
     }
     for name, formula in variant.recipe.values.items():

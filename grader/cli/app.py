@@ -6,6 +6,7 @@ Command modules import the library inside their functions, so that `--help` and 
 import io
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -26,7 +27,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in [init, generate, check, grade, export, solve]:
+COMMANDS: list[Callable[..., None]] = [init, generate, check, grade, export, solve]
+for command in COMMANDS:
     app.command()(command)
 
 

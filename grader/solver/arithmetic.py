@@ -69,7 +69,7 @@ def to_float(value: Any) -> Any:
 
 def leading_place(value: Fraction | float) -> int:
     """The power of ten of the first significant figure."""
-    return math.floor(math.log10(abs(value))) if value else 0
+    return math.floor(math.log10(abs(float(value)))) if value else 0
 
 
 def round_decimals(value: Any, decimals: Any) -> Any:
