@@ -13,10 +13,13 @@ def check(
     sheet: Annotated[Path | None, typer.Option(help="Your sheet.json, if it is not beside the file.")] = None,
 ) -> None:
     """For students: show how each answer will be read. It does not mark them."""
+    from grader.workflows.actions import announce_checks
     from grader.workflows.check import check_file, check_lines
 
     checks = check_file(file, sheet)
     for position, result in enumerate(checks):
         show(*([""] if position else []), *check_lines(result))
+    for command in announce_checks(checks, file):
+        print(command)  # `show` would disarm it
     if not all(result.passed for result in checks):
         raise typer.Exit(1)

@@ -27,6 +27,7 @@ def grade(
     """Mark a class's answer files, and write results, grades and feedback."""
     from grader.views.class_table import attention_lines, change_lines, class_lines
     from grader.workflows import grade as workflow
+    from grader.workflows.actions import announce_grades
 
     with progress_bars() as progress:
         graded = workflow.grade(folder, paths or (), feedback=not no_feedback, progress=progress)
@@ -37,4 +38,6 @@ def grade(
     if under := graded.under(fail_under):
         show("", f"Under {fail_under:g} %: {', '.join(student.id for student in under)}")
     show("", f"Results are in {folder / 'results'}")
+    for command in announce_grades(graded.results, under, paths or [folder / "submissions"]):
+        print(command)  # `show` would disarm it
     raise typer.Exit(1 if graded.results.attention or under else 0)

@@ -1,14 +1,23 @@
-"""Starting an assignment."""
+"""Starting an assignment, and setting it up for grading in CI."""
 
-from importlib.resources import files
+import shlex
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.assignment.spec import FILE
+from grader.assignment.store import variants_path
 from grader.common.content import BUILT_IN
 from grader.common.errors import GraderError, suggestion
 from grader.common.storage import write_whole
+from grader.workflows.ci_files import STUDENT_FOLDER, ci_files, starter
 
 READY_MADE = BUILT_IN / "exercises" / "assignments"
+
+
+@dataclass(frozen=True)
+class Started:
+    paths: tuple[Path, ...]
+    notes: tuple[str, ...]  # what to do next
 
 
 def ready_made() -> dict[str, str]:
@@ -17,8 +26,37 @@ def ready_made() -> dict[str, str]:
     return {path.stem: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in paths}
 
 
-def init(folder: Path, template: str = "starter") -> list[Path]:
-    """Write a commented assignment and its `.gitignore`. Nothing that exists is replaced."""
+def init(
+    folder: Path, template: str | None = None, *, ci: str | None = None, source: str | None = None
+) -> Started:
+    """Write a commented assignment and its `.gitignore`. Nothing that exists is replaced.
+
+    With `ci`, also write that service's workflows, which install from the git URL `source`. The
+    assignment may then exist already.
+    """
+    if (ci is None) != (source is None):
+        raise GraderError("Give --ci github or --ci gitlab together with --source GIT_URL.")
+    files, notes = {}, []
+    if template or not (ci and (folder / FILE).exists()):
+        files[folder / FILE] = _assignment(folder, template or "starter")
+        notes.append(f"Edit {folder / FILE}, then run: grader generate {_quoted(folder)} --roster FILE")
+    if ci and source:
+        workflows = ci_files(folder, ci, source)
+        files |= _still_missing(workflows.files)
+        notes += [*workflows.notes, *_ci_guidance(folder)]
+    else:
+        notes.append(
+            "The .gitignore keeps keys and marks out of git, and says what a private repository needs."
+        )
+    # First, so that an assignment never stands without it.
+    ignore = _extend_gitignore(folder, grading_repository=ci is not None)
+    for path, content in files.items():
+        write_whole(path, content)
+    (folder / "submissions").mkdir(exist_ok=True)
+    return Started((*files, *ignore), tuple(notes))
+
+
+def _assignment(folder: Path, template: str) -> str:
     if template not in ready_made():
         raise GraderError(
             f"There is no ready-made assignment `{template}`. {suggestion(template, ready_made())}"
@@ -26,13 +64,35 @@ def init(folder: Path, template: str = "starter") -> list[Path]:
     if (folder / FILE).exists():
         raise GraderError(f"{folder / FILE} already exists. Edit it, or choose another folder.")
     problems = (READY_MADE / f"{template}.toml").read_text("utf-8").strip()
-    write_whole(folder / FILE, _starter("assignment.toml.in").replace("@PROBLEMS@", problems))
-    ignore = folder / ".gitignore"
-    earlier = ignore.read_bytes() + b"\n" if ignore.exists() else b""
-    write_whole(ignore, earlier + _starter("gitignore.in").encode())
-    (folder / "submissions").mkdir(exist_ok=True)
-    return [folder / FILE, ignore]
+    return starter("assignment.toml.in", problems=problems)
 
 
-def _starter(name: str) -> str:
-    return (files(__package__) / "starters" / name).read_text("utf-8")
+def _still_missing(files: dict[Path, str]) -> dict[Path, str]:
+    for path, content in files.items():
+        if path.exists() and path.read_text("utf-8", errors="replace") != content:
+            raise GraderError(f"{path} already exists, so nothing was written. Edit it, or delete it first.")
+    return {path: content for path, content in files.items() if not path.exists()}
+
+
+def _ci_guidance(folder: Path) -> list[str]:
+    return [
+        "Push only to a PRIVATE repository: git now sees submissions/ and overrides.csv.",
+        f"After generating, add the variants once: git add --force {_quoted(variants_path(folder))}",
+        f"Copy the contents of {folder / STUDENT_FOLDER} to the top of each student's repository.",
+    ]
+
+
+def _extend_gitignore(folder: Path, *, grading_repository: bool) -> list[Path]:
+    path = folder / ".gitignore"
+    earlier = path.read_bytes() if path.exists() else b""
+    lines = set(earlier.splitlines())
+    blocks = [] if lines >= {b"/private/", b"/results/"} else [starter("gitignore.in")]
+    if grading_repository and (blocks or b"!/submissions/**" not in lines):
+        blocks.append(starter("gitignore-ci.in"))
+    if blocks:
+        write_whole(path, b"\n".join(filter(None, [earlier, *map(str.encode, blocks)])))
+    return [path] if blocks else []
+
+
+def _quoted(path: Path) -> str:
+    return shlex.quote(path.as_posix())

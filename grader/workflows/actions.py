@@ -1,0 +1,113 @@
+"""What `grade` and `check` add when they run on GitHub Actions.
+
+Each writes the job summary and returns the annotations to print. Elsewhere they do nothing.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.exports import github
+from grader.exports.github import Annotation, literal, table
+from grader.language import Language
+from grader.submission.answers import Unreadable
+from grader.submission.describe import describe
+from grader.workflows.check import Check
+
+# `check` must start without the libraries that marking needs.
+if TYPE_CHECKING:
+    from grader.marking.results import Results, StudentResult
+
+ATTENTION_LISTED = 200
+MISTAKES_LISTED = 10
+
+
+def announce_grades(
+    results: "Results", under: Sequence["StudentResult"], searched: Sequence[Path]
+) -> list[str]:
+    """`under` are those below `--fail-under`, and `searched` the paths that were graded."""
+    if not github.is_running():
+        return []
+    github.add_summary(_class_summary(results), "The rest is in results/grades.csv.")
+    root = searched[0] if len(searched) == 1 else Path()
+    annotations = [
+        Annotation(
+            "warning", item.student or "Needs attention", f"{item.file}: {item.reason}", root / item.file
+        )
+        for item in results.attention
+    ]
+    if under:
+        ids = ", ".join(student.id for student in under)
+        annotations.append(Annotation("error", f"{len(under)} under the threshold", ids))
+    return github.commands(annotations)
+
+
+def announce_checks(checks: Sequence[Check], file: Path) -> list[str]:
+    if not github.is_running():
+        return []
+    annotations = []
+    for check in checks:
+        language = Language(check.sheet.language, check.sheet.notation)
+        github.add_summary(_check_summary(check, language), language.say("The rest is in the log."))
+        causes = set()
+        for part, answer in check.answers.by_part.items():
+            if isinstance(answer.reading, Unreadable):
+                causes.add(answer.reading.cause)
+                cause = language.render(answer.reading.cause)
+                annotations.append(Annotation("error", part, cause, file, answer.line))
+        notes = (language.render(note) for note in check.answers.notes if note not in causes)
+        annotations += [Annotation("error", file.name, note, file) for note in notes]
+    return github.commands(annotations)
+
+
+def _check_summary(check: Check, language: Language) -> Iterator[str]:
+    if check.passed:
+        yield literal(language.say("No problem was found. This does not say whether the answers are right."))
+    else:
+        yield literal(language.say("Fix what is marked with ! and check again."))
+    yield ""
+    yield from (f"- ! {literal(language.render(note))}" for note in check.answers.notes)
+    if check.answers.by_part:
+        rows = (
+            (
+                "!" * isinstance(answer.reading, Unreadable),
+                part,
+                answer.typed,
+                describe(answer.reading, language),
+            )
+            for part, answer in check.answers.by_part.items()
+        )
+        yield from table(("", language.say("Part"), language.say("You wrote"), language.say("Read as")), rows)
+
+
+def _class_summary(results: "Results") -> Iterator[str]:
+    """The most urgent first, since the end may not fit."""
+    counts = Counter(student.status for student in results.students)
+    percents = [student.percent for student in results.students if student.percent is not None]
+    average = f", mean {sum(percents) / len(percents):.0f} %" if percents else ""
+    yield from (f"## {literal(results.title)}", "")
+    yield f"{counts['graded']} graded{average}; {counts['missing']} missing; {counts['needs-review']} to review"
+    if results.attention:
+        yield from ("", f"### Needs your attention ({len(results.attention)})")
+        listed = results.attention[:ATTENTION_LISTED]
+        yield from table(("Student", "File", "Why"), ((a.student or "", a.file, a.reason) for a in listed))
+        if len(results.attention) > ATTENTION_LISTED:
+            yield f"These are the first {ATTENTION_LISTED}. All are in results/results.json."
+    mistakes = Counter(
+        (part.id, part.mistake) for student in results.students for part in student.parts if part.mistake
+    )
+    if mistakes:
+        yield from ("", "### Commonest mistakes")
+        rows = ((*found, str(count)) for found, count in mistakes.most_common(MISTAKES_LISTED))
+        yield from table(("Part", "Mistake", "Students"), rows)
+    yield from ("", "### Scores")
+    yield from table(("Student", "Score", "Notes"), map(_student_row, results.students))
+
+
+def _student_row(student: "StudentResult") -> tuple[str, str, str]:
+    from grader.views.class_table import score_text
+
+    notes = [f"answers solve the data of {student.copied_from}"] if student.copied_from else []
+    notes += ["late"] * student.late + ["total overridden"] * (student.override is not None)
+    return student.id, score_text(student), ", ".join(notes)
