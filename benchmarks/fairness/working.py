@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from random import Random
+from zlib import crc32
 
 from scipy.special import stdtrit
 
@@ -77,10 +78,13 @@ class Working:
             if quantity in self._open:
                 raise _Circular
             self._open.add(quantity)
+            # A quantity has its own chance, so a student works alike with and without a slip elsewhere.
+            outer, self._rng = self._rng, Random(self.habits.seed ^ crc32(quantity.encode()))
             try:
                 self._known[quantity] = self._work_out(quantity)
             finally:
                 self._open.remove(quantity)
+                self._rng = outer
         return self._known[quantity]
 
     def _work_out(self, quantity: str) -> float:
