@@ -1,17 +1,22 @@
 """The folder that each student is handed."""
 
-import csv
-import io
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
 
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.sheet import sheet_json
 from grader.assignment.template import answer_template
-from grader.bank.display import display
-from grader.bank.exhibits import DataTable
 from grader.common.storage import write_whole
 from grader.formulas.typeset import plain
 from grader.language import Language
+from grader.views.critical_values import Excerpt
+from grader.views.data_files import data_csv, delimited, reading_commands
+from grader.views.exhibits import exhibit_html
+from grader.views.pages import environment, render_page
+from grader.views.sheet import ShownSheet, shown_sheet
 
 
 def handout_folder(folder: Path, student: str) -> Path:
@@ -19,18 +24,19 @@ def handout_folder(folder: Path, student: str) -> Path:
 
 
 def handout_files(assignment: Assignment, paper: Paper) -> dict[str, str]:
-    language, files, prompts = assignment.language, {}, {}
-    for problem, variant in zip(paper.sheet.problems, paper.variants, strict=True):
-        shown = display(variant, language)
-        for part, question in zip(problem.parts, shown.questions, strict=True):
-            prompts[part.id] = plain(question.prompt, language, variant.problem.book)
-        for exhibit in shown.exhibits:
-            if problem.data and isinstance(exhibit, DataTable):
-                files[problem.data] = data_csv(exhibit, language)
-    return files | {
-        "sheet.json": sheet_json(paper.sheet),
-        "answers.txt": answer_template(paper.sheet, prompts),
+    language, sheet = assignment.language, shown_sheet(assignment, paper)
+    prompts = {
+        field.part.id: plain(field.question.prompt, language, problem.book)
+        for problem in sheet.problems
+        for field in problem.fields
     }
+    tables = {
+        problem.data_file: problem.data for problem in sheet.problems if problem.data_file and problem.data
+    }
+    files = {name: data_csv(table, language) for name, table in tables.items()}
+    files["answers.txt"] = answer_template(paper.sheet, prompts)
+    page = _page(sheet, language, files, {name: delimited(table, "\t") for name, table in tables.items()})
+    return files | {"sheet.json": sheet_json(paper.sheet), "sheet.html": page}
 
 
 def write_handout(assignment: Assignment, student: str) -> None:
@@ -38,8 +44,20 @@ def write_handout(assignment: Assignment, student: str) -> None:
         write_whole(handout_folder(assignment.folder, student) / name, content)
 
 
-def data_csv(table: DataTable, language: Language) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=language.separator, lineterminator="\n")
-    writer.writerows([table.columns, *zip(table.x, table.y, strict=True)])
-    return text.getvalue()
+def _page(sheet: ShownSheet, language: Language, files: dict[str, str], pastes: dict[str, str]) -> str:
+    return render_page(
+        "sheet.html",
+        language,
+        sheet=sheet,
+        carried={"student": sheet.student, "code": sheet.code, "files": files, "pastes": pastes},
+        exhibit=partial(exhibit_html, language=language, linked=True),
+        commands=partial(reading_commands, language=language),
+        excerpts=_excerpts_html(sheet.excerpts, language),
+    )
+
+
+@lru_cache(maxsize=64)
+def _excerpts_html(excerpts: tuple[Excerpt, ...], language: Language) -> Markup:
+    """Most of a class has the same."""
+    macros: Any = environment(language).get_template("exhibits.html").module
+    return Markup("").join(map(macros.excerpt, excerpts))

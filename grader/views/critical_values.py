@@ -1,0 +1,113 @@
+"""Excerpts of the t, F and chi-square tables, for the problems that are worked by hand.
+
+An excerpt is a fixed block of rows and never centred on the student's own, which may be asked for.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from scipy import special
+
+from grader.bank.variant import Variant
+from grader.formulas.tree import Apply, Node, walk
+from grader.language import Language
+from grader.solver.keys import Undefined
+from grader.solver.method import Method
+
+# The columns by which a bound on a p-value is marked.
+TAILS = (0.25, 0.10, 0.05, 0.025, 0.01, 0.005, 0.001)
+ROWS = 20
+_NUMERATORS = 6
+_DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    caption: str
+    headers: tuple[tuple[str, ...], ...]  # each starts with its label, as each row does
+    corner: str  # what the rows' labels are
+    rows: tuple[tuple[str, ...], ...]
+
+
+class _Block(NamedTuple):
+    distribution: str
+    first_row: int
+    numerator: int = 0
+
+
+def excerpts(variants: Iterable[Variant], language: Language) -> tuple[Excerpt, ...]:
+    tails: dict[_Block, set[float]] = {}
+    for variant in variants:
+        for block in _blocks(variant) if variant.problem.exercise.method == "hand" else ():
+            tails.setdefault(block, set(TAILS)).update(_own_tails(variant, block))
+    in_order = sorted(tails, key=lambda block: (("t", "chi2", "F").index(block.distribution), block))
+    return tuple(_excerpt(block, tuple(sorted(tails[block], reverse=True)), language) for block in in_order)
+
+
+def _blocks(variant: Variant) -> Iterator[_Block]:
+    chosen_by = {name for part in variant.parts if part.options for name in part.truths.inputs}
+    for distribution, formulas in _look_ups(variant.keys.method, variant.asked | chosen_by):
+        try:
+            *above, df = (int(variant.keys.evaluate(formula)) for formula in formulas)
+        except Undefined:
+            continue
+        first_row = _start(df, ROWS)
+        if not above:
+            yield _Block(distribution, first_row)
+        else:
+            first, count = (1, 2) if above == [1] else (_start(above[0], _NUMERATORS), _NUMERATORS)
+            yield from (_Block("F", first_row, numerator) for numerator in range(first, first + count))
+
+
+@lru_cache(maxsize=256)
+def _look_ups(method: Method, wanted: frozenset[str]) -> frozenset[tuple[str, tuple[Node, ...]]]:
+    """Each distribution on the way to `wanted`, with the formulas of its degrees of freedom."""
+    names = wanted.union(*map(method.sources, wanted)) & method.steps.keys()
+    return frozenset(
+        (_DISTRIBUTION[node.operator], node.operands[1 : 3 if node.operator == "f_p" else 2])
+        for name in names
+        for node in walk(method.steps[name].routes[0].tree)
+        if isinstance(node, Apply) and node.operator in _DISTRIBUTION
+    )
+
+
+def _start(number: int, size: int) -> int:
+    return (max(number, 1) - 1) // size * size + 1
+
+
+def _own_tails(variant: Variant, block: _Block) -> list[float]:
+    """An unusual confidence or significance level needs a column of its own."""
+    level, alpha = float(variant.keys["level"]), float(variant.keys["alpha"])
+    tails = [(1 - level) / 2, alpha / 2, alpha] if block.distribution == "t" else [alpha]
+    return [round(tail, 10) for tail in tails]
+
+
+@lru_cache(maxsize=256)
+def _excerpt(block: _Block, tails: tuple[float, ...], language: Language) -> Excerpt:
+    def heading(label: str, factor: int = 1) -> tuple[str, ...]:
+        return label, *(language.number(tail * factor) for tail in tails)
+
+    rows = tuple(
+        (str(df), *(language.digits(_critical_value(block, df, tail)) for tail in tails))
+        for df in range(block.first_row, block.first_row + ROWS)
+    )
+    df = language.say("df")
+    if block.distribution == "t":
+        headers = heading(language.say("One-sided")), heading(language.say("Two-sided"), 2)
+        return Excerpt(language.say("Critical values of t"), headers, df, rows)
+    upper = (heading(language.say("Upper tail")),)
+    if block.distribution == "chi2":
+        return Excerpt(language.say("Critical values of χ²"), upper, df, rows)
+    caption = language.say("Critical values of F with {df} df in the numerator", df=block.numerator)
+    return Excerpt(caption, upper, language.say("df in the denominator"), rows)
+
+
+def _critical_value(block: _Block, df: int, tail: float) -> str:
+    if block.distribution == "t":
+        return f"{special.stdtrit(df, 1 - tail):.3f}"
+    if block.distribution == "chi2":
+        return f"{special.chdtri(df, tail):.3f}"
+    value = special.fdtri(block.numerator, df, 1 - tail)
+    return f"{value:.{sum(value < limit for limit in (9.9995, 99.995, 999.95))}f}"
