@@ -16,7 +16,9 @@ from grader.cli.export import export
 from grader.cli.generate import generate
 from grader.cli.grade import grade
 from grader.cli.init import init
+from grader.cli.practice import practice
 from grader.cli.solve import solve
+from grader.cli.verify import verify
 from grader.common.errors import GraderError
 
 app = typer.Typer(
@@ -27,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-COMMANDS: list[Callable[..., None]] = [init, generate, check, grade, export, solve]
+COMMANDS: list[Callable[..., None]] = [init, generate, check, grade, export, solve, verify, practice]
 for command in COMMANDS:
     app.command()(command)
 

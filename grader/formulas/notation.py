@@ -83,9 +83,7 @@ def _piece(found: re.Match[str]) -> Box:
 
 
 def _subscript(text: str) -> Box:
-    if text[0].isdecimal():
-        return leaf("number", text)
-    return row(*map(letters, text)) if set(text) <= set("xy") else letters(text)
+    return leaf("number", text) if text[0].isdecimal() else letters(text)
 
 
 @cache

@@ -12,6 +12,7 @@ from grader.language import Language
 from grader.solver import Solution
 from grader.solver.arithmetic import Span
 from grader.solver.keys import Undefined
+from grader.solver.solution import causes_of_undefined
 from grader.tables.records import Table as DataFile
 from grader.views.rounding import shown, shown_ends, text_of, whole
 from grader.views.worked import Wanted, Worker
@@ -62,7 +63,7 @@ def notes(source: DataFile, solution: Solution, language: Language) -> tuple[str
     x = solution.keys.number("x")
     if solution.settings.x0 is not None and not x.min() <= solution.settings.x0 <= x.max():
         found.append(language.say("x₀ lies outside the data, so the prediction is an extrapolation."))
-    return (*found, *map(language.translate, solution.notes))
+    return (*found, *map(language.render, causes_of_undefined(solution.keys)))
 
 
 def _listed(rows: tuple[int, ...]) -> str:

@@ -1,5 +1,7 @@
 """Tables, worked steps and summaries as lines of plain text."""
 
+import shutil
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
@@ -11,6 +13,19 @@ from grader.language import Language
 from grader.views.solution_summary import Summary
 from grader.views.worked import WorkedStep
 from grader.views.worked_table import WorkedTable
+
+WIDEST_TEXT = 96
+
+
+def wrapped(text: str, indent: str = "", hanging: str = "") -> list[str]:
+    width = min(shutil.get_terminal_size().columns - 3, WIDEST_TEXT)
+    return textwrap.wrap(
+        text,
+        max(width, 30),
+        initial_indent=indent,
+        subsequent_indent=indent + hanging,
+        break_on_hyphens=False,
+    )
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -44,7 +59,7 @@ def summary_lines(summary: Summary, language: Language) -> Iterator[str]:
 
 
 def step_lines(step: WorkedStep, language: Language, book: Book) -> Iterator[str]:
-    yield plain((*step.title, ". ", *step.explanation), language, book).rstrip()
+    yield from wrapped(plain((*step.title, ". ", *step.explanation), language, book))
     for table in step.tables:
         yield from _worked_table_lines(table, language, book)
     yield "  " + " = ".join(plain(side, language, book) for side in step.sides)

@@ -4,7 +4,7 @@ Every result is the exact key, rounded. A substitution carries as many figures o
 it takes to reproduce the printed result on a calculator.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache, reduce
@@ -71,15 +71,15 @@ class Worker:
     figures: int = FIGURES
     worded: Callable[[str], Prose] | None = None  # fills the `{placeholders}` of an exercise's own text
 
-    def needed(self, wanted: Iterable[Wanted], settled: Iterable[Wanted] = ()) -> list[Wanted]:
+    def needed(self, wanted: Iterable[Wanted], settled: Container[Wanted] = ()) -> list[Wanted]:
         """`wanted` and what it is worked out from, in order, stopping at what is `settled` elsewhere."""
-        method, stop = self.keys.method, set(settled)
+        method = self.keys.method
         found = dict.fromkeys(one for one in wanted if one.name in self.keys)
         waiting = list(found)
         while waiting:
             if (one := waiting.pop()).name in method.steps:
                 for source in self.sources(method.steps[one.name].routes[0].tree, one.row):
-                    if source.name in method.steps and source not in found and source not in stop:
+                    if source.name in method.steps and source not in found and source not in settled:
                         found[source] = None
                         waiting.append(source)
         return sorted(found, key=lambda one: (method.rank(one.name), one.row or 0))

@@ -34,18 +34,25 @@ def worked_parts(
     variant: Variant, language: Language, worths: Mapping[str, Worth] | None = None
 ) -> tuple[WorkedPart, ...]:
     """In the order of the sheet, with no step twice. `worths` adds the digits that a tolerance needs."""
-    worker = _worker(variant, language, worths)
-    settled = {Wanted(part.quantity, part.row) for part in variant.parts if part.quantity}
+    worker, settled = worker_for(variant, language, worths), asked_steps(variant)
     worked = []
     for part in variant.parts:
-        # A value that is read off a graph is not worked out.
-        wanted = [Wanted(part.quantity, part.row)] if part.quantity and not part.spec.within else []
-        needed = worker.needed(wanted, settled)
-        settled.update(needed)
-        steps = tuple(map(worker.step, needed))
-        explanation = worded(variant, part.spec.step, language, part) if part.spec.step else ()
-        worked.append(WorkedPart(part, _right_answers(variant, part, worker), steps, explanation))
+        worked.append(worked_part(variant, part, worker, settled))
+        settled.update(step.of for step in worked[-1].steps)
     return tuple(worked)
+
+
+def asked_steps(variant: Variant) -> set[Wanted]:
+    return {Wanted(part.quantity, part.row) for part in variant.parts if part.quantity}
+
+
+def worked_part(variant: Variant, part: Part, worker: Worker, settled: set[Wanted]) -> WorkedPart:
+    """Without the earlier steps that are `settled` elsewhere."""
+    # A value that is read off a graph is not worked out.
+    wanted = [Wanted(part.quantity, part.row)] if part.quantity and not part.spec.within else []
+    steps = tuple(map(worker.step, worker.needed(wanted, settled)))
+    explanation = worded(variant, part.spec.step, worker.language, part) if part.spec.step else ()
+    return WorkedPart(part, _right_answers(variant, part, worker), steps, explanation)
 
 
 def _right_answers(variant: Variant, part: Part, worker: Worker) -> tuple[Prose, ...]:
@@ -68,7 +75,7 @@ def typed_answer(
         return ", ".join(ascii_lowercase[i] for i in sorted(variant.right_options(part)))
     if part.spec.formula:
         return _NAME.sub(lambda name: _spelled(name[0], part, language), part.spec.formula.text)
-    worker = _worker(variant, language, worths)
+    worker = worker_for(variant, language, worths)
     if part.kind == "line":
         intercept, slope = (_typed(worker.result(Wanted(name)), language) for name in ("b0", "b1"))
         return f"y = {intercept} {'-' if slope.startswith('-') else '+'} {slope.removeprefix('-')}*x"
@@ -89,7 +96,7 @@ def _typed(result: Node, language: Language) -> str:
     return language.digits(result.text)
 
 
-def _worker(variant: Variant, language: Language, worths: Mapping[str, Worth] | None) -> Worker:
+def worker_for(variant: Variant, language: Language, worths: Mapping[str, Worth] | None = None) -> Worker:
     figures = max(FIGURES, variant.problem.figures + 1)
     for part in variant.parts:
         if worths and (tolerance := worths[part.name].tolerance):

@@ -13,7 +13,9 @@ from grader.marking.changes import Change, changes
 from grader.marking.classroom import mark_class
 from grader.marking.results import Results, StudentResult, load_results, results_path, save_results
 from grader.submission.collect import collect
+from grader.views.feedback import feedback_path
 from grader.views.grade_tables import write_grade_tables
+from grader.workflows.feedback import write_feedback
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ def grade(
         collection = collect(paths or _usual_place(folder), assignment.students, sheets)
         results = mark_class(assignment, collection, progress)
         if feedback:
+            results = write_feedback(assignment, results, progress)
             _write_pages(assignment, results, progress)
         elif earlier:
             _remove_outdated_pages(folder, earlier, results)
@@ -58,7 +61,6 @@ def _earlier_results(folder: Path) -> Results | None:
 
 
 def _write_pages(assignment: Assignment, results: Results, progress: Progress) -> None:
-    # TEACHING: write results/feedback/ID.html here.
     # REPORT: write results/report.html here.
     pass
 
@@ -68,6 +70,6 @@ def _remove_outdated_pages(folder: Path, earlier: Results, results: Results) -> 
     before = {student.id: student for student in earlier.students}
     for student in results.students:
         if before.get(student.id) != student:
-            (folder / "results" / "feedback" / f"{student.id}.html").unlink(missing_ok=True)
+            feedback_path(folder, student.id).unlink(missing_ok=True)
     if earlier != results:
         (folder / "results" / "report.html").unlink(missing_ok=True)

@@ -98,3 +98,18 @@ def test_the_documented_python_example():
     runner = doctest.DocTestRunner()
     outcome = runner.run(doctest.DocTestParser().get_doctest(example, {}, "solver.md", None, 0))
     assert outcome.attempted and not outcome.failed
+
+
+@pytest.mark.parametrize("table", [REPLICATED, *(table for table, _ in DEGENERATE)])
+def test_the_page_for_any_table(run, tmp_path, table):
+    named = "<script>,=1+1\n" + table.partition("\n")[2]
+    run(named, "--x0", "2", "--page", str(tmp_path / "page.html"), "--language", "sv")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert '<html lang="sv">' in page and "<svg" in page and "<mfrac>" in page
+    assert "<script" not in page and "&lt;script&gt;" in page
+
+
+def test_the_page_cannot_replace_the_data(run, tmp_path):
+    with pytest.raises(GraderError, match="html"):
+        run(PLAIN, "--page", str(tmp_path / "data.csv"))
+    assert (tmp_path / "data.csv").read_text() == PLAIN

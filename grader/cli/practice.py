@@ -1,0 +1,44 @@
+"""`grader practice`"""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import show
+
+
+def practice(
+    exercise: Annotated[str, typer.Argument(help="A name from `grader list`, or a TOML file.")] = "fit-line",
+    seed: Annotated[int | None, typer.Option(min=0, help="Get the same problem again.")] = None,
+    language: Annotated[str, typer.Option(help="en, da or sv.")] = "en",
+) -> None:
+    """Work a fresh problem, with instant feedback."""
+    import secrets
+
+    from grader.workflows.practice import Terminal, practise
+    from grader.workflows.solve import language_named
+
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    practise(exercise, seed, language_named(language), Terminal(_ask, show, _open_page))
+
+
+def _ask(prompt: str) -> str:
+    typed = input(prompt)
+    if not sys.stdin.isatty():
+        show(typed[:200])  # as a terminal would have echoed it
+    return typed
+
+
+def _open_page(page: Path) -> None:
+    """Only on a desktop: elsewhere a text browser would take over the terminal."""
+    import webbrowser
+
+    desktop = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    if desktop and sys.stdin.isatty():
+        webbrowser.open(page.as_uri())

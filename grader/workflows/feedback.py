@@ -1,0 +1,28 @@
+"""Writing every student's feedback page."""
+
+from dataclasses import replace
+
+from grader.assignment.assignment import Assignment
+from grader.common.parallel import Progress, map_all
+from grader.common.storage import write_whole
+from grader.marking.results import Results, StudentResult
+from grader.submission.records import Attention
+from grader.views.feedback import feedback_page, feedback_path
+
+
+def write_feedback(assignment: Assignment, results: Results, progress: Progress) -> Results:
+    """The results, with any page that could not be made whole added to what needs attention."""
+    faults = map_all(lambda result: _write_page(assignment, result), results.students, "Feedback", progress)
+    return replace(results, attention=(*results.attention, *filter(None, faults)))
+
+
+def _write_page(assignment: Assignment, result: StudentResult) -> Attention | None:
+    path, fault = feedback_path(assignment.folder, result.id), None
+    try:
+        page = feedback_page(assignment, result)
+    except Exception as error:  # one page must not keep a class from its grades
+        page = feedback_page(assignment, result, "scores")
+        reason = f"The marks stand, but this feedback shows scores only: making it failed with {error!r}."
+        fault = Attention(path.relative_to(assignment.folder).as_posix(), reason, result.id)
+    write_whole(path, page)
+    return fault

@@ -1,0 +1,95 @@
+"""How a practice session ends: what went well, what to go over, and which exercise to take next."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from grader.bank.exercise import Exercise, PartSpec
+from grader.bank.library import Library
+from grader.bank.variant import Part, Variant
+from grader.bank.wording import capitalised, question
+from grader.formulas.typeset import plain
+from grader.language import Language
+from grader.views.terminal import wrapped
+
+
+class Outcome(Enum):
+    ALONE = auto()
+    HELPED = auto()  # by a hint, a second try, or an earlier part's solution
+    SHOWN = auto()
+    UNCHECKED = auto()
+
+
+@dataclass(frozen=True)
+class Record:
+    part: Part
+    outcome: Outcome
+    remark: str = ""  # the hint of a named mistake
+
+
+def closing_lines(
+    variant: Variant, records: Sequence[Record], library: Library, seed: int, language: Language
+) -> Iterator[str]:
+    counts, name = Counter(record.outcome for record in records), variant.problem.name
+    yield language.say(
+        "Right on your own: {alone}. Right with help: {helped}. Shown: {shown}. Not reached: {left}.",
+        alone=counts[Outcome.ALONE],
+        helped=counts[Outcome.HELPED],
+        shown=counts[Outcome.SHOWN] + counts[Outcome.UNCHECKED],
+        left=len(variant.parts) - len(records),
+    )
+    missed = [record for record in records if record.outcome in (Outcome.HELPED, Outcome.SHOWN)]
+    if missed:
+        yield from ("", language.say("Go over these:"))
+        for point in dict.fromkeys(_point(variant, record, language) for record in missed):
+            yield from wrapped(f"- {point}", "  ", hanging="  ")
+    if missed or len(records) == len(variant.parts):
+        following = _next_exercise(variant, [record.part for record in missed], library)
+        title = language.translate(library.exercise(following).title)
+        yield from ("", language.say("Practise next: {title}", title=title), _command(following, language))
+    yield from (
+        "",
+        language.say("To get this same problem again:"),
+        f"{_command(name, language)} --seed {seed}",
+    )
+
+
+def _point(variant: Variant, record: Record, language: Language) -> str:
+    part, book = record.part, variant.problem.book
+    if part.quantity:
+        return f"{capitalised(language.translate(book[part.quantity].name))}. {record.remark}"
+    return f"{plain(question(variant, part, language).prompt, language, book)} {record.remark}"
+
+
+def _command(exercise: str, language: Language) -> str:
+    return f"  grader practice {shlex.quote(exercise)}" + f" --language {language.code}" * (
+        language.code != "en"
+    )
+
+
+def _next_exercise(variant: Variant, missed: Sequence[Part], library: Library) -> str:
+    """The shortest one that asks all that was missed; after a clean run, the nearest with something new."""
+    current = variant.problem.name
+    asked = {name: _topics(library.exercise(name)) for name in library.exercise_paths if name != current}
+    own = _topics(variant.problem.exercise)
+    if missed:
+        weak = {part.quantity for part in missed}
+        covering = {current: own} | {name: topics for name, topics in asked.items() if weak <= topics}
+        return min(covering, key=lambda name: len(covering[name]))
+    further = [name for name, topics in asked.items() if len(topics) >= len(own) and topics - own]
+    if not further:
+        further = [name for name, topics in asked.items() if topics - own]
+    return max(further, key=lambda name: len(asked[name] & own) / len(asked[name] | own), default=current)
+
+
+def _topics(exercise: Exercise) -> set[str]:
+    """The quantities that it asks, and its other parts under names of their own."""
+    topics = set()
+    for case in exercise.case or [""]:
+        for asked in exercise.recipe(case).ask:
+            name = asked.partition(".")[0]
+            spec = exercise.part.get(name, PartSpec())
+            topics.add(f"{exercise.title}: {name}" if spec.options or spec.formula else spec.quantity or name)
+    return topics

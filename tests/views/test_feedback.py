@@ -1,0 +1,143 @@
+import html
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from grader.assignment.assignment import open_assignment
+from grader.formulas.typeset import plain
+from grader.tables.records import Student
+from grader.views.feedback import feedback_page, feedback_path
+from grader.views.worked_variant import typed_answer, worked_parts
+from grader.workflows.generate import generate
+from grader.workflows.grade import grade
+
+ASSIGNMENT = """
+title = "Week <1>"
+[[problem]]
+exercise = "full-analysis"
+ask = ["b1", "b0", "line", "sse", "r2", "se_b1", "reject_b1", "ci_b1", "pi_new"]
+"""
+HOSTILE = ["<script>alert(1)</script>", "=1+1", "#panic()", "[bold]", "\x1b[31mred", "{score} $x$"]
+STUDENTS = ("slipped", "hostile", "copier", "source", "absent", "empty")
+
+
+def right_answers(assignment, student):
+    (variant,) = assignment.variants(student)
+    return {part.name: typed_answer(variant, part, assignment.language) for part in variant.parts}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("week")
+    (folder / "assignment.toml").write_text(ASSIGNMENT)
+    names = {"hostile": " ".join(HOSTILE), "source": "Made-up Classmate"}
+    generate(folder, [Student(student, names.get(student, "")) for student in STUDENTS], seed=1)
+    assignment = open_assignment(folder)
+    key = assignment.variants("slipped")[0].keys.number
+    slope = -key("b1")
+    files = {
+        "slipped": {
+            "b1": f"{slope:.6g}",
+            "b0": f"{key('y_mean') - slope * key('x_mean'):.6g}",
+            "ci_b1": "[1, 2]",
+        },
+        "hostile": dict(zip(["b1", "b0", "line", "sse", "r2", "se_b1"], HOSTILE, strict=True)) | {"<b>": "1"},
+        "copier": right_answers(assignment, "source"),
+        "source": right_answers(assignment, "source"),
+        "empty": {},
+    }
+    for student, answers in files.items():
+        lines = [f"student = {student}", *(f"1.{part} = {typed}" for part, typed in answers.items())]
+        (folder / "submissions" / f"{student}.txt").write_text("\n".join(lines), "utf-8")
+    return assignment, {result.id: result for result in grade(folder).results.students}
+
+
+def page_of(graded, student):
+    return feedback_path(graded[0].folder, student).read_text("utf-8")
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]*>", " ", page, flags=re.DOTALL)).split())
+
+
+def test_full_feedback_explains_a_slip(graded):
+    assignment, results = graded
+    page, (slope, intercept, *_) = page_of(graded, "slipped"), results["slipped"].parts
+    assert (slope.mistake, intercept.follows_from) == ("wrong_sign", ("1.b1",))
+    right = plain(
+        worked_parts(assignment.variants("slipped")[0], assignment.language)[0].answers[0],
+        assignment.language,
+    )
+    for expected in (
+        "1 of 9 points",
+        f"You wrote {slope.typed} Read as {slope.read_as}",
+        slope.message,
+        "from your slip in 1.b1",
+        "Your line and the right one",
+        "Right interval",
+        right.removeprefix("−"),
+    ):
+        assert expected in words(page)
+    assert "<mfrac>" in page and "http" not in page.replace("http-equiv", "").replace("http://www.w3.org", "")
+
+
+@pytest.mark.parametrize("level", ["hints", "scores"])
+def test_lower_levels_do_not_depend_on_any_key(graded, level):
+    assignment, results = graded
+    result = results["slipped"]
+    page = feedback_page(assignment, result, level)
+    keyless = replace(result, parts=tuple(replace(part, key=()) for part in result.parts))
+    assert feedback_page(assignment, keyless, level) == page
+    own = {abs(number) for part in result.parts for number in part.numbers}
+    printed = {float(number) for number in re.findall(r"\d+\.\d+", words(page)) if len(number) > 4} - own
+    keys = [abs(key) for part in result.parts for key in part.key]
+    assert not [number for number in printed for key in keys if abs(number - key) < key / 1000]
+    assert page.count("<polyline") == (level == "hints")  # the student's own line alone
+    assert "Worked solution" not in page and "Right answer" not in page
+    assert (result.parts[0].message in words(page)) == (level == "hints")
+
+
+@pytest.mark.parametrize("level", ["full", "hints", "scores"])
+def test_no_page_shows_a_classmate(graded, level):
+    assignment, results = graded
+    assert results["copier"].copied_from == "source"
+    parts = tuple(replace(part, override="as source has it") for part in results["copier"].parts)
+    page = feedback_page(assignment, replace(results["copier"], parts=parts, override="ask source"), level)
+    assert "source" not in page and "Classmate" not in page and "copied" not in page
+
+
+@pytest.mark.parametrize(
+    ("student", "says"), [("absent", "No answers were received"), ("empty", "not a zero")]
+)
+def test_a_student_who_may_still_hand_in_gets_no_solution(graded, student, says):
+    page = page_of(graded, student)
+    assert says in page and "<math>" not in page and "points" not in words(page)
+
+
+@pytest.mark.parametrize("level", ["full", "hints", "scores"])
+def test_names_and_answers_stay_text(graded, level):
+    page = feedback_page(graded[0], graded[1]["hostile"], level)
+    assert "<script" not in page and "<b>" not in page and "\x1b" not in page and "Week &lt;1&gt;" in page
+    for text in HOSTILE:
+        assert words(page).count(text.replace("\x1b", "\\x1b")) >= 2  # in the name, and as an answer
+
+
+def test_overrides_and_penalties_are_explained(graded):
+    assignment, results = graded
+    first, *rest = results["slipped"].parts
+    changed = replace(results["slipped"], parts=(replace(first, score=1, override=""), *rest), penalty=0.5)
+    text = words(feedback_page(assignment, changed))
+    assert "Marked by your instructor" in text and first.message not in text and "late: 0.5" in text
+    by_hand = replace(results["absent"], status="graded", score=7, override="on paper")
+    assert "7 of 9 points Your instructor set this total." in words(feedback_page(assignment, by_hand))
+
+
+def test_a_page_that_fails_does_not_stop_the_class(graded, monkeypatch, tmp_path):
+    shutil.copytree(graded[0].folder, tmp_path / "week")
+    monkeypatch.setattr("grader.views.feedback.worked_parts", lambda *_: 1 / 0)
+    results = grade(tmp_path / "week").results
+    assert {result.id: result for result in results.students} == graded[1]
+    assert any(item.student == "source" and "scores only" in item.reason for item in results.attention)
+    assert "9 of 9 points" in feedback_path(tmp_path / "week", "source").read_text("utf-8")
