@@ -12,6 +12,7 @@ import typer
 
 from grader.cli.check import check
 from grader.cli.console import warn
+from grader.cli.demo import demo
 from grader.cli.export import export
 from grader.cli.generate import generate
 from grader.cli.grade import grade
@@ -29,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-COMMANDS: list[Callable[..., None]] = [init, generate, check, grade, export, solve, verify, practice]
+COMMANDS: list[Callable[..., None]] = [demo, init, generate, check, grade, export, solve, verify, practice]
 for command in COMMANDS:
     app.command()(command)
 

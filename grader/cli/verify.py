@@ -1,0 +1,32 @@
+"""`grader verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import progress_bars, show
+
+
+def verify(
+    exercises: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[EXERCISE]...", help="Names in the bank, or TOML files. By default, all."),
+    ] = None,
+    draws: Annotated[int, typer.Option(min=1, help="Variants to try of each exercise.")] = 20,
+    folder: Annotated[
+        Path | None, typer.Option("--dir", help="A folder with your own exercises/ and solutions/.")
+    ] = None,
+    proofs: Annotated[
+        bool, typer.Option("--proofs", help="List every proof, not only their number.")
+    ] = False,
+) -> None:
+    """Prove the formulas, and try the exercises with right answers, mistakes and guesses."""
+    from grader.workflows import verify as workflow
+    from grader.workflows.verify_report import report_lines
+
+    with progress_bars() as progress:
+        done = workflow.verify(exercises or (), draws, folder, progress)
+    show(*report_lines(done, every_proof=proofs))
+    if done.faults:
+        raise typer.Exit(1)

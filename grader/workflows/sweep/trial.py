@@ -1,0 +1,149 @@
+"""One drawn variant, answered as text and sent through the ordinary reading and marking."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from grader.assignment.assignment import sheet_problem
+from grader.assignment.scoring import plain_worths
+from grader.assignment.sheet import Sheet
+from grader.bank.display import display
+from grader.bank.drawing import Drawn, draw_variant
+from grader.bank.problem import Problem
+from grader.bank.variant import Part
+from grader.bank.vetting import Flaw
+from grader.common.errors import GraderError
+from grader.language import Language, Notation, language_codes
+from grader.marking.marker import Rules, mark_problem
+from grader.marking.results import PartResult
+from grader.submission.answers import Answer, Entry, TypedFormula
+from grader.submission.reading import read_answers
+from grader.views.worked_variant import typed_answer, worked_parts
+from grader.workflows.sweep.slips import Slip, letters, slips
+
+# Wording does not depend on the data, so the first draws are enough to find a faulty placeholder.
+DRAWS_WORDED = 30
+
+
+class Remark(NamedTuple):
+    text: str  # the same in every draw, so that it can be counted
+    is_fault: bool
+    example: str = ""
+
+
+class Picked(NamedTuple):
+    """What was right in a choice or a decision."""
+
+    part: str
+    multiple: bool
+    options: int
+    can_be_right: int
+    positions: frozenset[int]
+    content: str
+    credit_for_all: float  # for ticking everything
+
+
+@dataclass(frozen=True)
+class Trial:
+    case: str = ""
+    tries: int = 0  # 0 if no variant could be drawn
+    slips: int = 0
+    remarks: tuple[Remark, ...] = ()
+    picks: tuple[Picked, ...] = ()
+
+
+def drawn_for(problem: Problem, index: int) -> Drawn:
+    return draw_variant(problem, np.random.default_rng(index))
+
+
+def run_trial(problem: Problem, index: int) -> Trial:
+    """Draws take turns at each language and notation, so decimal commas and a and b are typed too."""
+    codes, notations = language_codes(), get_args(Notation)
+    language = Language(codes[index % len(codes)], notations[index // len(codes) % len(notations)])
+    try:
+        drawn = drawn_for(problem, index)
+        if index < DRAWS_WORDED:
+            display(drawn.variant, language)
+            worked_parts(drawn.variant, language)
+        return _Student(drawn, language).trial()
+    except GraderError as error:
+        return Trial(remarks=(Remark(str(error).removeprefix(f"{problem.name}: "), is_fault=True),))
+
+
+class _Student:
+    """Types the worked solution, and then changes one answer at a time."""
+
+    def __init__(self, drawn: Drawn, language: Language) -> None:
+        self.drawn, self.variant, self.language = drawn, drawn.variant, language
+        self.rules = Rules(plain_worths(self.variant), language)
+        problem = sheet_problem(1, self.variant, self.rules.worths, language)
+        self.sheet = Sheet("", (problem,), language=language.code, notation=language.notation)
+        typed = {
+            part.name: typed_answer(self.variant, part, language, self.rules.worths)
+            for part in self.variant.parts
+        }
+        entries = [Entry(f"1.{name}", text, 0) for name, text in typed.items()]
+        self.answers = dict(read_answers(entries, self.sheet).by_part)
+
+    def trial(self) -> Trial:
+        parts = self.variant.parts
+        wrong = [(part, slip) for part in parts for slip in slips(self.variant, part, self.language)]
+        remarks = [
+            *self._on_worked_answers(),
+            *(Remark(str(flaw._replace(part=_name(flaw.part))), False) for flaw in self.drawn.flaws),
+            *(remark for part, slip in wrong for remark in self._on_slip(part, slip)),
+        ]
+        picks = tuple(self._picked(part) for part in parts if part.options or part.kind == "decision")
+        return Trial(self.variant.draw.case, self.drawn.tries, len(wrong), tuple(remarks), picks)
+
+    def _on_worked_answers(self) -> Iterator[Remark]:
+        marked = mark_problem(self.variant, self.answers, self.rules).parts
+        for part, result in zip(self.variant.parts, marked, strict=True):
+            if result.verdict != "correct":
+                text = f"{_name(part.name)}: the worked solution's answer is marked {result.verdict}"
+                yield Remark(text, True, f"`{result.typed}`. {result.message}")
+
+    def _on_slip(self, part: Part, slip: Slip) -> Iterator[Remark]:
+        result = self._marked(part, slip)
+        mistake = f"the mistake `{slip.code}`" if slip.code else "a wrong option"
+        what, example = f"{_name(part.name)}: {mistake}", f"`{slip.typed}`"
+        if result.verdict not in ("wrong", "unreadable") and (slip.whole or result.verdict != "partial"):
+            # One that drawing has already owned up to is a limit of the exercise, and no fault.
+            if Flaw(part.name, "mistake", slip.code or "") not in self.drawn.flaws:
+                yield Remark(f"{what} earns credit", True, example)
+        elif slip.code is None:
+            if part.options:
+                yield Remark(f"{what} names no mistake", False)
+        elif result.mistake is None:
+            yield Remark(f"{what} is not named", True, f"{example}. {result.message}")
+        elif result.mistake != slip.code:
+            yield Remark(f"{what} cannot be told from `{result.mistake}`", False)
+
+    def _marked(self, part: Part, slip: Slip) -> PartResult:
+        label = f"1.{part.name}"
+        if slip.tree:
+            answer = Answer(slip.typed, 0, TypedFormula(slip.tree))
+        else:
+            # The other answers show how this student uses commas.
+            entries = [
+                Entry(key, slip.typed if key == label else own.typed, 0) for key, own in self.answers.items()
+            ]
+            answer = read_answers(entries, self.sheet).by_part[label]
+        marked = mark_problem(self.variant, self.answers | {label: answer}, self.rules)
+        return next(result for result in marked.parts if result.id == label)
+
+    def _picked(self, part: Part) -> Picked:
+        right = self.variant.right_options(part)
+        texts = [option.text for option in part.options] or ["reject", "do not reject"]
+        can_be_right = sum(option.when is not None for option in part.options) or len(texts)
+        everything = self._marked(part, Slip(None, letters(range(len(texts)))))
+        content = " + ".join(sorted(texts[position] for position in right))
+        credit = everything.score / (everything.max_score or 1)
+        return Picked(part.name, part.spec.multiple, len(texts), can_be_right, right, content, credit)
+
+
+def _name(part: str) -> str:
+    """Without the row, which may differ from draw to draw."""
+    return part.partition(".")[0]
