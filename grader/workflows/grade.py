@@ -8,13 +8,14 @@ from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
 from grader.common.parallel import Progress, no_progress
-from grader.common.storage import locked
+from grader.common.storage import locked, write_whole
 from grader.marking.changes import Change, changes
 from grader.marking.classroom import mark_class
 from grader.marking.results import Results, StudentResult, load_results, results_path, save_results
 from grader.submission.collect import collect
 from grader.views.feedback import feedback_path
 from grader.views.grade_tables import write_grade_tables
+from grader.views.report import report_page, report_path
 from grader.workflows.feedback import write_feedback
 
 
@@ -43,7 +44,7 @@ def grade(
         results = mark_class(assignment, collection, progress)
         if feedback:
             results = write_feedback(assignment, results, progress)
-            _write_pages(assignment, results, progress)
+            write_whole(report_path(folder), report_page(assignment, results))
         elif earlier:
             _remove_outdated_pages(folder, earlier, results)
         write_grade_tables(folder, results)
@@ -60,11 +61,6 @@ def _earlier_results(folder: Path) -> Results | None:
     return load_results(folder) if results_path(folder).exists() else None
 
 
-def _write_pages(assignment: Assignment, results: Results, progress: Progress) -> None:
-    # REPORT: write results/report.html here.
-    pass
-
-
 def _remove_outdated_pages(folder: Path, earlier: Results, results: Results) -> None:
     """A page that shows another mark than the results do must not be handed back."""
     before = {student.id: student for student in earlier.students}
@@ -72,4 +68,4 @@ def _remove_outdated_pages(folder: Path, earlier: Results, results: Results) -> 
         if before.get(student.id) != student:
             feedback_path(folder, student.id).unlink(missing_ok=True)
     if earlier != results:
-        (folder / "results" / "report.html").unlink(missing_ok=True)
+        report_path(folder).unlink(missing_ok=True)
