@@ -1,0 +1,39 @@
+"""`grader demo`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import progress_bars, show
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new or empty folder.")] = Path("demo"),
+) -> None:
+    """Do the whole job on a made-up class, and leave every file to look at."""
+    from grader.views.class_table import attention_lines, class_lines
+    from grader.views.feedback import feedback_path
+    from grader.views.handouts import handout_folder
+    from grader.views.report import report_path
+    from grader.workflows import demo as workflow
+
+    with progress_bars() as progress:
+        done = workflow.demo(folder, progress)
+    if done.again:
+        show(f"{folder} already holds a demo. It was graded again; delete it to start afresh.", "")
+    else:
+        show(f"{len(workflow.CLASS)} made-up students each got their own problems, and were graded.", "")
+    show(*class_lines(done.results), *attention_lines(done.results))
+    show(
+        "",
+        "Open these:",
+        f"  The class report       {report_path(folder)}",
+        f"  A student's feedback   {feedback_path(folder, workflow.INSTRUCTIVE)}",
+        f"  A student's sheet      {handout_folder(folder, workflow.MISSING) / 'sheet.html'}",
+        f"  The grades             {folder / 'results' / 'grades.xlsx'}",
+        "",
+        f"To try it yourself, fill in that sheet, save the answers in {folder / 'submissions'} and run:",
+        f"  grader grade {shlex.quote(str(folder))}",
+    )
