@@ -71,7 +71,8 @@ def samples() -> dict[str, bytes]:
         "answers.csv": 'part,answer\nstudent,s001\n1.b1,0.27\n1.ci_b1,"[0.2, 0.3]"\n',
         "form.csv": "Timestamp,Email,1.b1\n3/2/2026 9:00,ann@u.example,1\n3/4/2026 9:00,ann@u.example,2\n",
         "data.csv": "Birds\n\nage;wing\n3;1,4\n4;NA\n5;2,2\n6;2,4\n8;3,1\nTotal;9,1\n",
-        "canvas.csv": 'Student,ID,SIS User ID,SIS Login ID,Section\nPoints Possible\n"Berg, Ann",1001,s001,a,A\n',
+        "canvas.csv": "Student,ID,SIS User ID,SIS Login ID,Section\n"
+        'Points Possible\n"Berg, Ann",1001,s001,a,A\n',
         "moodle.csv": "Identifier,Full name,ID number,Status,Last modified (submission)\n"
         'Participant 44,Bo Dahl,s002,Submitted,"2 March 2026, 2:05 PM"\n',
     }
@@ -149,6 +150,9 @@ def past_the_limits() -> Iterator[tuple[str, str, str, bytes]]:
     yield "a row of 20 million cells", "read_roster", "a.csv", b"1," * 20_000_000
     far = book[sheet].replace(b'r="B1"', b'r="XFD6000"')
     yield "a workbook with one far cell", "collect", "s001.xlsx", zipped(book | {sheet: far})
+    rows = b"<row>" + b"<c><v>1</v></c>" * 5000 + b"</row>" + b"<row><c><v>1</v></c></row>" * 15_000
+    unplaced = book[sheet].replace(b"</sheetData>", rows + b"</sheetData>")
+    yield "a workbook of unplaced cells", "collect", "s001.xlsx", zipped(book | {sheet: unplaced})
     yield "a workbook of 100 MB unpacked", "collect", "s001.xlsx", zipped(book | {sheet: full * 20})
     yield "a zip of 1 GB unpacked", "collect", "a.zip", zipped({f"{i}.txt": full for i in range(200)})
     yield "a zip of 200,000 entries", "collect", "a.zip", zipped({f"{i}": b"" for i in range(200_000)})

@@ -1,7 +1,6 @@
 """From files, folders and zips to the one submission that counts for each student."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.sheet import Sheet
@@ -31,10 +30,7 @@ def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[
     submissions, attention = {}, [*_unclaimed(claims), *_shared_accounts(claims)]
     for student, own in sorted(by_student.items()):
         submission, notes = choose(student, own, sheets.get(student))
-        submitted = submission.submitted or lists.submitted.get(student)
-        submissions[student] = replace(
-            submission, submitted=submitted, late=submission.late or student in lists.late
-        )
+        submissions[student] = lists.dated(submission)
         attention += notes
     return Collection(
         submissions, tuple(sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason)))
@@ -63,7 +59,7 @@ def _shared_accounts(claims: Sequence[Claim]) -> Iterator[Attention]:
     """Even where accounts are not linked to the roster, each should go with one student."""
     links: dict[tuple[str, str], dict[str, Claim]] = {}
     for claim in claims:
-        if claim.hand_in.upload and not claim.doubt and not claim.hand_in.is_handout:
+        if claim.hand_in.upload and claim.students and not claim.doubt:
             account, student = claim.hand_in.upload.account, claim.students[0]
             links.setdefault(("student", student), {}).setdefault(f"{account.kind} {account.number}", claim)
             links.setdefault((account.kind, account.number), {}).setdefault(student, claim)

@@ -8,7 +8,7 @@ from grader.tables.files import read_grids
 from grader.tables.foot import bare_foot
 from grader.tables.grid import Grid, Row
 from grader.tables.layout import NoColumns, find_layout
-from grader.tables.numbers import BadCell, all_plain, is_missing, marks_in, meanings, plain_decimal
+from grader.tables.numbers import BadCell, is_missing, marks_in, meanings, plain_decimal, plain_pattern
 from grader.tables.records import Data, Table
 
 
@@ -30,14 +30,11 @@ def read_table(path: Path, x: str | None = None, y: str | None = None) -> Table:
 def _table(grid: Grid, x: str | None, y: str | None) -> Table:
     layout = find_layout(grid, x, y)
     columns = [[row.cell(column) for row in layout.rows] for column in layout.columns]
-    if grid.separator != ";" and all(map(all_plain, columns)):
-        xs, ys = (list(map(str, column)) for column in columns)
-    else:
-        marks = [marks_in(column) for column in columns]
-        xs, ys = (
-            _decimals(layout.rows, cells, name, meanings(own, other, grid.separator))
-            for cells, name, own, other in zip(columns, layout.names, marks, marks[::-1], strict=True)
-        )
+    marks = [marks_in(column) for column in columns]
+    xs, ys = (
+        _decimals(layout.rows, cells, name, meanings(own, other, grid.separator))
+        for cells, name, own, other in zip(columns, layout.names, marks, marks[::-1], strict=True)
+    )
     whole = [bool(a and b) for a, b in zip(xs, ys, strict=True)]
     numbers = [row.number for row, kept in zip(layout.rows, whole, strict=True) if kept]
     skipped = tuple(row.number for row, kept in zip(layout.rows, whole, strict=True) if not kept)
@@ -52,9 +49,13 @@ def _table(grid: Grid, x: str | None, y: str | None) -> Table:
 def _decimals(rows: Sequence[Row], cells: Sequence[str], name: str, settled: dict[str, str]) -> list[str]:
     """A missing value becomes empty."""
     decimals = []
+    is_plain = plain_pattern(settled).fullmatch
     for row, cell in zip(rows, cells, strict=True):
         try:
-            decimals.append("" if is_missing(cell) else plain_decimal(cell, settled))
+            if is_plain(cell):
+                decimals.append(cell.replace(",", "."))
+            else:
+                decimals.append("" if is_missing(cell) else plain_decimal(cell, settled))
         except BadCell as why:
             raise GraderError(f"row {row.number}, column `{name}`: `{cell[:60]}` {why}.") from None
     return decimals

@@ -52,8 +52,9 @@ def split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         text = re.sub(" +", " ", text).replace(" \n", "\n").replace("\n ", "\n").strip(" ")
         check_extent(0, text.count(" ") + lines)
     elif '"' in text:
+        # Spaces around a quoted cell would make its quotes part of the text.
         mark = re.escape(separator)
-        text = re.sub(rf'(?m)(?:^|(?<={mark})) +(?=")|(?<=") +(?={mark}|$)', "", text)
+        text = re.sub(rf'(?m)(?:^|(?<={mark})) *+("(?:[^"]++|"")*+") *+(?={mark}|$)', r"\1", text)
     # Strict, because an unclosed quote would otherwise swallow the rows below it.
     reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
     number = 1

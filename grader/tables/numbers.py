@@ -44,8 +44,10 @@ def is_number(cell: str) -> bool:
     return bool(_UNGROUPED.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
-def all_plain(cells: Sequence[str]) -> bool:
-    return all(map(_PLAIN.fullmatch, cells))
+def plain_pattern(settled: dict[str, str]) -> re.Pattern[str]:
+    """Cells that need nothing but a point for their mark, as nearly all of a long table do."""
+    marks = "".join(mark for mark, meaning in settled.items() if meaning == ".")
+    return re.compile(_PLAIN.pattern.replace(r"\.", f"[{marks}]" if marks else "(?!)"))
 
 
 def marks_in(cells: Sequence[str]) -> Marks:

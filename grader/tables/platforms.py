@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from grader.tables.grid import Row
 from grader.tables.headers import plain, roles_in
@@ -12,14 +13,6 @@ MOODLE_PARTICIPANT = "moodle_participant"
 _PARTICIPANT = re.compile(r"[^\W\d]+ ?(\d+)")
 _PARTICIPANT_WORD = re.compile(r"(?:participant|deltager|deltagare) ?\d+", re.IGNORECASE)
 _TEST_STUDENT = {"studenttest", "teststudent", "studerendetest", "teststuderende", "testelev", "elevtest"}
-_WORKSHEET_COLUMNS = {
-    "status": "status",
-    "grade": "grade|karakter|bedømmelse|vurdering|betyg",
-    "maximum": r"(?:max|maks|højest|högst)\w*(?:grade|karakter|bedømmelse|vurdering|betyg)",
-    "submitted": "lastmodifiedsubmission"
-    r"|s\w+(?:ændret|ændring|ändrad)(?:aflevering|besvarelse|opgave|inlämning)\w*",
-    "comments": r"feedback(?:comments|kommentarer)|återkoppling\w*kommentar\w*",
-}
 
 
 def is_canvas(header: Row) -> bool:
@@ -35,12 +28,16 @@ def _has_assignment(header: Row) -> bool:
     return any(re.search(r"\(\d+\)$|^Current Score$", cell) for cell in header.cells)
 
 
+def is_points_row(row: Row) -> bool:
+    return not row.cell(1) and bool(re.search("points|point$|^point|poäng", plain(row.cells[0])))
+
+
 def is_canvas_student(row: Row, header: Row) -> bool:
     """Not the posting row, the points row or the course's test student."""
     roles = roles_in(header.cells)
     name = plain("".join(row.cells[: roles["id"]]))
     if not row.cell(roles["id"]):
-        return bool(name) and not re.search("points|point$|^point|poäng", name)
+        return bool(name) and not is_points_row(row)
     return name not in _TEST_STUDENT or bool(row.cell(roles.get("sis_id")))
 
 
@@ -56,11 +53,23 @@ def participant_number(row: Row) -> str:
     return re.sub(r"\D", "", row.cells[0])
 
 
-def worksheet_columns(header: Row) -> dict[str, int]:
-    """The first column of each kind that a Moodle worksheet has."""
-    return {
-        kind: column
-        for column, cell in reversed(list(enumerate(header.cells)))
-        for kind, pattern in _WORKSHEET_COLUMNS.items()
-        if re.fullmatch(pattern, plain(cell))
-    }
+@dataclass(frozen=True)
+class WorksheetColumns:
+    status: int | None
+    grade: int | None
+    maximum: int | None
+    submitted: int | None
+
+
+def worksheet_columns(header: Row) -> WorksheetColumns:
+    """By their shape where the words are unknown."""
+
+    def first(pattern: str) -> int | None:
+        return next((i for i, cell in enumerate(header.cells) if re.fullmatch(pattern, plain(cell))), None)
+
+    maximum = first(r"(?:max|maks|højest|högst)\w*")
+    grade = first("grade|karakter|bedømmelse|betyg") or (maximum and maximum - 1)
+    # `Last modified (submission)` comes before `Last modified (grade)`.
+    stems = [cell.partition(" (")[0] if cell.endswith(")") else None for cell in header.cells[:200]]
+    paired = next((i for i, stem in enumerate(stems) if stem and stems.count(stem) == 2), None)
+    return WorksheetColumns(first("status"), grade, maximum, first("lastmodifiedsubmission") or paired)

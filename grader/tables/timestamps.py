@@ -9,10 +9,10 @@ _MONTH = f"(?P<name>{'|'.join(_MONTHS)})[a-z]*"
 _DATES = [
     re.compile(pattern)
     for pattern in (
-        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-        r"(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)[-/.](?P<year>\d{4}|\d\d)\b",
-        rf"(?P<day>\d\d?)\.? {_MONTH}\.?,? (?P<year>\d{{4}})",
-        rf"{_MONTH}\.? (?P<day>\d\d?),? (?P<year>\d{{4}})",
+        r"(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)[-/.](?P<year>20\d\d|\d\d)\b",
+        rf"(?P<day>\d\d?)\.? {_MONTH}\.?,? (?P<year>20\d\d)",
+        rf"{_MONTH}\.? (?P<day>\d\d?),? (?P<year>20\d\d)",
     )
 ]
 _TIME = re.compile(

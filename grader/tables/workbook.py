@@ -16,9 +16,11 @@ from grader.tables.grid import Grid, Row, StoredDate, StoredNumber, UnreadableFi
 Parts = Mapping[str, bytes]
 
 _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["']""")
-_EMPTY_CELL_OR_ROW = re.compile(rb"<(?:c|row) [^<>]*/>")
+_EMPTY_CELL = re.compile(rb"<c [^<>]*/>")
+_CELL = re.compile(rb"<(?:\w+:)?c[\s>/]")
+_ROW = re.compile(rb"<(?:\w+:)?row[\s>/]")
 _SHARED_STRING = re.compile(rb"<(?:\w+:)?si[ >/]")
-_STRING_USE = re.compile(rb"""t\s*=\s*["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
+_STRING_USE = re.compile(rb"""t\s*=\s*["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _BUILT_IN_PERCENT_FORMATS = {"9", "10"}
 
 
@@ -67,7 +69,9 @@ def _text(value: object) -> str:
 
 def _parts(content: bytes) -> Parts:
     with open_zip(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
+        # Calamine would fall back on other formats, whose size is not checked here.
+        kinds = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist())
+        if kinds != {"xl/workbook.xml"}:
             raise UnreadableFile(Message("This is not an XLSX workbook. Save it as XLSX or CSV."))
         members = archive.infolist()
         if sum(member.file_size for member in members) > limits.WORKBOOK_EXPANDED_BYTES:
@@ -83,13 +87,25 @@ def _check_size(parts: Parts) -> None:
         if b"sheetData" in xml:
             check_extent(0, xml.count(b"</c>"))
             check_extent(xml.count(b"</row>") - 1, 0)
-            places = _PLACE.findall(_EMPTY_CELL_OR_ROW.sub(b"", xml))
-            rows = max((int(row[:12]) for letters, row in places if letters), default=0)
-            cells += rows * max(map(_column, {letters[:8] for letters, _ in places}), default=0)
+            rows, columns = _extent(_EMPTY_CELL.sub(b"", xml))
+            cells += rows * columns
             check_extent(rows - 1, cells)
             copied += sum(len(strings[i]) for i in map(int, _STRING_USE.findall(xml)) if i < len(strings))
     if copied > limits.WORKBOOK_EXPANDED_BYTES:
         raise expands_too_far(limits.WORKBOOK_EXPANDED_BYTES)
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """No fewer rows and columns than the sheet's values span."""
+    places = _PLACE.findall(xml)
+    letters = [column[:8] for column, _ in places if column]
+    columns = max(map(_column, set(letters)), default=0)
+    if len(letters) >= len(_CELL.findall(xml)):
+        return max((int(row[:12]) for column, row in places if column), default=0), columns
+    # A cell or row that states no place follows the one before it.
+    rows = _ROW.split(xml)
+    last = max((int(row[:12]) for _, row in places), default=0)
+    return last + len(rows) - 1, columns + max(len(_CELL.findall(row)) for row in rows)
 
 
 def _column(letters: bytes) -> int:

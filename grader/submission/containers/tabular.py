@@ -53,6 +53,7 @@ def read_delimited_answers(text: str) -> list[AnswerFile]:
     text = _COMMENT.sub("", text)
     marks = _AFTER_LABEL.findall(text[:20_000])
     separator = max("\t;,", key=marks.count) if marks else find_separator(text)
+    forms.check_cells(text.count(separator))
     typed = {number: cells for number, cells in split(text, separator) if any(map(str.strip, cells))}
     rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in typed.items()]
     files = _read(rows, typed, separator)

@@ -154,7 +154,7 @@ class Ownership:
         return f"The file says {student}, but {account} uploaded it. {_linking(account)}" if differs else None
 
 
-def _nobody(hand_in: HandIn, unknown: str | None) -> str:
+def _nobody(hand_in: HandIn, unknown: str | None) -> str | None:
     if unknown is not None:
         return (
             f"The student `{unknown}` is not on the roster."
@@ -162,7 +162,8 @@ def _nobody(hand_in: HandIn, unknown: str | None) -> str:
         )
     if hand_in.upload and hand_in.upload.account.kind in _HOW_TO_LINK:
         return f"{hand_in.upload.account} is not linked to the roster. {_linking(hand_in.upload.account)}"
-    return "Nothing says whose this is. Add a line `student = ID`, or name the file after the student."
+    advice = "Nothing says whose this is. Add a line `student = ID`, or name the file after the student."
+    return None if hand_in.fault else advice
 
 
 def _linking(account: Account) -> str:
