@@ -35,6 +35,7 @@ def plain(text: Node | Prose | str, language: Language, book: "Book | None" = No
     return "".join(p if isinstance(p, str) else _line(p) for p in layout_prose(text, language, book))
 
 
+@lru_cache(maxsize=4096)
 def mathml(text: Node | Prose | str, language: Language, book: "Book | None" = None) -> Markup:
     """Strings are escaped, and each formula is an inline `<math>`."""
     pieces = (escape(p) if isinstance(p, str) else _math(p, language, book) for p in _pieces(text))
@@ -129,7 +130,6 @@ def _subscript(base: str, box: Box) -> str:
 # MathML
 
 
-@lru_cache(maxsize=4096)
 def _math(node: Node, language: Language, book: "Book | None") -> str:
     return f"<math>{_element(lay_out(node, language, book))}</math>"
 
@@ -148,7 +148,7 @@ def _element(box: Box, small: bool = False) -> str:
         case "symbol" | "word":
             return f"<mi>{escape(box['text'])}</mi>"
         case "sign":
-            after = "0.2em" if box["text"] in ",;" else "0"
+            after = "0.33em" if box["text"] in ",;" else "0"
             return f'<mo lspace="0" rspace="{after}">{escape(box["text"])}</mo>'
         case "times":
             return '<mo rspace="0.12em">\u2062</mo>'

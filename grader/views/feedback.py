@@ -29,7 +29,7 @@ LONGEST_ANSWER_SHOWN = 600
 # The label, a sign for readers who cannot tell the colours apart, and the tone.
 VERDICTS = {
     "correct": (Message("Correct"), "✓", "good"),
-    "follow-through": (Message("Follows from your earlier answer"), "→", "carried"),
+    "follow-through": (Message("Follow-through"), "→", "carried"),
     "partial": (Message("Partly right"), "½", "warn"),
     "wrong": (Message("Not right"), "✗", "bad"),
     "blank": (Message("No answer"), "–", "quiet"),

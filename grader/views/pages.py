@@ -1,7 +1,7 @@
 """The one template environment, from which every self-contained page is made."""
 
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,7 @@ def _say(language: Language, text: str | Message, /, **values: object) -> str:
     return language.render(text) if isinstance(text, Message) else language.say(text, **values)
 
 
+@lru_cache(maxsize=1024)
 def _number(language: Language, value: float | Fraction, figures: int = 6, zeros: bool = False) -> str:
     return language.number(value, figures, zeros=zeros).replace("-", "−")
 

@@ -23,7 +23,7 @@ def rounded(value: Any, figures: int) -> Decimal:
 def shown(value: Any, figures: int) -> Decimal:
     """Like `rounded`, but it keeps every whole digit, and a last digit or two that make a value exact."""
     longer = rounded(value, figures + 2)
-    if isinstance(value, Fraction) and longer == value:
+    if _is_exactly(longer, value):
         return longer
     return rounded(value, max(figures, longer.adjusted() + 1) if longer.adjusted() < 15 else figures)
 
@@ -31,7 +31,7 @@ def shown(value: Any, figures: int) -> Decimal:
 def whole(value: Any, figures: int) -> Decimal:
     """Every digit of a decimal that ends, such as a value printed on the sheet."""
     exact = rounded(value, EVERY_FIGURE)
-    return exact if isinstance(value, Fraction) and exact == value else shown(value, figures)
+    return exact if _is_exactly(exact, value) else shown(value, figures)
 
 
 def shown_ends(interval: Span, figures: int) -> tuple[Decimal, Decimal]:
@@ -59,6 +59,10 @@ def rounds_to(value: Any, printed: Decimal, figures: int) -> bool:
     last_place = min(int(printed.as_tuple().exponent), printed.adjusted() - figures + 1)
     gap = _context(EVERY_FIGURE).subtract(rounded(value, EVERY_FIGURE), printed)
     return abs(gap) <= Decimal(5).scaleb(last_place - 1)
+
+
+def _is_exactly(number: Decimal, value: Any) -> bool:
+    return isinstance(value, Fraction) and number.as_integer_ratio() == value.as_integer_ratio()
 
 
 @cache

@@ -5,7 +5,7 @@ it takes to reproduce the printed result on a calculator.
 """
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -70,6 +70,7 @@ class Worker:
     language: Language
     figures: int = FIGURES
     worded: Callable[[str], Prose] | None = None  # fills the `{placeholders}` of an exercise's own text
+    _values: dict[tuple[str, int | None, int], Constant] = field(default_factory=dict)
 
     def needed(self, wanted: Iterable[Wanted], settled: Container[Wanted] = ()) -> list[Wanted]:
         """`wanted` and what it is worked out from, in order, stopping at what is `settled` elsewhere."""
@@ -171,11 +172,13 @@ class Worker:
         return self.value(wanted.name, wanted.row, self.figures)
 
     def value(self, name: str, row: int | None, figures: int) -> Constant:
-        value, book = self.keys[name], self.keys.book
-        if row is not None and name in book.per_observation:
-            value = value[row - 1]
-        in_full = name in self.keys.method.known or book[name].unrounded
-        return constant((whole if in_full else shown)(value, figures))
+        book = self.keys.book
+        row = row if name in book.per_observation else None
+        if (found := self._values.get((name, row, figures))) is None:
+            value = self.keys[name] if row is None else self.keys[name][row - 1]
+            in_full = name in self.keys.method.known or book[name].unrounded
+            found = self._values[name, row, figures] = constant((whole if in_full else shown)(value, figures))
+        return found
 
     def substitution(self, formula: Node, row: int | None, good: Callable[[Any], bool]) -> Node:
         """The formula in numbers, with the fewest figures that give a `good` value."""
