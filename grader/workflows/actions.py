@@ -87,7 +87,8 @@ def _class_summary(results: "Results") -> Iterator[str]:
     percents = [student.percent for student in results.students if student.percent is not None]
     average = f", mean {sum(percents) / len(percents):.0f} %" if percents else ""
     yield from (f"## {literal(results.title)}", "")
-    yield f"{counts['graded']} graded{average}; {counts['missing']} missing; {counts['needs-review']} to review"
+    graded, missing, to_review = (counts[status] for status in ("graded", "missing", "needs-review"))
+    yield f"{graded} graded{average}; {missing} missing; {to_review} to review"
     if results.attention:
         yield from ("", f"### Needs your attention ({len(results.attention)})")
         listed = results.attention[:ATTENTION_LISTED]

@@ -1,0 +1,77 @@
+"""`submission_metadata.json`: who handed in, and when, by Gradescope's own record."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict
+
+from grader.assignment.spec import Late
+from grader.exports.gradescope.options import Visibility
+from grader.tables.ids import id_key
+from grader.tables.records import Student
+from grader.tables.register import Register
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+class Dates(_Record):
+    due_date: AwareDatetime | None = None
+    late_due_date: AwareDatetime | None = None
+
+    @property
+    def closing(self) -> datetime | None:
+        return max(filter(None, [self.due_date, self.late_due_date]), default=None)
+
+
+class User(_Record):
+    email: str | None = None
+    sid: str | None = None
+    assignment: Dates | None = None  # with this user's extension
+
+
+class Metadata(_Record):
+    created_at: AwareDatetime | None = None
+    assignment: Dates | None = None
+    users: tuple[User, ...] = ()
+
+    def late_rule(self, late: Late | None, student: str) -> Late | None:
+        """The assignment's rule, with any extension that was granted on Gradescope."""
+        usual, own = (dates.due_date for dates in self._dates())
+        if not (late and usual and own and own > usual):
+            return late
+        deadline = late.extensions.get(student, late.deadline)
+        if deadline.tzinfo and deadline > own:
+            return late
+        return late.model_copy(update={"extensions": {**late.extensions, student: own}})
+
+    def visibility(self, wanted: Visibility, late: Late | None, student: str) -> Visibility:
+        """A student who may hand in after the others must not get the keys when they do."""
+        usual, own = (dates.closing for dates in self._dates())
+        deadline = late.extensions.get(student, late.deadline) if late else None
+        if usual and deadline and not deadline.tzinfo:
+            deadline = deadline.replace(tzinfo=usual.tzinfo)
+        has_longer = usual and any(time and time > usual for time in (own, deadline))
+        return "after_published" if wanted == "after_due_date" and has_longer else wanted
+
+    def _dates(self) -> tuple[Dates, Dates]:
+        return self.assignment or Dates(), self.users[0].assignment or Dates()
+
+
+def load_metadata(path: Path) -> Metadata:
+    return Metadata.model_validate_json(path.read_bytes())
+
+
+def identify(user: User, students: Sequence[Student]) -> str | None:
+    """Never by name, which a user may change, nor where the address and the SID are two students'."""
+    register, email, sid = Register(students), id_key(user.email or ""), user.sid or ""
+    by_address = {s.id for s in students if email and email in (id_key(s.id), id_key(s.email))}
+    by_sid = register.same_as(Student(sid)) if sid.strip() and "@" not in sid else None
+    found = by_address | ({by_sid} if by_sid else set())
+    # anna@ another domain is not the anna@ of the roster.
+    if not found and (local := register.by_id(email.partition("@")[0])):
+        known = id_key(register.students[local].email)
+        found = {local} if not known or known.partition("@")[2] == email.partition("@")[2] else set()
+    return found.pop() if len(found) == 1 else None

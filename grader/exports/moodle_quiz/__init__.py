@@ -1,0 +1,1 @@
+"""A Moodle question bank, with one cloze question for each variant of each problem."""

@@ -1,0 +1,161 @@
+"""The marking rules for one typed number, as ranges in the order that Moodle must try them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.assignment.scoring import Margin
+from grader.bank.variant import Part, Variant
+from grader.bank.wording import worded
+from grader.exports.moodle_quiz.cloze import Alternative, Gap
+from grader.formulas.typeset import plain
+from grader.language import Language
+from grader.marking.claims import FEWEST_FIGURES, NOISE_AROUND_ZERO
+from grader.marking.rules import CLOSE
+from grader.solver.arithmetic import leading_place
+from grader.solver.ranges import FLOAT_NOISE, SAFETY, Range, honest_range, last_place, mistake_ranges
+
+KEY_FIGURES = 6
+# A range is written to so many digits of its width, and rounded outwards.
+_WIDTH_FIGURES = 5
+
+
+class Stretch(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, reached: Range, end: int) -> "Stretch":
+        return cls(reached.lows[end], reached.highs[end])
+
+    def typed(self, figures: int) -> "Stretch":
+        """With all that its numbers become when they are rounded to so many figures or more."""
+        ends = [*self, *(r for end in self for more in range(5) for r in _roundings(end, figures + more))]
+        return Stretch(min(ends), max(ends))
+
+    def meets(self, other: "Stretch") -> bool:
+        return self.low <= other.high and other.low <= self.high
+
+    def written(self) -> str:
+        """As `value:tolerance`."""
+        middle, half = (self.low + self.high) / 2, (self.high - self.low) / 2
+        if half <= FLOAT_NOISE * abs(middle):
+            return f"{_decimal(Decimal(f'{middle:.12g}'))}:{abs(middle) * 2 * FLOAT_NOISE:.0e}"
+        place = Decimal(10) ** (leading_place(half) - _WIDTH_FIGURES + 1)
+        value = Decimal(repr(middle)).quantize(place)
+        reach = max(value - Decimal(repr(self.low)), Decimal(repr(self.high)) - value)
+        # Moodle compares in floats, so an end that is met exactly needs a little room.
+        return f"{_decimal(value)}:{_decimal((reach + place / 2).quantize(place, ROUND_CEILING))}"
+
+
+@dataclass(frozen=True)
+class _Mistake:
+    code: str
+    hint: str
+    exact: float
+    core: Stretch  # where it lands when the work is otherwise done by the sheet's rules
+    halo: Stretch  # where it is still recognised
+
+
+def number_gap(
+    variant: Variant, part: Part, quantity: str, end: int, tolerance: Margin | None, language: Language
+) -> Gap:
+    """`end` is 1 for the upper end of an interval, else 0."""
+    figures, whole = variant.problem.figures, part.kind == "count"
+    honest = honest_range(variant.panel.full_panel, quantity, part.row)
+    key, mistakes = honest.exact[end], list(_mistakes(variant, part, quantity, end, language))
+    rare: list[Stretch] = []
+    near: list[Stretch] = []
+    if whole:
+        right = [Stretch(key, key)]
+    elif tolerance:
+        allowed = float(tolerance.around(Fraction(key)))
+        right = [Stretch(key - allowed, key + allowed)]
+    else:
+        right = [Stretch.of(honest, end).typed(figures), *_points(_roundings(key, FEWEST_FIGURES))]
+        panels = variant.panel.with_shortcuts
+        rare = [Stretch.of(honest_range(p, quantity, part.row), end).typed(figures) for p in panels]
+        near = [Stretch(key - float(CLOSE) * honest.scale, key + float(CLOSE) * honest.scale)]
+    if key == 0 and not whole:
+        right.append(Stretch(-NOISE_AROUND_ZERO, NOISE_AROUND_ZERO))
+    if part.kind == "p-value":
+        right += _points(_as_printed(key))
+    clashes = [m.code for m in mistakes if any(m.core.meets(each) for each in (*right, *rare))]
+    # As in `grade`, a shortcut that magnifies rounding does not excuse a named mistake.
+    right += [each for each in rare if not any(m.core.meets(each) for m in mistakes)]
+    more_digits = language.say("This is right as far as it goes. Give more digits.")
+    alternatives = [
+        _shown_key(key, right[0], figures),
+        *(Alternative(each.written(), 100) for each in _without_repeats(right)),
+        *(Alternative(each.written(), 0, mistake.hint) for each, mistake in _recognised(mistakes)),
+        *(Alternative(each.written(), 100) for each in _without_repeats([*rare, *near], after=right)),
+        *(Alternative(each.written(), 50, more_digits) for each in _points(_roundings(key, 2)) if near),
+        Alternative("*", 0, language.say("This is not right, and it matches none of the usual mistakes.")),
+    ]
+    return Gap("NUMERICAL", tuple(dict.fromkeys(alternatives)), clashes=tuple(dict.fromkeys(clashes)))
+
+
+def _mistakes(
+    variant: Variant, part: Part, quantity: str, end: int, language: Language
+) -> Iterator[_Mistake]:
+    for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked):
+        core, halo = Stretch.of(landing, end), Stretch.of(landing.widened(SAFETY), end)
+        if part.kind != "count":
+            core, halo = core.typed(variant.problem.figures), halo.typed(FEWEST_FIGURES)
+        hint = plain(worded(variant, form.hint, language, part), language, variant.problem.book)
+        yield _Mistake(form.code, hint, landing.exact[end], core, halo)
+
+
+def _recognised(mistakes: list[_Mistake]) -> Iterator[tuple[Stretch, _Mistake]]:
+    """Where two overlap, each first gets the numbers that are nearer to its own exact result."""
+    for mistake in mistakes:
+        rivals = [m.exact for m in mistakes if m.halo.meets(mistake.halo) and m.exact != mistake.exact]
+        if rivals:
+            borders = [(rival + mistake.exact) / 2 for rival in rivals]
+            low = max([mistake.halo.low, *(border for border in borders if border < mistake.exact)])
+            high = min([mistake.halo.high, *(border for border in borders if border > mistake.exact)])
+            yield Stretch(low, high), mistake
+    yield from ((mistake.halo, mistake) for mistake in mistakes)
+
+
+def _shown_key(key: float, accepted: Stretch, figures: int) -> Alternative:
+    """Moodle shows the first full-credit value as the right answer, and a range's middle is not the key."""
+    candidates = (float(f"{key:.{count}g}") for count in range(max(KEY_FIGURES, figures + 1), 18))
+    shown = next(value for value in candidates if accepted.low <= value <= accepted.high)
+    return Alternative(_decimal(Decimal(repr(shown))), 100)
+
+
+def _as_printed(p: float) -> Iterator[float]:
+    """Programs print a small p-value to three or four decimals."""
+    if p < 0.01:
+        yield round(p, 4)
+    if p < 0.0005:
+        yield 0.0
+
+
+def _without_repeats(stretches: Iterable[Stretch], after: Iterable[Stretch] = ()) -> Iterator[Stretch]:
+    earlier = list(after)
+    for stretch in stretches:
+        if not any(other.low <= stretch.low and stretch.high <= other.high for other in earlier):
+            earlier.append(stretch)
+            yield stretch
+
+
+def _points(values: Iterable[float]) -> list[Stretch]:
+    return [Stretch(value, value) for value in values]
+
+
+def _roundings(value: float, figures: int) -> list[float]:
+    """Both neighbours of a tie."""
+    place = last_place(value, figures)
+    if not place or not math.isfinite(value / place):
+        return [value]
+    return sorted({float(f"{round(value / place + tie) * place:.15g}") for tie in (-1e-6, 1e-6)})
+
+
+def _decimal(value: Decimal) -> str:
+    value = value.normalize() + 0
+    return f"{value:f}" if -7 < value.adjusted() < 15 else f"{value:e}".replace("e+", "e")

@@ -1,0 +1,147 @@
+"""Marking one submission inside Gradescope's container. Standard output is for the instructor alone."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment, open_assignment
+from grader.assignment.sheet import Sheet
+from grader.common.storage import write_whole
+from grader.common.text import inert
+from grader.exports.gradescope import report
+from grader.exports.gradescope.metadata import Metadata, identify, load_metadata
+from grader.exports.gradescope.options import load_options
+from grader.language import Message
+from grader.marking.classroom import mark_class
+from grader.marking.results import StudentResult
+from grader.submission.containers import UnreadableFile, foreign, read_file
+from grader.submission.gathering.choice import choose
+from grader.submission.gathering.handins import HandIn, hand_ins
+from grader.submission.gathering.ownership import Claim
+from grader.submission.gathering.search import Found, search
+from grader.submission.reading import read_answers
+from grader.submission.records import Collection, Submission
+from grader.tables.headers import plain
+from grader.workflows.check import Check, check_lines
+
+FILES_NAMED = 10
+
+_UNKNOWN = Message(
+    "Your e-mail address and student id on Gradescope do not lead to one student of this assignment. "
+    "Tell your instructor."
+)
+_GROUP = Message("Each student has their own sheet, so hand in alone and not as a group.")
+_ONE_FILE = Message("Hand in one file with your answers to this assignment, such as answers.txt.")
+
+
+def autograde(root: Path) -> str:
+    """The text of `results.json`, for Gradescope's folder layout under `root`."""
+    assignment = open_assignment(root / "source" / "assignment")
+    metadata = load_metadata(root / "submission_metadata.json")
+    student = identify(metadata.users[0], assignment.students) if len(metadata.users) == 1 else None
+    if student is None:
+        _tell(f"NOT GRADED: not one enrolled student: {[(user.email, user.sid) for user in metadata.users]}")
+        return report.not_graded(assignment.language, [_GROUP if len(metadata.users) > 1 else _UNKNOWN])
+
+    sheet, files = assignment.paper(student).sheet, list(search([root / "submission"]))
+    handed = sorted((each for file in files for each in hand_ins(file)), key=lambda each: each.file)
+    submission = _submission(student, handed, sheet, metadata)
+    result = _marked(assignment, submission, metadata)
+    answers = read_answers(submission.entries, sheet)
+    notes = (*answers.notes, *_other_claims(handed, submission, sheet))
+    check = Check(student, sheet, replace(answers, notes=notes))
+    reading = list(check_lines(check)) if submission.entries else []
+    if result.score is None and not _has_marks(result):
+        reasons = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
+        return report.not_graded(assignment.language, reasons or [_unmarked(check, result)], reading)
+    marks = metadata.visibility(load_options(assignment.folder).marks, assignment.spec.late, student)
+    return report.graded(assignment, result, reading, check.passed, marks)
+
+
+def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: Metadata) -> Submission:
+    """Whatever a file says of whose it is, it is this student's."""
+    claims = [Claim(each, (student,), student) for each in handed if not _is_off_topic(each, sheet)]
+    if not claims:
+        return Submission(student, "", review="No file for this assignment was handed in.")
+    submission, attention = choose(student, claims, sheet)
+    _tell(*(f"{item.file}: {item.reason}" for item in attention))
+    return replace(submission, submitted=metadata.created_at, late=False)
+
+
+def _marked(assignment: Assignment, submission: Submission, metadata: Metadata) -> StudentResult:
+    """As one of the whole class, whose keys show whether the answers solve a classmate's data."""
+    student = submission.student
+    spec = assignment.spec.model_copy(update={"late": metadata.late_rule(assignment.spec.late, student)})
+    results = mark_class(replace(assignment, spec=spec), Collection({student: submission}, ()))
+    result = next(found for found in results.students if found.id == student)
+    _tell(f"{student}: {result.status}", *(item.reason for item in results.attention))
+    if result.copied_from:
+        parts = ", ".join(match.part for match in result.copy_evidence)
+        _tell(f"These answers solve the data of {result.copied_from}: {parts}")
+    return result
+
+
+def _has_marks(result: StudentResult) -> bool:
+    return any(part.verdict not in ("blank", "unreadable") for part in result.parts)
+
+
+def _unmarked(check: Check, result: StudentResult) -> Message:
+    if not result.parts:
+        return report.OUR_FAULT
+    if check.passed:
+        return Message("Your instructor will look at your answers")
+    return Message("None of your answers could be read. Fix the file and hand it in again.")
+
+
+def _is_off_topic(hand_in: HandIn, sheet: Sheet) -> bool:
+    code = plain(hand_in.content.code or "")
+    return bool(code) and not code.startswith(plain(sheet.code.partition("-")[0]))
+
+
+def _other_claims(handed: Sequence[HandIn], submission: Submission, sheet: Sheet) -> Iterator[Message]:
+    for content in (each.content for each in handed if each.file == submission.file):
+        claimed, own = (content.code, sheet.code) if content.code else (content.student, sheet.student)
+        if claimed and plain(claimed) != plain(own):
+            yield Message(
+                "The file names another student or sheet. It is marked against your own sheet, {code}.",
+                code=sheet.code,
+            )
+
+
+def _faults(files: Sequence[Found], handed: Sequence[HandIn], sheet: Sheet) -> Iterator[Message]:
+    causes = [(file.place.file, _fault(file)) for file in files[:FILES_NAMED]]
+    other = Message("This file is for another assignment.")
+    causes += [(each.file, other) for each in handed[:FILES_NAMED] if _is_off_topic(each, sheet)]
+    return (Message("{file}: {cause}", file=file, cause=cause) for file, cause in causes if cause)
+
+
+def _fault(file: Found) -> Message | str | None:
+    """In the student's language, where the cause has one."""
+    name = file.place.names[-1]
+    if file.fault:
+        return foreign.by_name(name) or file.fault
+    try:
+        read_file(name, file.content)
+    except UnreadableFile as error:
+        return error.message
+    return None
+
+
+def _tell(*lines: str) -> None:
+    for line in lines:
+        print(inert(line))
+
+
+def _rehearse(root: Path) -> None:
+    """Mark an empty class, which needs the assignment and every library that a real run does."""
+    results = mark_class(open_assignment(root / "source" / "assignment"), Collection({}, ()))
+    _tell(f"Ready to grade {len(results.students)} students.")
+
+
+if __name__ == "__main__":
+    # A failure leaves the results.json that run_autograder wrote beforehand.
+    if "--rehearse" in sys.argv:
+        _rehearse(Path(sys.argv[1]))
+    else:
+        write_whole(Path(sys.argv[1], "results", "results.json"), autograde(Path(sys.argv[1])))
