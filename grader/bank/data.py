@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from grader.bank.errors import Unusable
 from grader.bank.exercise import Design
+from grader.bank.patterns import draw_errors
 from grader.bank.scenario import Scenario, Variable
 from grader.solver.calculations import Precision
 from grader.tables.records import Data
@@ -13,10 +15,6 @@ from grader.tables.records import Data
 TRIES_FOR_A_TIDY_MEAN = 30
 # Scatter must be this many steps of y's last digit, or rounding is all that a residual shows.
 LEAST_SCATTER = 1.5
-
-
-class Unusable(Exception):
-    """This draw cannot be a variant. The text says why, for the case that no draw can."""
 
 
 def draw_data(design: Design, scenario: Scenario, precision: Precision, rng: Generator) -> Data:
@@ -63,7 +61,16 @@ def _draw_x(k: int, design: Design, x: Variable, rng: Generator) -> Any:
         gap = int(rng.integers((widest + 1) // 2, widest, endpoint=True))
         start = int(rng.integers(low, high - gap * (k - 1), endpoint=True))
         return np.repeat(start + gap * np.arange(k), rng.integers(*design.group_size, size=k, endpoint=True))
-    return low + np.sort(rng.choice(high - low + 1, k, replace=k > high - low + 1))
+    if design.pattern in ("leverage", "influential"):
+        crowd = int((high - low) * rng.uniform(0.3, 0.45))
+        steps = np.append(_spread(k - 1, crowd, rng), int((high - low) * rng.uniform(0.9, 1)))
+        return np.sort(low + steps if rng.random() < 0.5 else high - steps)
+    return low + _spread(k, high - low, rng)
+
+
+def _spread(count: int, last: int, rng: Generator) -> Any:
+    """Distinct steps from 0 to `last`, unless there are too few."""
+    return np.sort(rng.choice(last + 1, count, replace=count > last + 1))
 
 
 def _draw_y(x: Any, design: Design, scenario: Scenario, rng: Generator) -> Any:
@@ -73,7 +80,7 @@ def _draw_y(x: Any, design: Design, scenario: Scenario, rng: Generator) -> Any:
     deviations = x - x.mean()
     slope = rng.uniform(*scenario.slope)
     mean = rng.uniform(*scenario.centre) + slope * (x.mean() - sum(scenario.x.range) / 2)
-    errors = _draw_errors(deviations, design, rng)
+    errors = draw_errors(deviations, design, rng)
     odds = rng.uniform(*design.t) ** 2 / (len(x) - 2) if design.t else 1 / (1 / rng.uniform(*design.r2) - 1)
     errors *= abs(slope) * np.sqrt(deviations @ deviations / odds / (errors @ errors))
     # A weak relation in a plausible range means a gentler slope, not wilder scatter.
@@ -83,27 +90,6 @@ def _draw_y(x: Any, design: Design, scenario: Scenario, rng: Generator) -> Any:
     if errors.std() * shrink < LEAST_SCATTER * scenario.y.spacing:
         raise Unusable(f"{scenario.y.name} has too few decimals for its scatter")
     return mean + shrink * around
-
-
-def _draw_errors(deviations: Any, design: Design, rng: Generator) -> Any:
-    """Errors that leave the fitted line where it was drawn."""
-    noise = _off_the_line(rng.standard_normal(len(deviations)), deviations)
-    bend = _off_the_line(deviations**2, deviations) * rng.choice([-1, 1])
-    if design.f_lof is None:
-        return noise + 2 * bend * noise.std() / bend.std() if design.pattern == "curved" else noise
-    _, group, sizes = np.unique(deviations, return_inverse=True, return_counts=True)
-    if not 2 < len(sizes) < len(deviations):
-        raise Unusable("lack of fit needs replicates at three or more values of x")
-    among = (np.bincount(group, noise) / sizes)[group]
-    pure = noise - among
-    if design.pattern == "curved":
-        among = among + 3 * bend * among.std() / bend.std()
-    wanted = rng.uniform(*design.f_lof) * (len(sizes) - 2) * (pure @ pure) / (len(deviations) - len(sizes))
-    return pure + among * np.sqrt(wanted / (among @ among))
-
-
-def _off_the_line(values: Any, deviations: Any) -> Any:
-    return values - values.mean() - deviations * (values @ deviations) / (deviations @ deviations)
 
 
 def _is_tidy(total: int, n: int, variable: Variable, figures: int) -> bool:

@@ -1,16 +1,35 @@
 """A variant as the student sees it, in one language. Nothing here is a key."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from grader.bank import plots, tables
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import DataTable, Plot, Shown, Table
+from grader.bank.exhibits import Shown
+from grader.bank.r_listing import r_summary
+from grader.bank.sas_listing import sas_observations, sas_summary
+from grader.bank.shuffles import permutation_plot
 from grader.bank.variant import Variant
-from grader.bank.wording import Question, capitalised, heading, question, worded
+from grader.bank.wording import Question, question, worded
 from grader.formulas.prose import Prose
-from grader.formulas.tree import Name
-from grader.language import Language
+from grader.language import Language, Message
 
-LONGEST_PRINTED_TABLE = 60
+_EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
+    "data": tables.data_table,
+    "download": tables.data_table,
+    "summaries": tables.summaries,
+    "observations": tables.observations,
+    "anova": tables.anova_table,
+    "r-summary": r_summary,
+    "sas": sas_summary,
+    "sas-observations": sas_observations,
+    "scatter": plots.scatter,
+    "residuals": plots.residuals,
+    "normal": plots.normal,
+    "histogram": plots.histogram,
+    "cooks": plots.cooks,
+    "permutation": permutation_plot,
+}
 
 
 @dataclass(frozen=True)
@@ -22,41 +41,22 @@ class Display:
 
 
 def display(variant: Variant, language: Language) -> Display:
-    texts = (variant.scenario.story, variant.scenario.credit, variant.recipe.text)
     return Display(
         title=language.translate(variant.problem.exercise.title),
-        paragraphs=tuple(worded(variant, text, language) for text in texts if text),
+        paragraphs=tuple(worded(variant, text, language) for text in _paragraphs(variant) if text),
         exhibits=tuple(_EXHIBITS[shown.kind](variant, shown, language) for shown in variant.recipe.show),
         questions=tuple(question(variant, part, language) for part in variant.parts),
     )
 
 
-def _data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTable:
-    x, y, data = variant.scenario.x, variant.scenario.y, variant.draw.data
-    return DataTable(
-        headings=(heading(x, language), heading(y, language)),
-        columns=(language.translate(x.column), language.translate(y.column)),
-        x=tuple(map(language.digits, data.x)),
-        y=tuple(map(language.digits, data.y)),
-        printed=exhibit.kind == "data" and len(data.x) <= LONGEST_PRINTED_TABLE,
-    )
-
-
-def _summaries(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
-    book = variant.problem.book
-    rows = tuple(
-        ((capitalised(language.translate(book[name].name)), ", ", Name(name)), (language.digits(text),))
-        for name, text in variant.draw.given.items()
-        if isinstance(text, str)
-    )
-    return Table(language.say("Summaries of the data"), (), rows)
-
-
-def _scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
-    x, y = heading(variant.scenario.x, language), heading(variant.scenario.y, language)
-    points = tuple(zip(map(float, variant.draw.data.x), map(float, variant.draw.data.y), strict=True))
-    description = language.say("A scatter plot of {y} against {x}.", x=x, y=y)
-    return Plot(language.say("Scatter plot"), description, x, y, points)
-
-
-_EXHIBITS = {"data": _data_table, "download": _data_table, "summaries": _summaries, "scatter": _scatter}
+def _paragraphs(variant: Variant) -> Iterator[str | Message]:
+    scenario, recipe = variant.scenario, variant.recipe
+    yield from (scenario.story, scenario.credit)
+    # An instructor's table has no story from which a student could tell.
+    if not scenario.story and "assigned" in variant.problem.names_used:
+        if scenario.assigned:
+            yield Message("The researcher chose the values of {x} and allotted them at random.")
+        else:
+            yield Message("The researcher recorded {x} and {y} as they happened to be.")
+    yield recipe.text
+    yield from (remark.text for remark in recipe.remarks if variant.data_keys.holds(remark.when))

@@ -1,24 +1,28 @@
 """Drawing a fair variant: the intended conclusion first, then data until nothing is unfair."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from decimal import Context, Decimal
-from fractions import Fraction
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
-from grader.bank.data import Unusable, draw_data, subsample
-from grader.bank.exercise import Choices, Digits
+from grader.bank.data import draw_data, subsample
+from grader.bank.errors import Unusable
+from grader.bank.exercise import Choices
+from grader.bank.given import given_values
+from grader.bank.patterns import confirm_pattern, unusual_row
+from grader.bank.printing import plain_decimal
 from grader.bank.problem import Problem
+from grader.bank.shuffles import with_shuffles
 from grader.bank.variant import Draw, Variant
 from grader.bank.vetting import Flaw, check_usable, flaws
 from grader.common.errors import GraderError
-from grader.solver.arithmetic import leading_place, round_decimals
-from grader.solver.keys import Printed, Undefined
+from grader.formulas.tree import Apply, Constant
+from grader.solver.arithmetic import leading_place
+from grader.solver.keys import Undefined
 from grader.solver.settings import Settings
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import Data
@@ -27,9 +31,13 @@ T = TypeVar("T")
 
 MOST_DRAWS = 400
 MOST_DRAWS_ON_SHARED_DATA = 20
+# A scenario is kept for this many draws, so that those which pass most easily do not crowd out the rest.
+DRAWS_PER_SCENARIO = 12
 # After this many flawed draws, flaws that no draw escapes stop counting against one.
 PATIENCE = 25
 DRAWN_SETTINGS = ("x0", "alpha", "h0_slope", "h0_intercept")
+
+_NO_DATA = Data((), ())
 
 
 @dataclass(frozen=True)
@@ -82,9 +90,12 @@ def _usable_draws(
     """Raises the commonest cause if no draw is usable."""
     causes: Counter[str] = Counter()
     most = MOST_DRAWS_ON_SHARED_DATA if problem.shared else MOST_DRAWS
+    scenarios = rng.permutation(problem.scenarios_by_case[case]).tolist()
+    held = _held_picks(problem, case, rng)
     for tries in range(1, most + 1):
+        scenario = scenarios[(tries - 1) // DRAWS_PER_SCENARIO % len(scenarios)]
         try:
-            variant = _draw_once(problem, case, settings, rng)
+            variant = _draw_once(problem, Draw(scenario, case, _NO_DATA, settings, held), rng)
         except Unusable as cause:
             causes[str(cause)] += 1
             continue
@@ -105,31 +116,38 @@ def _pick(items: Sequence[T], rng: Generator) -> T:
     return items[int(rng.integers(len(items)))]
 
 
-def _draw_once(problem: Problem, case: str, settings: Settings, rng: Generator) -> Variant:
-    recipe = problem.recipes[case]
-    scenario = _pick(problem.scenarios_by_case[case], rng)
+def _held_picks(problem: Problem, case: str, rng: Generator) -> dict[str, str]:
+    """A pick among plain numbers is made once, so that redraws cannot favour one of them."""
+    held = {}
+    for name, formula in problem.recipes[case].values.items():
+        tree = formula.tree
+        if problem.table is None and isinstance(tree, Apply) and tree.operator == "pick":
+            numbers = [operand.value for operand in tree.operands if isinstance(operand, Constant)]
+            if len(numbers) == len(tree.operands):
+                held[name] = plain_decimal(_pick(numbers, rng))
+    return held
+
+
+def _draw_once(problem: Problem, plan: Draw, rng: Generator) -> Variant:
+    """`plan` has what is settled before the data."""
+    recipe, settings = problem.recipes[plan.case], plan.settings
     if problem.table is None:
-        data = draw_data(recipe.draw, problem.scenarios[scenario], problem.precision, rng)
+        data = draw_data(recipe.draw, problem.scenarios[plan.scenario], problem.precision, rng)
     else:
         data = subsample(problem.table, recipe.draw.sample, rng) if recipe.draw.sample else problem.table
     if settings.x0 is None and "x0" not in recipe.values:
         settings = settings.model_copy(update={"x0": _usual_x0(data, rng)})
-    specs = {asked: problem.part_spec(asked) for asked in recipe.ask}
-    order = {
-        asked: tuple(rng.permutation(len(s.options)).tolist()) for asked, s in specs.items() if s.options
-    }
+    variant = Variant(problem, Draw(plan.scenario, plan.case, data, settings))
     try:
-        variant = _with_values(
-            Variant(problem, Draw(scenario, case, data, settings, option_order=order)), rng
-        )
+        variant = _with_values(with_shuffles(_with_unusual_row(variant), rng), plan.values, rng)
         _check_required(variant)
-        variant = _with_given(variant)
-    except Undefined as cause:
-        raise Unusable(f"a drawn value or a given summary is undefined ({cause})") from None
-    try:
+        variant = _as_shown(variant, rng)
         check_usable(variant)
+    except Undefined as cause:
+        undefined = f"a drawn value or a printed summary is undefined ({cause})."
+        raise Unusable(" ".join([undefined, *_causes(variant)])) from None
     except Unusable as cause:
-        raise Unusable(" ".join([f"{cause}.", *_causes(variant)])) from None
+        raise Unusable(" ".join([f"{cause}.", *(_causes(variant) if problem.table else ())])) from None
     return variant
 
 
@@ -149,10 +167,12 @@ def _causes(variant: Variant) -> Iterator[str]:
 def _check_required(variant: Variant) -> None:
     """Real data are what they are, so there a requirement counts only where an answer rests on the case."""
     problem = variant.problem
+    if variant.recipe.draw.confirm:
+        confirm_pattern(variant.recipe.draw.pattern, variant.data_keys)
     if problem.table is None or _answers_rest_on_case(problem):
         for condition in variant.recipe.require:
             if not variant.data_keys.holds(condition):
-                raise Unusable(f"the requirement `{condition.text}` does not hold.")
+                raise Unusable(f"the requirement `{condition.text}` does not hold")
 
 
 @lru_cache(maxsize=256)
@@ -171,7 +191,7 @@ def _usual_x0(data: Data, rng: Generator) -> float:
     return round(float(x.mean() + rng.uniform(0.4, 0.95) * (end - x.mean())), max(decimals, 0))
 
 
-def _with_values(variant: Variant, rng: Generator) -> Variant:
+def _with_values(variant: Variant, held: Mapping[str, str], rng: Generator) -> Variant:
     """Each value may use those before it. A setting that the instructor fixed stays."""
     chance: dict[str, Any] = {
         "uniform": lambda low, high: float(low) + rng.random() * float(high - low),
@@ -180,39 +200,28 @@ def _with_values(variant: Variant, rng: Generator) -> Variant:
     for name, formula in variant.recipe.values.items():
         if name in variant.problem.settings.model_fields_set:
             continue
-        keys, draw = variant.data_keys, variant.draw
-        text = _plain_decimal(keys.evaluate(formula.tree, chance))
+        draw = variant.draw
+        text = held.get(name) or plain_decimal(variant.data_keys.evaluate(formula.tree, chance))
         if name in DRAWN_SETTINGS:
-            draw = replace(draw, settings=draw.settings.model_copy(update={name: float(text)}))
+            variant = variant.changed(settings=draw.settings.model_copy(update={name: float(text)}))
         else:
-            draw = replace(draw, values={**draw.values, name: text})
-        variant = Variant(variant.problem, draw)
+            variant = variant.changed(values={**draw.values, name: text})
     return variant
 
 
-def _with_given(variant: Variant) -> Variant:
-    given = {name: _printed(variant, name, digits) for name, digits in variant.recipe.given.items()}
-    return Variant(variant.problem, replace(variant.draw, given=given)) if given else variant
+def _with_unusual_row(variant: Variant) -> Variant:
+    if "unusual_row" not in variant.problem.names_used:
+        return variant
+    values = {**variant.draw.values, "unusual_row": str(unusual_row(variant.data_keys))}
+    return variant.changed(values=values)
 
 
-def _printed(variant: Variant, name: str, digits: Digits) -> Printed:
-    keys = variant.data_keys
-    if name in ("x", "y"):
-        return variant.draw.data.x if name == "x" else variant.draw.data.y
-    if keys.book[name].kind == "count":
-        digits = Digits(decimals=0)
-    elif keys.book[name].unrounded:
-        return _plain_decimal(keys[name])
-    if name in keys.book.per_observation:
-        return tuple(_rounded(keys[name][row], digits) for row in range(keys.rows))
-    return _rounded(keys[name], digits)
-
-
-def _rounded(value: Any, digits: Digits) -> str:
-    decimals = digits.figures - 1 - leading_place(value) if digits.decimals is None else digits.decimals
-    return f"{Decimal(_plain_decimal(round_decimals(value, decimals))):.{max(decimals, 0)}f}"
-
-
-def _plain_decimal(value: Any) -> str:
-    exact = value if isinstance(value, Fraction) else Fraction(repr(float(value)))
-    return f"{Context(prec=20).divide(Decimal(exact.numerator), exact.denominator):f}"
+def _as_shown(variant: Variant, rng: Generator) -> Variant:
+    """With its options shuffled and its summaries rounded."""
+    order = {}
+    for asked in variant.recipe.ask:
+        options = variant.problem.part_spec(asked).options
+        offered = [i for i, o in enumerate(options) if o.only is None or variant.data_keys.holds(o.only)]
+        if options:
+            order[asked] = tuple(rng.permutation(offered).tolist())
+    return variant.changed(option_order=order, given=given_values(variant))

@@ -2,26 +2,42 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
-from grader.bank.scenario import Between
+from grader.bank.scenario import ORDERED
 from grader.common.documents import Document
 from grader.formulas.book import Formulas, Identifier, Mistake, Quantity, listed
 from grader.formulas.formula import Formula
-from grader.solver.settings import Alternative
+from grader.solver.settings import Alternative, Probability
+
+MOST_DRAWN_ROWS = 10_000
+
+_Rows = Annotated[int, Field(ge=3, le=MOST_DRAWN_ROWS)]
+_Groups = Annotated[int, Field(ge=2, le=100)]
+_Size = Annotated[int, Field(ge=1, le=100)]
+_Sizes = Annotated[tuple[PositiveFloat, PositiveFloat], ORDERED]
+
+Pattern = Literal["sound", "curved", "fanning", "skewed", "outlier", "leverage", "influential"]
 
 
 class Design(Document):
     """How data are drawn. A pair is the least and the greatest value."""
 
-    n: tuple[Annotated[int, Field(ge=3)], int] = (8, 16)
-    groups: tuple[Annotated[int, Field(ge=2)], int] | None = None  # replicates: distinct values of x
-    group_size: tuple[Annotated[int, Field(ge=1)], int] = (1, 5)
-    r2: Between = (0.55, 0.92)
-    t: Between | None = None  # the size of the slope's t against 0, in place of r2
-    f_lof: Between | None = None  # with replicates: the F for lack of fit
-    pattern: Literal["sound", "curved"] = "sound"
+    n: Annotated[tuple[_Rows, _Rows], ORDERED] = (8, 16)
+    groups: Annotated[tuple[_Groups, _Groups], ORDERED] | None = None  # replicates: distinct values of x
+    group_size: Annotated[tuple[_Size, _Size], ORDERED] = (1, 5)
+    r2: Annotated[tuple[Probability, Probability], ORDERED] = (0.55, 0.92)
+    t: _Sizes | None = None  # the size of the slope's t against 0, in place of r2
+    f_lof: _Sizes | None = None  # with replicates: the F for lack of fit
+    pattern: Pattern = "sound"
+    confirm: bool = False  # the residuals must plainly show `pattern` and no other, also in real data
     sample: int | None = Field(None, ge=3)  # from a table of real data: rows for each student
+
+    @model_validator(mode="after")
+    def _can_be_confirmed(self) -> "Design":
+        if self.confirm and self.pattern in ("leverage", "influential"):
+            raise ValueError(f"`confirm` is for the residuals' shape; use `require` for `{self.pattern}`")
+        return self
 
 
 class Option(Document):
@@ -29,6 +45,8 @@ class Option(Document):
     when: Formula | None = None  # right where this holds; never, if left out
     mistake: Identifier | None = None  # the misconception behind picking it where it is wrong
     hint: str = ""
+    cue: str = ""  # added to the question where this option is right
+    only: Formula | None = None  # offered only where this holds
 
 
 class PartSpec(Document):
@@ -57,8 +75,46 @@ class PartSpec(Document):
         return self
 
 
+class Remark(Document):
+    """A paragraph that only some variants have."""
+
+    text: str
+    when: Formula
+
+
+class Line(Document):
+    intercept: Formula
+    slope: Formula
+    label: str = ""
+
+
 class Exhibit(Document):
-    kind: Literal["data", "download", "summaries", "scatter"]
+    kind: Literal[
+        "data",
+        "download",
+        "summaries",
+        "observations",
+        "anova",
+        "r-summary",
+        "sas",
+        "sas-observations",
+        "scatter",
+        "residuals",
+        "normal",
+        "histogram",
+        "cooks",
+        "permutation",
+    ]
+    hide: tuple[str, ...] = ()  # entries of a listing, besides those that are asked
+    columns: tuple[str, ...] = ("x", "y")  # of `observations`
+    row: Formula | None = None  # the one row of `observations`, or the point that `scatter` labels
+    fitted: bool = False  # `scatter` draws the least-squares line
+    lines: tuple[Line, ...] = ()
+    grid: tuple[Formula, Formula] | None = None  # graph paper from x = 0, with this spacing in x and y
+
+    def formulas(self) -> list[Formula]:
+        ends = [formula for line in self.lines for formula in (line.intercept, line.slope)]
+        return [*ends, *(self.grid or ()), *([self.row] if self.row else [])]
 
 
 class Digits(Document):
@@ -71,7 +127,7 @@ class Digits(Document):
 class Choices(Document):
     """Settings to pick among before the data are drawn."""
 
-    level: Annotated[tuple[float, ...], BeforeValidator(listed)] = (0.95,)
+    level: Annotated[tuple[Probability, ...], BeforeValidator(listed)] = (0.95,)
     alternative: Annotated[tuple[Alternative, ...], BeforeValidator(listed)] = ("two-sided",)
     alternative_intercept: Annotated[tuple[Alternative, ...], BeforeValidator(listed)] = ("two-sided",)
 
@@ -84,6 +140,7 @@ class Recipe(Document):
     """The keys that an exercise and each of its cases share. A case's replace or extend the exercise's."""
 
     text: str = ""
+    remarks: tuple[Remark, ...] = ()
     ask: tuple[str, ...] = ()
     show: tuple[Annotated[Exhibit, _short_for("kind")], ...] = (Exhibit(kind="data"),)
     draw: Design = Design()

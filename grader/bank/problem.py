@@ -9,8 +9,9 @@ from pathlib import Path
 from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.library import Library
 from grader.bank.scenario import FACTS, Scenario
+from grader.bank.texts import check_text, exercise_texts
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import SETTINGS, Book
+from grader.formulas.book import COLUMNS, SETTINGS, Book
 from grader.formulas.formula import Formula
 from grader.solver.calculations import Precision
 from grader.solver.keys import Keys
@@ -18,6 +19,9 @@ from grader.solver.settings import Settings
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import Data
+
+# Read off each draw for the formulas that name them: the most unusual row, and a permutation plot's tails.
+MEASURED = ("unusual_row", "shuffles_high", "shuffles_low")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class Problem:
     def book(self) -> Book:
         """With the exercise's own quantities, and its drawn values, cases and facts as constants."""
         values = (name for recipe in self.recipes.values() for name in recipe.values)
-        constants = {*values, *self.exercise.case, *FACTS}
+        constants = {*values, *self.exercise.case, *FACTS, *MEASURED}
         if clash := sorted(constants & self.base_book.names - set(SETTINGS)):
             raise GraderError(
                 f"{self.name}: `{clash[0]}` is already a name in the formula book. Choose another."
@@ -63,6 +67,10 @@ class Problem:
         }
         return {case: names for case, names in fitting.items() if names}
 
+    @cached_property
+    def names_used(self) -> frozenset[str]:
+        return frozenset(name for _, formula in self._formulas() for name in formula.inputs)
+
     def part_spec(self, asked: str) -> PartSpec:
         specs = self.exercise.part
         return specs.get(asked) or specs.get(asked.partition(".")[0]) or _PLAIN
@@ -76,19 +84,32 @@ class Problem:
         for name, spec in self.exercise.part.items():
             self.book.check_names(spec.symbols, f"{self.name}: part.{name}.symbols")
             self._check_asked(name, f"part.{name}")
+        for key, text in exercise_texts(self.exercise):
+            check_text(text, self.book, f"{self.name}: {key}")
         for recipe in self.recipes.values():
-            self.book.check_names(recipe.given, f"{self.name}: given")
+            self._check_shown(recipe)
             if not recipe.ask:
                 raise GraderError(f"{self.name}: ask: nothing is asked. List quantities, such as `b1`.")
             for asked in recipe.ask:
                 self._check_asked(asked, "ask")
                 if recipe.ask.count(asked) > 1:
                     raise GraderError(f"{self.name}: ask: `{asked}` is asked twice.")
+                if asked in recipe.given and not self.part_spec(asked).options:
+                    raise GraderError(f"{self.name}: ask: `{asked}` is printed on the sheet, as `given`.")
         if not self.scenarios_by_case:
-            needs = ", ".join(
-                condition.text for recipe in self.recipes.values() for condition in recipe.where
-            )
+            conditions = (condition.text for recipe in self.recipes.values() for condition in recipe.where)
+            needs = ", ".join(dict.fromkeys(conditions))
             raise GraderError(f"{self.name}: no scenario fits this exercise, which needs: {needs}.")
+
+    def _check_shown(self, recipe: Recipe) -> None:
+        self.book.check_names(recipe.given, f"{self.name}: given")
+        for name in recipe.given:
+            if name not in COLUMNS and (name not in self.book or self.book[name].kind not in _PRINTABLE):
+                raise GraderError(f"{self.name}: given: `{name}` is not a number that the data determine.")
+        for exhibit in recipe.show:
+            self.book.check_names(exhibit.hide + exhibit.columns, f"{self.name}: show")
+            for name in set(exhibit.columns) - self.book.per_observation:
+                raise GraderError(f"{self.name}: show: `{name}` has no value for each observation.")
 
     def _check_asked(self, asked: str, key: str) -> None:
         spec = self.part_spec(asked)
@@ -102,7 +123,7 @@ class Problem:
             raise GraderError(f"{self.name}: {key}: `{quantity}` is not a quantity. {hint}")
         if dot and not (quantity in self.book.per_observation and row.isdecimal() and int(row) > 0):
             raise GraderError(
-                f"{self.name}: {key}: `{asked}`: only a per-observation quantity takes a row, as in `residual.3`."
+                f"{self.name}: {key}: `{asked}`: only a per-observation quantity takes a row: `residual.3`."
             )
 
     def _formulas(self) -> Iterator[tuple[str, Formula]]:
@@ -110,8 +131,11 @@ class Problem:
             yield from ((f"values.{name}", formula) for name, formula in recipe.values.items())
             yield from (("where", formula) for formula in recipe.where)
             yield from (("require", formula) for formula in recipe.require)
+            yield from (("remarks", remark.when) for remark in recipe.remarks)
+            yield from (("show", formula) for exhibit in recipe.show for formula in exhibit.formulas())
         for name, spec in self.exercise.part.items():
             formulas = [spec.row, spec.within, spec.formula, *(option.when for option in spec.options)]
+            formulas += [option.only for option in spec.options]
             formulas += [form for mistake in spec.mistakes.values() for form in mistake.formula]
             yield from ((f"part.{name}", formula) for formula in formulas if formula)
 
@@ -121,6 +145,7 @@ class Problem:
 
 
 _PLAIN = PartSpec()
+_PRINTABLE = ("number", "count", "p-value")
 
 
 def facts(scenario: Scenario) -> dict[str, Fraction]:

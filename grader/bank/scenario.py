@@ -13,10 +13,11 @@ def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
     return ends
 
 
-Between = Annotated[tuple[float, float], AfterValidator(_ordered)]
+ORDERED = AfterValidator(_ordered)
+Between = Annotated[tuple[float, float], ORDERED]
 
-# What a scenario lets conditions ask. Neither holds for an instructor's table unless they say so.
-FACTS = ("assigned", "zero_meaningful")
+# What a scenario lets conditions ask. None holds for an instructor's table unless they say so.
+FACTS = ("assigned", "zero_meaningful", "near_origin")
 
 
 class Variable(Document):
@@ -39,6 +40,7 @@ class Scenario(Document):
     y: Variable
     assigned: bool = False  # x was set by the experimenter, not merely observed
     zero_meaningful: bool = False  # x = 0 is a case that could really occur
+    near_origin: bool = False  # the line may well pass through (0, 0)
     slope: Between | None = None
     centre: Between | None = None  # the mean of y in the middle of x's range
     table: str | None = None  # a file of real data beside the scenario, in place of drawn data

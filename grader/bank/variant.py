@@ -1,9 +1,10 @@
 """One student's version of a problem."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import Any
 
 from grader.bank.exercise import Option, PartSpec, Recipe
 from grader.bank.problem import Problem, facts
@@ -55,6 +56,11 @@ def _truths(conditions: tuple[Formula | None, ...]) -> Formula:
 class Variant:
     problem: Problem
     draw: Draw
+
+    def changed(self, **changes: Any) -> "Variant":
+        """With other values for some fields of the draw. If they are the same, the keys are kept."""
+        draw = replace(self.draw, **changes)
+        return self if draw == self.draw else Variant(self.problem, draw)
 
     @property
     def recipe(self) -> Recipe:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.bank.data import Unusable
+from grader.bank.errors import Unusable
 from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Name, Node, names_in, walk

@@ -52,8 +52,15 @@ def question(variant: Variant, part: Part, language: Language) -> Question:
         texts = [option.text for option in part.options]
     options = tuple(worded(variant, text, language, part) for text in texts)
     if part.spec.text:
-        return Question(part, worded(variant, part.spec.text, language, part), options)
+        return Question(part, tuple(_own_prompt(variant, part, language)), options)
     return Question(part, tuple(_usual_prompt(variant, part, language)), options)
+
+
+def _own_prompt(variant: Variant, part: Part, language: Language) -> Iterator[str | Node]:
+    yield from worded(variant, part.spec.text, language, part)
+    for option in part.spec.options:
+        if option.cue and option.when and variant.keys.holds(option.when):
+            yield from (" ", *worded(variant, option.cue, language, part))
 
 
 def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[str | Node]:
@@ -90,7 +97,7 @@ def _fill(variant: Variant, part: Part | None, name: str, language: Language) ->
     scenario, draw = variant.scenario, variant.draw
     words = {"x": scenario.x.name, "y": scenario.y.name, "x_unit": scenario.x.unit, "y_unit": scenario.y.unit}
     if name in words:
-        return language.translate(words[name])
+        return language.translate(words[name]) or language.say("unit(s)")
     if name == "row" and part and part.row:
         return str(part.row)
     if isinstance(printed := draw.given.get(name) or draw.values.get(name), str):
@@ -98,7 +105,13 @@ def _fill(variant: Variant, part: Part | None, name: str, language: Language) ->
     keys = variant.data_keys
     if name in keys.book.constants and name in keys:
         return language.number(keys[name] * (100 if name == "level" else 1), 15)
-    if name in keys.book and name in keys and keys.book[name].kind in ("number", "count", "p-value"):
+    scalar = name not in keys.book.per_observation or (part and part.row)
+    if (
+        scalar
+        and name in keys.book
+        and name in keys
+        and keys.book[name].kind in ("number", "count", "p-value")
+    ):
         count = keys.book[name].kind == "count"
         value = keys.number(name, part.row if part and name in keys.book.per_observation else None)
         return language.number(value, 15 if count else variant.problem.figures, zeros=not count)

@@ -1,0 +1,63 @@
+"""The plots that a variant shows of its own data."""
+
+import math
+from dataclasses import replace
+
+from grader.bank import diagnostics
+from grader.bank.exercise import Exhibit
+from grader.bank.exhibits import Curve, Plot, Point
+from grader.bank.variant import Variant
+from grader.bank.wording import heading
+from grader.formulas.formula import Formula
+from grader.language import Language
+
+
+def scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    keys, scenario = variant.data_keys, variant.scenario
+
+    def number(formula: Formula) -> float:
+        return float(keys.evaluate(formula.tree))
+
+    labels = heading(scenario.x, language), heading(scenario.y, language)
+    plot = diagnostics.scatter_plot(keys, *labels, language, line=False)
+    ends = (keys.number("x").min(), keys.number("x").max())
+    if exhibit.grid:
+        plot = replace(plot, grid=(number(exhibit.grid[0]), number(exhibit.grid[1])))
+        ends = _to_grid([0, *ends], number(exhibit.grid[0]))
+    lines = [(number(line.intercept), number(line.slope), line.label) for line in exhibit.lines]
+    curves = [
+        Curve(diagnostics.straight(intercept, slope, ends), language.translate(label), dashed=i % 2 == 1)
+        for i, (intercept, slope, label) in enumerate(lines)
+    ]
+    if exhibit.fitted:
+        fitted = diagnostics.straight(keys.number("b0"), keys.number("b1"), ends)
+        curves.append(Curve(fitted, language.say("Least-squares line")))
+    if plot.grid:
+        heights = [y for points in (plot.points, *(curve.points for curve in curves)) for _, y in points]
+        plot = replace(plot, x_limits=ends, y_limits=_to_grid(heights, plot.grid[1]))
+    if exhibit.row and len(plot.points) == keys.rows:
+        marked = int(number(exhibit.row))
+        plot = replace(plot, point_labels=tuple(str(i) * (i == marked) for i in range(1, keys.rows + 1)))
+    return replace(plot, curves=tuple(curves))
+
+
+def residuals(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    return diagnostics.residual_plot(variant.data_keys, heading(variant.scenario.x, language), language)
+
+
+def normal(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    return diagnostics.normal_plot(variant.data_keys, language)
+
+
+def histogram(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    return diagnostics.residual_histogram(variant.data_keys, language)
+
+
+def cooks(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    return diagnostics.cooks_plot(variant.data_keys, language)
+
+
+def _to_grid(values: list[float], spacing: float) -> Point:
+    return math.floor(min(values) / spacing + 1e-9) * spacing, math.ceil(
+        max(values) / spacing - 1e-9
+    ) * spacing

@@ -1,0 +1,87 @@
+"""The tables that a variant shows. A cell holds a given number, a blank to fill in, or nothing."""
+
+from grader.bank.exercise import Exhibit
+from grader.bank.exhibits import Blank, DataTable, Table
+from grader.bank.variant import Variant
+from grader.bank.wording import capitalised, heading
+from grader.formulas.prose import Prose
+from grader.formulas.tree import Name
+from grader.language import Language, Message
+
+LONGEST_PRINTED_TABLE = 60
+
+_TOTAL = (Message("Total"), "df_total", "sst", "", "", "")
+_TWO_SOURCES = (
+    (Message("Regression"), "df_reg", "ssr", "msr", "f", "p_f"),
+    (Message("Residual"), "df_err", "sse", "mse", "", ""),
+    _TOTAL,
+)
+_THREE_SOURCES = (
+    (Message("Regression"), "df_reg", "ssr", "msr", "f_reg_pure", ""),
+    (Message("Lack of fit"), "df_lof", "ss_lof", "ms_lof", "f_lof", "p_lof"),
+    (Message("Pure error"), "df_pure", "ss_pure", "ms_pure", "", ""),
+    _TOTAL,
+)
+
+
+def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTable:
+    x, y, data = variant.scenario.x, variant.scenario.y, variant.draw.data
+    return DataTable(
+        headings=(heading(x, language), heading(y, language)),
+        columns=(language.translate(x.column), language.translate(y.column)),
+        x=tuple(map(language.digits, data.x)),
+        y=tuple(map(language.digits, data.y)),
+        printed=exhibit.kind == "data" and len(data.x) <= LONGEST_PRINTED_TABLE,
+    )
+
+
+def summaries(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
+    book = variant.problem.book
+    rows = tuple(
+        ((capitalised(language.translate(book[name].name)), ", ", Name(name)), _cell(variant, name, language))
+        for name in variant.recipe.given
+        if name not in book.per_observation
+    )
+    return Table(language.say("Summaries of the data"), (), rows)
+
+
+def anova_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
+    """It has four rows where lack of fit is asked or given."""
+    split = {"ss_lof", "ms_lof", "f_lof"} & {*variant.asked, *variant.draw.given}
+    header = (
+        language.say("Source"),
+        language.say("Degrees of freedom"),
+        language.say("Sum of squares"),
+        language.say("Mean square"),
+        "F",
+        "p",
+    )
+    rows = tuple(
+        ((language.render(source),), *(_cell(variant, name, language) for name in names))
+        for source, *names in (_THREE_SOURCES if split else _TWO_SOURCES)
+    )
+    return Table(language.say("Analysis of variance"), tuple((text,) for text in header), rows)
+
+
+def observations(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
+    scenario, keys = variant.scenario, variant.data_keys
+    titles = {"x": heading(scenario.x, language), "y": heading(scenario.y, language)}
+    header = [
+        (titles.get(name) or capitalised(language.translate(keys.book[name].name)), ", ", Name(name))
+        for name in exhibit.columns
+    ]
+    numbers = [int(keys.evaluate(exhibit.row.tree))] if exhibit.row else range(1, keys.rows + 1)
+    rows = tuple(
+        ((str(row),), *(_cell(variant, name, language, row) for name in exhibit.columns)) for row in numbers
+    )
+    return Table(language.say("Observations"), ((language.say("Observation"),), *header), rows)
+
+
+def _cell(variant: Variant, name: str, language: Language, row: int | None = None) -> Prose | Blank:
+    for part in variant.parts:
+        if (part.quantity, part.row) == (name, row):
+            return Blank(part.name)
+    printed = variant.draw.given.get(name)
+    if printed is None:
+        return ()
+    return (language.digits(printed if isinstance(printed, str) else printed[(row or 1) - 1]),)

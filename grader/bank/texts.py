@@ -1,0 +1,65 @@
+"""Every text that a student may read in an exercise or a scenario."""
+
+from collections.abc import Iterator
+
+from grader.bank.exercise import Exercise, PartSpec, Recipe
+from grader.bank.scenario import Scenario
+from grader.common.errors import GraderError, suggestion
+from grader.formulas.book import Book, Quantity
+from grader.formulas.grammar import FormulaError
+from grader.formulas.prose import prose
+from grader.language import Language
+
+WORDS = ("x", "y", "x_unit", "y_unit", "row")
+
+Keyed = Iterator[tuple[str, str]]
+
+
+def exercise_texts(exercise: Exercise) -> Keyed:
+    """Each with the key that it is written under."""
+    texts = [("title", exercise.title), *_recipe_texts(exercise, "")]
+    for name, case in exercise.case.items():
+        texts += _recipe_texts(case, f"case.{name}.")
+    for name, part in exercise.part.items():
+        texts += ((f"part.{name}", text) for text in _part_texts(part))
+    for name, quantity in exercise.quantity.items():
+        texts += ((f"quantity.{name}", text) for text in _quantity_texts(quantity))
+    return ((key, text) for key, text in texts if text)
+
+
+def scenario_texts(scenario: Scenario) -> Iterator[str]:
+    words = (text for side in (scenario.x, scenario.y) for text in (side.name, side.column, side.unit))
+    return filter(None, (scenario.story, scenario.credit, *words))
+
+
+def check_text(text: str, book: Book, place: str) -> None:
+    """A fault in a hint must show now, and not when a student first earns the hint."""
+
+    def fill(name: str, language: Language) -> str:
+        if name not in WORDS and name not in book.names:
+            hint = suggestion(name, {*WORDS, *book.names})
+            raise GraderError(f"{place}: the placeholder {{{name}}} has no value. {hint}")
+        return "1"
+
+    try:
+        prose(text, Language(), fill)
+    except FormulaError as error:
+        raise GraderError(f"{place}: in “{text}”: {error} Write a dollar sign as $$.") from None
+
+
+def _recipe_texts(recipe: Recipe, prefix: str) -> Keyed:
+    yield f"{prefix}text", recipe.text
+    yield from ((f"{prefix}remarks", remark.text) for remark in recipe.remarks)
+    yield from ((f"{prefix}show", line.label) for exhibit in recipe.show for line in exhibit.lines)
+
+
+def _part_texts(part: PartSpec) -> Iterator[str]:
+    yield from (part.text, part.step)
+    for option in part.options:
+        yield from (option.text, option.cue, option.hint)
+    yield from (mistake.hint for mistake in part.mistakes.values())
+
+
+def _quantity_texts(quantity: Quantity) -> Iterator[str]:
+    yield from (quantity.name, quantity.step)
+    yield from (mistake.hint for mistake in quantity.mistakes.values())
