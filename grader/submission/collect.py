@@ -4,14 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.assignment.sheet import Sheet
+from grader.submission.containers.cells import PART_LABEL
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
 from grader.submission.gathering.ownership import Claim, Ownership
 from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
 from grader.submission.gathering.search import search
+from grader.submission.labels import Labels
 from grader.submission.records import Attention, Collection
 from grader.tables.records import Student
 from grader.tables.register import Register
+
+SHEETS_SAMPLED = 3  # variants ask much the same parts
 
 
 def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[str, Sheet]) -> Collection:
@@ -20,7 +24,7 @@ def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[
     lists = PlatformLists(register)
     ownership = Ownership(register, sheets, lists)
     # Every list must be known before any file is judged.
-    handed = sorted(_handed_in(paths, lists, ownership), key=_in_order)
+    handed = sorted(_handed_in(paths, lists, ownership, sheets), key=_in_order)
     claims = [ownership.claim(hand_in) for hand_in in handed]
     by_student: dict[str, list[Claim]] = {}
     for claim in claims:
@@ -37,11 +41,18 @@ def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[
     )
 
 
-def _handed_in(paths: Sequence[Path], lists: PlatformLists, ownership: Ownership) -> Iterator[HandIn]:
+def _handed_in(
+    paths: Sequence[Path], lists: PlatformLists, ownership: Ownership, sheets: Mapping[str, Sheet]
+) -> Iterator[HandIn]:
+    some_labels = [Labels(sheets[student]) for student in sorted(sheets)[:SHEETS_SAMPLED]]
+
+    def is_part(label: str) -> bool:
+        return bool(PART_LABEL.match(label)) or any(labels.fitting(label) for labels in some_labels)
+
     for found in search(paths):
         # A list that a student uploaded says nothing about who is who.
         if not (may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found)):
-            yield from hand_ins(found)
+            yield from hand_ins(found, is_part)
 
 
 def _in_order(hand_in: HandIn) -> tuple[tuple[str, ...], int, str]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from grader.common.errors import GraderError
 from grader.tables.grid import Row
 from grader.tables.headers import plain
 from grader.tables.numbers import is_missing, is_number
@@ -16,6 +17,7 @@ _SUMMARY = re.compile(
     "(?:grand|overall|column)?(?:totals?|sums?|means?|averages?)|avg|σ|totalt|ialt|summa|gennemsnit|gns"
     "|middel(?:værdi)?|medel(?:värde|tal)?|genomsnitt"
 )
+_TOTALS = frozenset(["total", "subtotal", "sum", "i alt", "totalt", "summa", "delsumma"])
 # These are also names and categories, so they count only beside a total or a mean.
 _STATISTIC = re.compile(
     "n|count|antal|s|sd|std(?:dev)?|stdev|standarddeviation|spredning|var|variance?|median|m(?:in|ax)(?:imum)?"
@@ -62,6 +64,14 @@ def _is_summary(row: Row, above: Sequence[Row]) -> bool:
         is_summary_word(cell) and all(earlier.cell(column) != cell for earlier in above)
         for column, cell in enumerate(row.cells)
     )
+
+
+def refuse_subtotals(rows: Sequence[Row]) -> None:
+    for row in rows:
+        if not _TOTALS.isdisjoint(map(str.lower, row.cells)):
+            raise GraderError(
+                f"row {row.number} is labelled as a total. Delete it, or label it otherwise if it is data."
+            )
 
 
 def bare_foot(numbers: Sequence[int], x: Sequence[str], y: Sequence[str]) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grader.common.errors import GraderError, suggestion
-from grader.tables.foot import labelled_foot
+from grader.tables.foot import labelled_foot, refuse_subtotals
 from grader.tables.grid import Grid, Row
 from grader.tables.headers import plain, without_brackets
 from grader.tables.numbers import is_missing, is_number
@@ -48,6 +48,8 @@ def find_layout(grid: Grid, x: str | None, y: str | None) -> Layout:
     names = [name or f"column {column}" for column, name in enumerate(names, 1)]
     first, second = _choose(names, numeric, x, y)
     end = len(body) - labelled_foot(body, (first, second))
+    if len(names) > 2:
+        refuse_subtotals(body[:end])
     if header is not None and grid.separator:
         _refuse_long_rows(body[:end], len(header.cells) + (len(header.cells) < len(names)), grid.separator)
     return Layout((names[first], names[second]), (first, second), body[:end], body[end:])
@@ -124,12 +126,17 @@ def _numeric_columns(body: Sequence[Row], width: int) -> list[int]:
 def _choose(names: list[str], numeric: list[int], x: str | None, y: str | None) -> tuple[int, int]:
     chosen = [None if name is None else _column_named(name, names) for name in (x, y)]
     free = [column for column in numeric if column not in chosen]
+    titled = {names[column].lower(): column for column in numeric}
+    if (
+        chosen == [None, None]
+        and [name.lower() for name in names].count("x") == 1
+        and {"x", "y"} <= titled.keys()
+    ):
+        return titled["x"], titled["y"]
     if len(free) != chosen.count(None) and None in chosen:
         listed = ", ".join(f"`{name}`" for name in names[:30])
         count = "only one column holds" if len(numeric) == 1 else f"{len(numeric)} columns hold"
         raise NoColumns(f"{count} numbers. Name the x and the y column. The columns are: {listed}.")
-    if chosen == [None, None] and [plain(names[column]) for column in free] == ["y", "x"]:
-        free.reverse()
     first, second = (free.pop(0) if column is None else column for column in chosen)
     if first == second:
         raise GraderError(f"x and y are the same column, `{names[first]}`.")

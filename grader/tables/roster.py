@@ -12,6 +12,7 @@ from grader.tables.foot import is_summary_word
 from grader.tables.grid import Grid, Row, StoredDate
 from grader.tables.headers import roles_in
 from grader.tables.ids import clean_id, id_fault, id_key
+from grader.tables.numbers import is_number
 from grader.tables.records import Student
 
 HEADER_ROWS = 30
@@ -55,15 +56,17 @@ def find_header(grid: Grid) -> int | None:
 
 
 def _header_score(row: Row) -> int:
-    return len(roles_in(row.cells))
+    roles = roles_in(row.cells)
+    return 2 * len(roles) + any(role in _ID_ROLES for role in roles)
 
 
 def list_students(grid: Grid) -> list[Listed]:
     index = find_header(grid)
     body = [row for row in grid.rows[0 if index is None else index + 1 :] if not _is_comment(row)]
-    if body and is_summary_word(body[-1].filled[0]):
+    if body and _is_head_count(body[-1]):
         body.pop()
     if index is None:
+        body = _bare_list(body)
         return _listed(body, _roles_without_header(body), ["id"])
     header = grid.rows[index]
     body = [row for row in body if row.cells != header.cells]
@@ -81,11 +84,44 @@ def list_students(grid: Grid) -> list[Listed]:
     _refuse_students_above(grid.rows[:index], header, roles[sources[0]])
     if "student" in roles and "student" not in sources:
         roles.setdefault("name", roles["student"])
+    if grid.separator == ",":
+        body = [_fitted(row, header, roles) for row in body]
     return _listed(body, roles, sources)
 
 
 def _is_comment(row: Row) -> bool:
     return row.cells[0].startswith("# ")
+
+
+def _is_head_count(row: Row) -> bool:
+    word, *others = row.filled
+    return is_summary_word(word) and all(map(is_number, others))
+
+
+def _bare_list(rows: list[Row]) -> list[Row]:
+    """Without a title that stands apart, and with ids on one line put on a row each."""
+    if (
+        len(rows) > 1
+        and rows[1].number > rows[0].number + 1
+        and not any(map(_ID_LIKE.fullmatch, rows[0].filled))
+    ):
+        rows = rows[1:] if any(map(_ID_LIKE.fullmatch, rows[1].filled)) else rows
+    cells = rows[0].filled if len(rows) == 1 else []
+    if all(map(_ID_LIKE.fullmatch, cells)) and len({"@" in cell for cell in cells}) == 1:
+        return [Row(rows[0].number, [cell]) for cell in cells]
+    return rows
+
+
+def _fitted(row: Row, header: Row, roles: Mapping[str, int]) -> Row:
+    """An unquoted comma in `Berg, Ann` moves the cells after it, and with them perhaps the id."""
+    width = len(header.cells)
+    if not any(row.cells[width:]):
+        return row
+    if roles.get("name") != width - 1:
+        raise GraderError(
+            f"row {row.number} has more cells than the header. Put quotes around a name with a comma."
+        )
+    return Row(row.number, [*row.cells[: width - 1], ", ".join(filter(None, row.cells[width - 1 :]))])
 
 
 def _id_sources(header: Row, body: Sequence[Row], roles: Mapping[str, int]) -> list[str]:

@@ -50,6 +50,10 @@ def delimited(rows, separator):
         ("a.xlsx", workbook([["x", "y"], [1, 2]], [[], *(["", *row] for row in ROWS)])),
         ("a.xlsx", workbook(ROWS[:3], ROWS[3:])),
         ("a.csv", workbook(COLUMNS)),
+        ("a.xlsx", workbook([[n, 2 * n, "", *row] for n, row in enumerate(ROWS)] + [[9, 9]])),
+        ("a.xlsx", workbook([ROWS[0], ROWS[1], ROWS[2] + ROWS[3]])),
+        ("a.csv", "label,answer,comment\n" + TEXT.replace(" = ", ",").replace("]", "],hm")),
+        ("a.txt", TEXT.replace("\n", "\u2028").replace("student =", "student")),
         ("a.xlsx", workbook([[line] for line in TEXT.splitlines()])),
         ("a.json", json.dumps(dict(ROWS))),
         ("a.txt", json.dumps([{label: [text] for label, text in ROWS}])),
@@ -141,6 +145,7 @@ def test_a_row_whose_cells_have_slid_is_not_read_into_the_wrong_parts():
 
 def test_labels_side_by_side_need_no_problem_number():
     assert answers("a.csv", "student,b1,b0\ns001,0.27,5\n") == {"b1": "0.27", "b0": "5"}
+    assert answers("a.csv", "b1,b0\n0.27,5\n") == {"b1": "0.27", "b0": "5"}
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_a_table_with_no_header_loses_no_row(tmp_path, content):
 
 
 def test_columns_called_y_and_x_are_not_swapped(tmp_path):
-    assert read(tmp_path, "Y,X\n1.4,3\n1.50,4\n2.2,5\n").data.x == X
+    assert read(tmp_path, "obs,Y,X\n1,1.4,3\n2,1.50,4\n3,2.2,5\n").data.x == X
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,8 @@ def test_an_unlabelled_total_is_not_data(tmp_path, foot, left_out):
         ("x,y\n1,1,4\n2,1,5\n3,2,2\n", (), "more cells than the header"),
         ("1,5 -2,5\n2,5 -3,5\n", (), "unclear where the cells part"),
         ("a,b,c\n1,2,3\n4,5,6\n", (), "The columns are: `a`, `b`, `c`"),
-        ("id,x,y\n1,2,3 cm\n2,5,6 cm\n", (), "3 columns hold numbers"),
+        ("id,a,b\n1,2,3 cm\n2,5,6 cm\n", (), "3 columns hold numbers"),
+        ("g,x,y\na,1,2\nTotal,1,2\nb,4,6\n", (), "row 3 is labelled as a total"),
         ("age,wing\n1,2\n", ("age", "wign"), "Did you mean `wing`?"),
         ("a,b,b\n1,2,3\n", ("a", "b"), "fits columns 2 and 3"),
         ("a,b\n1,2\n", ("a", "A"), "the same column"),

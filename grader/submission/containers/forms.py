@@ -12,6 +12,7 @@ from grader.submission.records import AnswerFile
 from grader.tables.foot import is_summary_word
 from grader.tables.grid import Row, UnreadableFile
 from grader.tables.headers import plain
+from grader.tables.numbers import is_number
 from grader.tables.timestamps import read_times
 
 HEADER_ROWS = 30
@@ -41,7 +42,9 @@ def find_header(rows: Sequence[Row]) -> int | None:
         unnumbered = (
             named and len(cells) > 2 and not PART_LABEL.match(below) and not identity_role(below[:60])
         )
-        if labels >= 2 or (labels and named):
+        if any(map(is_number, cells)):
+            labels, unnumbered = min(labels, 1), False
+        elif labels >= 2 or (labels and named) or (index == 0 and len(rows) == 2 and is_number(below)):
             return index
         if labels:
             return None
@@ -63,11 +66,12 @@ def read_rows(header: Row, body: Sequence[Row], separator: str) -> list[AnswerFi
     labels = _labels(header)
     body = [row for row in body if row.cells != header.cells and not is_summary_word(row.filled[0])]
     sent = next((i for i, cell in enumerate(header.cells) if _SENT.fullmatch(plain(cell))), None)
+    width = max(column for column, cell in enumerate(header.cells, 1) if cell)
     files = []
     for row, times in zip(body, read_times([row.cell(sent) for row in body]), strict=True):
         entries = [cell_entry(label, row.cell(column), row.number) for column, label in labels.items()]
         file = answer_file(entry for entry in entries if entry.text or PART_LABEL.match(entry.label))
-        if separator and any(row.cells[len(header.cells) :]):
+        if separator and any(row.cells[width:]):
             fault = Message(
                 "The row has more cells than the header. Put quotes around an answer with a comma."
             )

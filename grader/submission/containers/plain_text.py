@@ -11,14 +11,17 @@ SEPARATOR = re.compile("[=:＝：]")
 
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _FIRST_CELL = re.compile(r'(?:"[^"]*"|[^\s=:;,]*|[^\W\d]+ [^\W\d]+) ?[\t;,](?!\s*[=:])')
+_STUDENT_WITHOUT_SIGN = re.compile(r"(student)\s+(?=\S*[\d@])(\S+)", re.IGNORECASE)
 _BREAK = re.compile(r"<(?:br|/?(?:p|div|li|tr|h\d|pre))\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[/!]?[a-z][^<>]*>", re.IGNORECASE)
 
 
 def read_lines(text: str) -> AnswerFile:
     check_length(text.count("\n"))
+    lines = text.splitlines()  # also at the line separator that macOS editors can leave
+    check_length(len(lines) - 1)
     entries, comments = [], []
-    for number, typed in enumerate(text.split("\n"), 1):
+    for number, typed in enumerate(lines, 1):
         line = typed.strip()
         if line.startswith("#"):
             comments.append(line[1:].strip())
@@ -30,6 +33,8 @@ def read_lines(text: str) -> AnswerFile:
 def entry_of(line: str, number: int) -> Entry:
     if match := SEPARATOR.search(line):
         return Entry(line[: match.start()].strip(), line[match.end() :].strip(), number)
+    if match := _STUDENT_WITHOUT_SIGN.fullmatch(line):
+        return Entry(match[1], match[2], number)
     return Entry(line, "", number)
 
 

@@ -1,7 +1,7 @@
 """Answers in CSV or a workbook: labels down a column, or one row a student."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.submission.answers import Entry
@@ -15,12 +15,16 @@ from grader.tables.grid import Row, StoredDate
 from grader.tables.headers import plain
 from grader.tables.numbers import is_number
 
+Typed = Mapping[int, list[str]]  # by row, the cells of delimited text with their spaces
+
 _LABEL_HEADER = re.compile(
     "(?:part|label|question|quantity|item|key|field|name)s?(?:id)?|del|spørgsmål|opgave|fråga|uppgift"
 )
 _ANSWER_HEADER = re.compile(
     "(?:your|my|dit|mit|ditt|mitt)?(?:answers?|values?|results?|response|svar|v[æä]rd[ie]|resultat)"
 )
+_NOTE_HEADER = re.compile("(?:comment|note|remark|unit)s?|kommentar(?:er)?|enhe[dt]")
+_END_OF_NUMBER = re.compile(r"-?[\d.]+[\])]?")
 _COMMENT = re.compile(r"^# (.*)", re.MULTILINE)
 # A row that starts with a label shows the separator, whatever commas its answer has.
 _AFTER_LABEL = re.compile(r'^"?(?:\d+\.[a-z][\w.]*|student)"? ?([\t;,])', re.IGNORECASE | re.MULTILINE)
@@ -60,17 +64,43 @@ def read_delimited_answers(text: str) -> list[AnswerFile]:
     return [replace(files[0], comments=comments + files[0].comments)] if len(files) == 1 else files
 
 
-def _read(rows: Sequence[Row], typed: dict[int, list[str]], separator: str) -> list[AnswerFile]:
+def _read(rows: Sequence[Row], typed: Typed, separator: str) -> list[AnswerFile]:
     for index, row in enumerate(rows[: forms.HEADER_ROWS]):
         if columns := _headed_columns(row):
             return _read_headed(rows[:index], row, rows[index + 1 :], columns, typed, separator)
     if (start := forms.find_header(rows)) is not None:
         return forms.read_rows(rows[start], rows[start + 1 :], separator)
     check_length(len(rows))
-    start = _first_labelled(rows)
     comments = [" ".join(row.filled).lstrip("# ") for row in rows if _is_comment(row)]
-    entries = [_entry(row, typed.get(row.number), separator) for row in rows[start:] if not _is_comment(row)]
+    rows = [row for row in rows if not _is_comment(row)]
+    entries = [
+        _entry(Row(row.number, row.cells[span]), typed.get(row.number, [])[span], separator)
+        for row, span in _label_spans(rows, separator)
+    ]
     return [answer_file(entries, comments)]
+
+
+def _label_spans(rows: Sequence[Row], separator: str) -> list[tuple[Row, slice]]:
+    """Each label with its cells. In a spreadsheet they may stand beside the data, or in several columns."""
+    places = [
+        (row, column)
+        for row in rows
+        for column, cell in enumerate(row.cells)
+        if PART_LABEL.fullmatch(cell[:60].rstrip("=: "))
+    ]
+    check_length(len(places))
+    aligned = not separator or len({len(row.cells) for row in rows}) == 1
+    if not aligned or not any(any(row.cells[:column]) for row, column in places):
+        return [(row, slice(None)) for row in rows[_first_labelled(rows) :]]
+    starts = sorted({0, *(column for _, column in places)})
+    spans = [slice(start, end) for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    labelled = {column for _, column in places}
+    return [
+        (row, span)
+        for row in rows
+        for span in spans
+        if (label := row.cell(span.start)) and (span.start in labelled or identity_role(label[:60]))
+    ]
 
 
 def _is_comment(row: Row) -> bool:
@@ -101,38 +131,49 @@ def _read_headed(
     header: Row,
     body: Sequence[Row],
     columns: tuple[int, int],
-    typed: dict[int, list[str]],
+    typed: Typed,
     separator: str,
 ) -> list[AnswerFile]:
+    """A column of ids beside the labels may make this the answers of several students."""
     label, answer = columns
-    owners = (i for i, cell in enumerate(header.cells) if i != label and identity_role(cell[:60]) in ID_ROLES)
-    owner = next(owners, None)
-    if owner is None:
+    ids = (i for i, cell in enumerate(header.cells) if i != label and identity_role(cell[:60]) in ID_ROLES)
+    if (owner := next(ids, None)) is None:
         check_length(len(body))
-    top = [_entry(row, typed.get(row.number), separator) for row in above if not _is_comment(row)]
-    top = [entry for entry in top if identity_role(entry.label[:60]) or PART_LABEL.match(entry.label)]
     by_student: dict[str, list[Entry]] = {}
     student = ""
     for row in body:
         if not _is_comment(row) and row.cells != header.cells:
             student = row.cell(owner) or student
-            # Cells past the header's end, or under no header, are the rest of the answer.
-            extra = max(0, len(row.cells) - len(header.cells)) if separator and answer > label else 0
-            if not any(header.cells[answer + 1 :]):
-                extra = len(row.cells)
-            span = slice(answer, answer + extra + 1)
+            span = (
+                _answer_span(header, row, answer, separator) if answer > label else slice(answer, answer + 1)
+            )
             entry = _answer(
                 row.cell(label), row.cells[span], typed.get(row.number, [])[span], separator, row.number
             )
             if entry.label or entry.text:
                 by_student.setdefault(student, []).append(entry)
     if len(by_student) > 1:
-        files = [answer_file([Entry("student", name, 0), *entries]) for name, entries in by_student.items()]
-        return [replace(f, row=es[0].line) for f, es in zip(files, by_student.values(), strict=True)]
+        return [
+            replace(answer_file([Entry("student", name, 0), *entries]), row=entries[0].line)
+            for name, entries in by_student.items()
+        ]
+    top = [_entry(row, typed.get(row.number, []), separator) for row in above if not _is_comment(row)]
+    top = [entry for entry in top if identity_role(entry.label[:60]) or PART_LABEL.match(entry.label)]
     return [answer_file([*top, Entry("student", student, 0), *by_student.get(student, [])])]
 
 
-def _entry(row: Row, typed: list[str] | None, separator: str) -> Entry:
+def _answer_span(header: Row, row: Row, answer: int, separator: str) -> slice:
+    """An interval in two cells, or an unquoted comma, carries an answer past its own column."""
+    if not any(header.cells[answer + 1 :]):
+        return slice(answer, None)
+    end = answer + 1 + (max(0, len(row.cells) - len(header.cells)) if separator else 0)
+    under_words = _NOTE_HEADER.fullmatch(plain(header.cell(answer + 1)[:60]))
+    return slice(
+        answer, end + bool(under_words and separator == "," and _END_OF_NUMBER.fullmatch(row.cell(end)))
+    )
+
+
+def _entry(row: Row, typed: list[str], separator: str) -> Entry:
     start = row.cells.index(row.filled[0])
     label, rest = row.cells[start], row.cells[start + 1 :]
     if SEPARATOR.search(label.rstrip("=: ")):
@@ -141,7 +182,7 @@ def _entry(row: Row, typed: list[str] | None, separator: str) -> Entry:
         return entry_of(line, row.number)
     if rest[:1] in (["="], [":"]):
         rest, start = rest[1:], start + 1
-    return _answer(label.rstrip("=: "), rest, (typed or [])[start + 1 :], separator, row.number)
+    return _answer(label.rstrip("=: "), rest, typed[start + 1 :], separator, row.number)
 
 
 def _answer(label: str, cells: Sequence[str], typed: Sequence[str], separator: str, row: int) -> Entry:
@@ -154,14 +195,17 @@ def _answer(label: str, cells: Sequence[str], typed: Sequence[str], separator: s
     values = [cells[index] for index in filled] or [""]
     if len(values) == 1:
         return cell_entry(label, values[0], row)
-    # Between commas, 0 and 27 are the halves of 0,27.
-    halves = separator == "," and not any("." in value or "," in value for value in values)
-    if len(values) == 2 and not halves and all(is_number(v) or isinstance(v, StoredDate) for v in values):
+    # Between commas, 0 and 27 may be the halves of 0,27. Only the kind of part can tell.
+    if (
+        len(values) == 2
+        and separator != ","
+        and all(is_number(v) or isinstance(v, StoredDate) for v in values)
+    ):
         return pair_entry(label, values[0], values[1], row)
-    if separator in (",", ";"):
+    if separator in (",", ";") and values[-1] != "%":
         return Entry(label, separator.join(typed[filled[0] : filled[-1] + 1]).strip(), row)
     return Entry(label, " ".join(values), row)
 
 
 def _is_note(cell: str) -> bool:
-    return cell.startswith("#") or bool(re.fullmatch(r"[^\W\d][^\d]{2,}", cell))
+    return cell.startswith("#") or bool(re.fullmatch(r"[^\W\d][^\d]+", cell))

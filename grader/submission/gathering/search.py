@@ -21,6 +21,7 @@ _LITTER = re.compile(
     r"|(?:readme|licen[cs]e)(?:\.\w+)?",
     re.IGNORECASE | re.DOTALL,
 )
+_ASSIGNMENTS_OWN = {"assignment.toml", "overrides.csv", "handouts", "private", "results"}
 _LINK = "This is a link, and links are not followed."
 _UTF8_NAME = 0x800
 
@@ -74,6 +75,9 @@ def _in_folder(root: Path, place: Place) -> Iterator[Found]:
         except OSError as error:
             yield Found(place, fault=f"The folder cannot be opened: {error.strerror}.")
             continue
+        if any(entry.name == "assignment.toml" for entry in entries):
+            # Its templates and its table of grades would pass for answers.
+            entries = [entry for entry in entries if entry.name not in _ASSIGNMENTS_OWN]
         for entry in entries:
             inner = place.inside(_printable(entry.name))
             if entry.is_symlink():
