@@ -121,7 +121,10 @@ def _crowd(
     for centre in ratios if at is None else [at]:
         alike = within(centre, ALIKE)
         if len(alike) > max(len(best), 1):
-            by_chance = (len(within(centre, NEARBY)) - len(alike) + 0.5) * ALIKE / NEARBY
+            # The more crowded side counts, or the edge of a spread of slips would pass for a crowd.
+            nearby = within(centre, NEARBY)
+            neighbours = 2 * max(alike.start - nearby.start, nearby.stop - alike.stop)
+            by_chance = (neighbours + 0.5) * ALIKE / NEARBY
             # Where the ratio is free, any answer could have started the crowd, and the rest join it.
             tries, joined = (len(ratios), len(alike) - 1) if at is None else (len(_FACTORS), len(alike))
             best = alike if tries * _poisson_tail(joined, by_chance) <= CHANCE else best

@@ -1,0 +1,97 @@
+import re
+from dataclasses import replace
+from html import unescape
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+
+from grader.assignment.assignment import open_assignment
+from grader.marking.results import PartResult, Results, StudentResult
+from grader.submission.records import Attention
+from grader.tables.records import Student
+from grader.views.class_statistics import part_statistics
+from grader.views.report import report_page
+from grader.workflows.generate import generate
+from grader.workflows.grade import grade
+
+HOSTILE = "<script>alert(1)</script>"
+IDS = ["a+b@example.org", "007", "å #1%20'"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "assignment.toml").write_text(
+        f'title = "{HOSTILE}"\nlanguage = "da"\n[[problem]]\nexercise = "fit-line"\n', "utf-8"
+    )
+    generate(tmp_path, [Student(id, HOSTILE) for id in IDS], seed=1)
+    return tmp_path
+
+
+def text_of(page):
+    return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", page, flags=re.S)).split())
+
+
+def report(folder):
+    return (folder / "results" / "report.html").read_text("utf-8")
+
+
+def test_a_class_that_has_handed_in_nothing(folder):
+    grade(folder)
+    assert "0 of 3 students graded" in text_of(report(folder))
+    assert "re-teach" not in text_of(report(folder)).lower()
+
+
+def test_every_link_opens_a_file_and_outside_text_stays_text(folder):
+    (folder / "submissions" / "007.txt").write_text(f"student = 007\n1.b1 = {HOSTILE}\n1.b0 = 1\n")
+    (folder / "overrides.csv").write_text(f"student,part,score,note\n007,1.b0,1,{HOSTILE}\n")
+    grade(folder)
+    page = report(folder)
+    links = {unquote(unescape(link)) for link in re.findall(r'<a href="([^#"][^"]*)"', page)}
+    assert links >= {f"feedback/{id}.html" for id in IDS}
+    assert all((folder / "results" / link).is_file() for link in links)
+    assert "<script" not in page
+    assert f"1.b0 set to 1 of 1. {HOSTILE}" in text_of(page)
+
+
+def test_hints_are_in_english_and_lateness_is_shown(folder):
+    part = PartResult("1.b1", "2", "wrong", 0, 1, mistake="x_y_swapped", message="På dansk.")
+    late = StudentResult("007", "graded", 3, 9, parts=(part,), late=True, penalty=0.5)
+    students = (replace(late, submitted="2027-02-02T08:15:00+01:00"),)
+    assignment = open_assignment(folder)
+    text = text_of(report_page(assignment, Results(1, students, (Attention("x.pdf", "A PDF."),))))
+    assert "regression of x on y" in text and "På dansk" not in text
+    assert "Handed in 2027-02-02 08:15+01:00. Points taken off: 0.5." in text
+    assert text.index("A PDF.") < text.index("What to re-teach")
+
+
+def test_a_run_without_feedback_updates_the_tables_and_leaves_no_outdated_report(folder):
+    grade(folder)
+    (folder / "overrides.csv").write_text("student,part,score,note\n007,,5,oral\n")
+    grade(folder, feedback=False)
+    assert not (folder / "results" / "report.html").exists()
+    assert ",graded,5,9," in (folder / "results" / "grades.csv").read_text("utf-8")
+
+
+def student(id, verdicts, **more):
+    parts = tuple(
+        PartResult(f"1.p{i}", "", verdict, float(verdict in ("correct", "follow-through")), 1)
+        for i, verdict in enumerate(verdicts)
+    )
+    return StudentResult(id, "graded", sum(p.score for p in parts), len(parts), parts=parts, **more)
+
+
+def test_difficulty_and_discrimination():
+    scores = np.random.default_rng(1).integers(0, 2, (30, 4))
+    students = [student(str(i), ["correct" if s else "wrong" for s in row]) for i, row in enumerate(scores)]
+    first = part_statistics(Results(1, tuple(students), ()))[0]
+    assert first.difficulty == pytest.approx(scores[:, 0].mean())
+    assert first.discrimination == pytest.approx(np.corrcoef(scores[:, 0], scores[:, 1:].sum(axis=1))[0, 1])
+
+
+def test_an_error_counts_where_it_was_made_and_copies_do_not_count():
+    students = student("a", ["wrong", "follow-through"]), student("b", ["wrong", "wrong"], copied_from="a")
+    assert [(len(p.answers), p.stumbled) for p in part_statistics(Results(1, students, ()))] == [
+        (1, 1),
+        (1, 0),
+    ]
