@@ -109,7 +109,7 @@ def _with_bare_functions(level: list[Piece], other: bool) -> list[Piece]:
             if piece.text in ("sum", "∑"):
                 length = _summand_length(following)
             else:
-                length = _side_by_side(following) if other else 1
+                length = _widest_reach(following) if other else 1
             piece = _applied(piece.text, [done.pop() for _ in range(length)])
         done.append(piece)
     return done[::-1]
@@ -122,6 +122,17 @@ def _summand_length(following: list[Piece]) -> int:
         if piece.total or (piece.kind == "sign" and piece.text not in "*/"):
             break
         if piece.per_observation:
+            length = position
+    return length
+
+
+def _widest_reach(following: list[Piece]) -> int:
+    """The rest of the term, up to the next root, as if the bar of a √ ran on."""
+    length = 1
+    for position, piece in enumerate(following[1:], 2):
+        if piece.text.startswith("sqrt(") or (piece.kind == "sign" and piece.text not in "*/"):
+            break
+        if piece.kind == "operand":
             length = position
     return length
 

@@ -17,6 +17,7 @@ __all__ = ["other_reading", "read_formula", "spelling"]
 _FUNCTIONS = {name: name for name in ("sqrt", "abs", "sign", "log", "log10", "exp", "sum", "frac")} | {
     "ln": "log",
     "sgn": "sign",
+    "root": "sqrt",
 }
 _NUMBER = r"[0-9]+\.?[0-9]*|\.[0-9]+"
 # After a digit, `e` is a residual where the question allows one: 2e-1.
@@ -76,19 +77,30 @@ def _not_allowed(typed: str, symbols: tuple[str, ...], notation: str) -> Formula
 
 
 def _pieces(text: str, symbols: tuple[str, ...], notation: str) -> Iterator[Piece]:
-    words = vocabulary(symbols, notation)
+    words, usable = vocabulary(symbols, notation), _usable(symbols)
     text = _STATISTIC_OF.sub(lambda of: f"{of[1]}{of[2]} " if of[1] + of[2] in words else of[0], text)
+    if "x" not in usable:
+        text = re.sub(r"(?<=[\w)]) x (?=[\w(])", " * ", text)
+    if "t_crit" in symbols:  # elsewhere it is a plus and a minus
+        text = text.replace("+-", "±")
     for token in (_TOKEN if "residual" in symbols else _TOKEN_WITH_EXPONENT).finditer(text):
         if token[1]:
             yield Piece(token[1], "operand")
         elif token[2]:
-            if (parts := _split(token[2], words)) is None:
+            parts = _split(token[2], words) or []
+            if len(parts) != 1 and not (parts and all(words[p] in usable for p in parts if p in words)):
                 raise _not_allowed(token[2], symbols, notation)
             yield from (_word_piece(part, words) for part in parts)
         elif token[0] in "+-*/^()|±∑":
             yield Piece(token[0], "function" if token[0] == "∑" else "sign")
         else:
             raise FormulaError(Message("“{sign}” cannot be used in a formula.", sign=token[0]))
+
+
+def _usable(symbols: tuple[str, ...]) -> set[str]:
+    """With the names that may yet turn out to be part of an allowed one, as x is of Σx."""
+    in_sums = () if RAW_SUMS.keys().isdisjoint(symbols) else ("x", "y")
+    return {*symbols, *in_sums, *(("r", "r2") if {"r", "r2"} & {*symbols} else ())}
 
 
 def _split(letters: str, words: Mapping[str, str]) -> list[str] | None:

@@ -6,6 +6,7 @@ import unicodedata
 from grader.formulas.symbols import RAW_SUMS
 
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True))
+_LOWERED = "₀-₉ₐ-ₜᵢ-ᵣⱼᵧ"
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‑", "-")
     | dict.fromkeys("·⋅∙•×∗", "*")
@@ -13,6 +14,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("$`\u200b\u2060\ufeff", "")
     | {"Σ": "∑", "Ʃ": "∑", "√": " sqrt ", "≈": "=", "∓": "±", "∣": "|", "[": "(", "]": ")"}
     | {"α": "alpha", "β": "beta", "δ": "delta", "σ": "sigma"}
+    | {"γ": "y"}  # Unicode has no lowered y, so people use a lowered gamma
 )
 
 # In order: each may rely on those before it.
@@ -26,7 +28,7 @@ _REWRITES = [
         (r"\\(?:cdot|times|ast)", "*"),
         (r"\\div", "/"),
         (r"\\[lr]?vert", "|"),
-        (r"\\pm|\+/?-", "±"),
+        (r"\\pm|\+/-", "±"),
         (r"\\sum", "∑"),
         (r"\\(?=alpha|beta|delta|sigma)", ""),
         (r"\\overline", r"\\bar"),
@@ -35,6 +37,7 @@ _REWRITES = [
         (r"\\[dt]?frac\s*(\w)\s*(\w)", r"\\frac{\1}{\2}"),
         (r"\\[dt]?frac", " frac "),
         (r"\\(?=[a-z])", " "),
+        (r"\b(?:np|numpy|math)\.", ""),
         (r" ?[\u0304\u0305]", "bar"),
         (r"\u0302", "hat"),
         (r"(?<=[xy])[ -](bar|hat)", r"\1"),
@@ -42,6 +45,7 @@ _REWRITES = [
         (r"(?:∑|sum)\s*_(?:\{[ij](?:\s*=\s*1)?\}|\(i\s*=\s*1\)|[ij](?:=1)?)(?:\^(?:\{n\}|\(n\)|n))?", "∑"),
         (r"t_?[({]alpha/2\s*[,;]\s*n\s*-\s*2[)}]|t_?[({]n\s*-\s*2\s*[,;]\s*alpha/2[)}]", "tcrit "),
         (r"t\^\{?\*\}?|t\*(?=\s+\*|\s*\)|\s*$)", "tcrit "),
+        (r"(\^[({]?2[)}]?)(_\{\w+\}|_(?:[xy]{2}|adj|b_?[01]|\w))", r"\2\1"),
         (r"_\{([\w, ]*)\}", lambda found: re.sub("[, ]", "", found[1])),
         (r"_\{(\w*)\}", r"\1"),
         ("_", ""),
@@ -58,6 +62,7 @@ _REWRITES = [
 def keyboard_text(text: str) -> str:
     # Before normalising, which would turn x² into x2 and ½ into 1/2 with no brackets.
     text = re.sub(f"[{''.join(_RAISED)}]+", _exponent, text).replace("½", "(1/2)")
+    text = re.sub(f"[{_LOWERED}]+", r"_{\g<0>}", text)
     text = re.sub(r"t\*\s*(?=[·⋅∙×])", "tcrit", text).replace("\\Sigma", "∑")
     text = " ".join(unicodedata.normalize("NFKD", text).translate(_SIGNS).lower().split())
     for pattern, replacement in _REWRITES:
