@@ -54,7 +54,7 @@ _SPACED_COMMA = re.compile(r",(?= )| ,")
 _COMMA = re.compile(",")
 _DASH = re.compile(r"(?<![eE^*/(+-])(?<![-+*/] )(?<!^)-(?=.)|(?<=[^\W\d]{2})-|(?<=\d) --+ ")
 _SPACE = re.compile(r" +(?=[-+]?[\d.,])")
-_CALCULATION = r"[\d)] *[-+*/·] *(?!10\^)[\d.(]|[,.]$"
+_CALCULATION = r"[\d)] *[-+*/·] *(?!10\^)\(*[-\d.]|[,.]$"
 _BARE = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
 
 
@@ -131,9 +131,8 @@ def _one_step(text: str, question: Question) -> Interval | None:
     text = re.sub(r"^\(Intercept\)", "Intercept", text)
     shape = outside_brackets(text)
     if found := re.fullmatch(r"([^\d(\[{]*|[^\W\d]\w* |[-\d.,]+ +)([(\[{]\0*[)\]}])([^(\[{].*)?", shape):
-        return _bracketed(
-            found[1], unwrapped(text[found.start(2) : found.end(2)]), text[found.end(2) :], question
-        )
+        inside = unwrapped(text[found.start(2) : found.end(2)])
+        return _bracketed(found[1], inside, text[found.end(2) :], question)
     if "±" in shape:
         return _centre_and_margin(text, question)
     if COMPARISON.search(shape):
