@@ -7,4 +7,6 @@ TARGETS: dict[str, str] = {
     "moodle-quiz": "grader.exports.moodle_quiz.xml_file:export",
     "gradescope": "grader.exports.gradescope.package:export",
     "junit": "grader.exports.junit:export",
+    "handouts": "grader.exports.handouts:export",
+    "keys": "grader.exports.keys:export",
 }

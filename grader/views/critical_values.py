@@ -19,7 +19,7 @@ from grader.solver.method import Method
 # The columns by which a bound on a p-value is marked.
 TAILS = (0.25, 0.10, 0.05, 0.025, 0.01, 0.005, 0.001)
 ROWS = 20
-_NUMERATORS = 6
+_NUMERATORS = 5
 _DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
 
 
@@ -101,7 +101,7 @@ def _excerpt(block: _Block, tails: tuple[float, ...], language: Language) -> Exc
     if block.distribution == "chi2":
         return Excerpt(language.say("Critical values of χ²"), upper, df, rows)
     caption = language.say("Critical values of F with {df} df in the numerator", df=block.numerator)
-    return Excerpt(caption, upper, language.say("df in the denominator"), rows)
+    return Excerpt(caption, upper, language.say("Denom. df"), rows)
 
 
 def _critical_value(block: _Block, df: int, tail: float) -> str:

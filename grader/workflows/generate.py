@@ -13,6 +13,7 @@ from grader.common.errors import GraderError
 from grader.common.parallel import Progress, map_all, no_progress
 from grader.common.storage import locked
 from grader.tables.records import Student
+from grader.views import printouts
 from grader.views.handouts import handout_files, write_handout
 
 
@@ -32,6 +33,7 @@ def generate(
     """Add `students` to those already enrolled, and write everyone's handout.
 
     With `start_over` every variant is drawn anew, for `students` or else for the enrolled class.
+    PDFs that an earlier run made are made again even without `pdf`, so that none is out of date.
     """
     spec = load_spec(folder)
     with locked(folder):
@@ -50,8 +52,15 @@ def generate(
         if start_over:
             store.set_aside(folder)
             shutil.rmtree(folder / "handouts", ignore_errors=True)
+            printouts.remove_printouts(folder)
         store.save_secret(folder, secret)
         store.save_frozen(folder, assignment.frozen)
         (folder / "submissions").mkdir(exist_ok=True)
         map_all(lambda student: write_handout(assignment, student), everyone, "Writing handouts", progress)
+        if pdf or printouts.has_pdfs(folder):
+            printouts.write_pdfs(assignment, progress)
+            notes.append(
+                f"{'Print' if pdf else 'The PDFs were brought up to date. Print'} the class from "
+                f"{printouts.class_file(folder)}. The answer keys are in {printouts.keys_folder(folder)}."
+            )
     return replace(enrolled, notes=(*notes, *enrolled.notes))

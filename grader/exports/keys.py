@@ -1,0 +1,53 @@
+"""The answer keys with worked solutions: a page for each student, or one PDF."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from grader.common.errors import GraderError
+from grader.common.parallel import map_all
+from grader.common.storage import write_whole
+from grader.exports.request import Exported, ExportRequest
+from grader.exports.whole_class import class_destination
+from grader.language import Language
+from grader.views.keys import key_page, key_pdf
+from grader.views.pages import render_page
+from grader.views.pdf import compile_all, joined
+
+_TASK = "Writing answer keys"
+
+
+def export(request: ExportRequest) -> Exported:
+    out = class_destination(request, "keys")
+    if out.suffix.lower() in (".html", ".htm"):
+        raise GraderError(
+            "There is a page for each student, so give --out a folder, or a file that ends in .pdf."
+        )
+    path = _one_pdf(request, out) if out.suffix.lower() == ".pdf" else _pages(request, out)
+    return Exported((path,), ("These are the answers. Keep them apart from the handouts.",))
+
+
+def _one_pdf(request: ExportRequest, out: Path) -> Path:
+    assignment = request.assignment
+    with TemporaryDirectory() as scratch:
+
+        def write(student: str) -> Path:
+            path = Path(scratch, f"{student}.pdf")
+            path.write_bytes(key_pdf(assignment, assignment.paper(student)))
+            return path
+
+        write_whole(out, joined(compile_all(write, list(assignment.enrolments), _TASK, request.progress)))
+    return out
+
+
+def _pages(request: ExportRequest, out: Path) -> Path:
+    assignment = request.assignment
+
+    def write(student: str) -> None:
+        write_whole(out / "students" / f"{student}.html", key_page(assignment, assignment.paper(student)))
+
+    map_all(write, list(assignment.enrolments), _TASK, request.progress)
+    index = render_page(
+        "key_index.html", Language(), title=assignment.spec.title, students=assignment.students
+    )
+    write_whole(out / "index.html", index)
+    return out / "index.html"

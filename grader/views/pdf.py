@@ -1,0 +1,70 @@
+"""Making and joining PDFs."""
+
+import io
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from grader.common.parallel import Progress, map_all
+from grader.views.pages import TEMPLATES
+
+if TYPE_CHECKING:
+    import typst
+
+R = TypeVar("R")
+
+
+def compile_pdf(template: str, document: Mapping[str, Any]) -> bytes:
+    """`document` reaches the template as JSON, so nothing in it can act as markup."""
+    inputs = {"doc": json.dumps(document, ensure_ascii=False)}
+    content = _compiler(template).compile(format="pdf", sys_inputs=inputs, pdf_tags=False)
+    assert isinstance(content, bytes)
+    return content
+
+
+@cache
+def _compiler(template: str) -> "typst.Compiler":
+    import typst
+
+    # Only the fonts that typst carries, so that a sheet is the same on every computer.
+    fonts = typst.Fonts(include_system_fonts=False)
+    return typst.Compiler(TEMPLATES / template, root=TEMPLATES, font_paths=fonts)
+
+
+def compile_all(work: Callable[[str], R], students: Sequence[str], task: str, progress: Progress) -> list[R]:
+    """`map_all` for work that compiles.
+
+    A fork leaves typst's threads behind, and the child would wait for them for ever. So this process
+    compiles nothing before the fork, and does not fork once it has compiled.
+    """
+    if _compiler.cache_info().currsize:
+        results = []
+        for student in students:
+            results.append(work(student))
+            progress(task, len(results), len(students))
+        return results
+    # `map_all` does its first item before it forks.
+    done = map_all(
+        lambda student: [work(student)] if student else [],
+        ["", *students],
+        task,
+        lambda task, count, total: progress(task, count - 1, total - 1),
+    )
+    return [result for results in done for result in results]
+
+
+def joined(paths: Iterable[Path]) -> bytes:
+    """One PDF in which each of these starts on a fresh leaf when printed on both sides."""
+    import pypdfium2
+
+    content = io.BytesIO()
+    with pypdfium2.PdfDocument.new() as whole:
+        for path in paths:
+            with pypdfium2.PdfDocument(path.read_bytes()) as one:
+                whole.import_pages(one)
+                if len(one) % 2:
+                    whole.new_page(*one.get_page_size(0)).close()
+        whole.save(content)
+    return content.getvalue()

@@ -1,0 +1,53 @@
+"""An assignment's PDFs: a sheet and a key for each student, and one file for printing the class."""
+
+import shutil
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment
+from grader.common.parallel import Progress
+from grader.common.storage import write_whole
+from grader.views.handouts import handout_folder
+from grader.views.keys import key_pdf
+from grader.views.pdf import compile_all, joined
+from grader.views.sheet import shown_sheet
+from grader.views.sheet_pdf import sheet_pdf
+
+SHEET = "sheet.pdf"
+
+
+def class_file(folder: Path) -> Path:
+    """It shows everyone's name and data, so it is kept out of the handouts."""
+    return folder / "private" / "class-sheets.pdf"
+
+
+def keys_folder(folder: Path) -> Path:
+    return folder / "private" / "keys"
+
+
+def has_pdfs(folder: Path) -> bool:
+    return class_file(folder).exists() or any((folder / "handouts").glob(f"*/{SHEET}"))
+
+
+def remove_printouts(folder: Path) -> None:
+    """All that was made from the variants and lies outside `handouts/`."""
+    class_file(folder).unlink(missing_ok=True)
+    for made in (
+        keys_folder(folder),
+        *(folder / "results" / "exports" / name for name in ("handouts", "keys")),
+    ):
+        shutil.rmtree(made, ignore_errors=True)
+
+
+def write_pdfs(assignment: Assignment, progress: Progress) -> None:
+    folder, language = assignment.folder, assignment.language
+
+    def write(student: str) -> Path:
+        paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET
+        write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language))
+        write_whole(keys_folder(folder) / f"{student}.pdf", key_pdf(assignment, paper))
+        return path
+
+    # If this run is cut short, no file that lacks the newest students is left to be printed.
+    class_file(folder).unlink(missing_ok=True)
+    sheets = compile_all(write, list(assignment.enrolments), "Making PDFs", progress)
+    write_whole(class_file(folder), joined(sheets))
