@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import typer
 
+from grader.cli.browse import list_bank, show
 from grader.cli.check import check
 from grader.cli.console import warn
 from grader.cli.demo import demo
@@ -33,6 +34,8 @@ app = typer.Typer(
 COMMANDS: list[Callable[..., None]] = [demo, init, generate, check, grade, export, solve, verify, practice]
 for command in COMMANDS:
     app.command()(command)
+app.command("list")(list_bank)
+app.command()(show)
 
 
 def main() -> None:
