@@ -102,6 +102,8 @@ class _Setter:
                 return _negated(operand)
             case "sqrt", [body]:
                 return _Laid({"kind": "root", "body": body.box}, _Binds.POWER)
+            case "round", [body, decimals] if decimals.box == leaf("number", "0"):
+                return self.function(operator, [body])
             case "abs", [body]:
                 return _Laid(brackets(body.box, "|", "|"), _Binds.ATOM)
             # These two are in no formula: they are how a worked step gives `p = 0.03`, and two ends.

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.bank.wording import capitalised
+from grader.formulas.formula import Formula
 from grader.formulas.notation import symbol_text
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import (
@@ -79,7 +80,7 @@ class Worker:
         waiting = list(found)
         while waiting:
             if (one := waiting.pop()).name in method.steps:
-                for source in self.sources(method.steps[one.name].routes[0].tree, one.row):
+                for source in self.sources(self.route(one.name).tree, one.row):
                     if source.name in method.steps and source not in found and source not in settled:
                         found[source] = None
                         waiting.append(source)
@@ -103,6 +104,9 @@ class Worker:
             given = (self.language.say("This value is given."),)
             return WorkedStep(wanted, title, given, (*self.symbol(wanted), self.result(wanted)))
         formula = self.formula(wanted.name)
+        if any(route.formula.text == self.route(wanted.name).text for route in quantity.other_routes):
+            # The book's words are about the usual way, which is not open here.
+            explanation = (self.language.say("Work this out from the values that you have."),)
         if quantity.kind in ("decision", "condition"):
             sides = (self.comparison(wanted.name, formula),)
             return WorkedStep(wanted, title, explanation, sides, conclusion=self.conclusion(wanted.name))
@@ -128,10 +132,12 @@ class Worker:
             return ()
         return (self.in_row(Name(wanted.name), wanted.row),)
 
+    def route(self, name: str) -> Formula:
+        return self.keys.method.steps[name].routes[0]
+
     def formula(self, name: str) -> Node:
         """The first route, with values in place of the settings that have no symbol, such as the side."""
-        route = self.keys.method.steps[name].routes[0]
-        book = self.keys.book
+        route, book = self.route(name), self.keys.book
         bare = [n for n in route.inputs if n in book.constants and not symbol_text(n, self.language, book)]
         values = {n: constant(whole(self.keys[n], self.figures)) for n in bare}
         return substitute(route.tree, values) if values else route.tree
@@ -148,7 +154,7 @@ class Worker:
 
     def equation(self, wanted: Wanted, formula: Node) -> tuple[Node, ...]:
         symbol, result = self.symbol(wanted), self.result(wanted)
-        if not names_in(formula) and not _has_distribution(formula):
+        if isinstance(formula, Constant) or _counts_rows(formula):
             return (*symbol, result)
         if self.keys.book[wanted.name].kind == "line":
             return (*symbol, formula, result)
@@ -280,5 +286,5 @@ def _is_raw_sum(node: Node) -> bool:
     return set(names_in(node)) <= {"x", "y"} and OVER_ROWS.isdisjoint(operators_in(node.operands[0]))
 
 
-def _has_distribution(node: Node) -> bool:
-    return not operators_in(node).isdisjoint(DISTRIBUTIONS)
+def _counts_rows(node: Node) -> bool:
+    return isinstance(node, Apply) and node.operator in OVER_ROWS and not names_in(node)

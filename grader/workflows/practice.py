@@ -74,7 +74,7 @@ def _introduce(variant: Variant, language: Language, terminal: Terminal) -> None
             write_whole(folder / "problem.html", practice_page(shown, language, book))
             terminal.show(language.say("The plots are in {path}", path=folder / "problem.html"))
             terminal.open_page(folder / "problem.html")
-    if any(part.quantity for part in variant.parts):
+    if any(part.quantity and not part.spec.within for part in variant.parts):
         figures = variant.problem.figures
         terminal.show(language.say("Work with at least {figures} significant figures.", figures=figures))
     terminal.show(*wrapped(_commands(language)))

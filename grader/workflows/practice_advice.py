@@ -10,9 +10,12 @@ from grader.bank.exercise import Exercise, PartSpec
 from grader.bank.library import Library
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import capitalised, question
+from grader.common.content import BUILT_IN
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.views.terminal import wrapped
+
+COURSE_ORDER = BUILT_IN / "exercises" / "course-order.txt"
 
 
 class Outcome(Enum):
@@ -70,26 +73,24 @@ def _command(exercise: str, language: Language) -> str:
 
 
 def _next_exercise(variant: Variant, missed: Sequence[Part], library: Library) -> str:
-    """The shortest one that asks all that was missed; after a clean run, the nearest with something new."""
+    """After a clean run, the next of the course. Else the shortest so far that asks all that was missed."""
     current = variant.problem.name
-    asked = {name: _topics(library.exercise(name)) for name in library.exercise_paths if name != current}
-    own = _topics(variant.problem.exercise)
-    if missed:
-        weak = {part.quantity for part in missed}
-        covering = {current: own} | {name: topics for name, topics in asked.items() if weak <= topics}
-        return min(covering, key=lambda name: len(covering[name]))
-    further = [name for name, topics in asked.items() if len(topics) >= len(own) and topics - own]
-    if not further:
-        further = [name for name, topics in asked.items() if topics - own]
-    return max(further, key=lambda name: len(asked[name] & own) / len(asked[name] | own), default=current)
+    course = [name for name in COURSE_ORDER.read_text("utf-8").split() if name in library.exercise_paths]
+    if current not in course:
+        return current
+    place = course.index(current)
+    if not missed:
+        return course[(place + 1) % len(course)]
+    weak, sizes = {part.quantity for part in missed}, {current: len(variant.parts)}
+    for name in course[:place]:
+        exercise = library.exercise(name)
+        asked = [_quantities(exercise, case) for case in exercise.case or [""]]
+        if all(weak.issubset(quantities) for quantities in asked):
+            sizes[name] = max(map(len, asked))
+    return min(sizes, key=sizes.__getitem__)
 
 
-def _topics(exercise: Exercise) -> set[str]:
-    """The quantities that it asks, and its other parts under names of their own."""
-    topics = set()
-    for case in exercise.case or [""]:
-        for asked in exercise.recipe(case).ask:
-            name = asked.partition(".")[0]
-            spec = exercise.part.get(name, PartSpec())
-            topics.add(f"{exercise.title}: {name}" if spec.options or spec.formula else spec.quantity or name)
-    return topics
+def _quantities(exercise: Exercise, case: str) -> list[str]:
+    """One for each part; a choice or a formula stands under its own name."""
+    names = (asked.partition(".")[0] for asked in exercise.recipe(case).ask)
+    return [exercise.part.get(name, PartSpec()).quantity or name for name in names]

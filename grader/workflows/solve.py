@@ -6,6 +6,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.common.storage import write_whole
 from grader.language import Language, language_codes
 from grader.solver import Solution, solve
+from grader.solver.keys import Undefined
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import Table
@@ -25,7 +26,13 @@ def solve_table(path: Path, x: str | None, y: str | None, **settings: object) ->
         skipped = len(table.skipped_rows)
         also = f" Rows left out for a missing value: {skipped}." if skipped else ""
         raise GraderError(f"{path}: {error}{also}") from None
-    return table, solve(table.data.x, table.data.y, book=None, **settings)
+    solution = solve(table.data.x, table.data.y, book=None, **settings)
+    try:
+        for name in ("x", "y", "b0", "b1", "fitted", "residual"):
+            solution.keys.number(name)
+    except Undefined:
+        raise GraderError(f"{path}: the data or the line pass 1e308. Give x and y in other units.") from None
+    return table, solution
 
 
 def write_solution_page(path: Path, table: Table, solution: Solution, language: Language) -> None:

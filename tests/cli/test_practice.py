@@ -11,6 +11,7 @@ from grader.bank.problem import load_problem
 from grader.cli.app import app
 from grader.language import Language
 from grader.views.worked_variant import typed_answer
+from grader.workflows.practice_advice import COURSE_ORDER
 
 SEED = 5
 
@@ -105,3 +106,15 @@ def test_plots_and_long_tables_become_files(exercise):
     output = practise(exercise('ask = ["b1"]', 'show = ["download", "scatter"]'))
     data, page = (Path(path) for path in re.findall(r"are in (\S+)", output))
     assert "<svg" in page.read_text("utf-8") and len(data.read_text("utf-8").splitlines()) > 8
+
+
+def test_a_weak_spot_gets_a_shorter_exercise():
+    answers = right("full-analysis") | {"b1": "skip"}
+    following = re.search(
+        r"Practise next: .*? grader practice (\S+)", practise("full-analysis", *answers.values())
+    )[1]
+    assert "b1" in drawn(following).asked and len(drawn(following).parts) < len(answers)
+
+
+def test_the_course_order_names_only_exercises():
+    assert set(COURSE_ORDER.read_text().split()) <= Library().exercise_paths.keys()

@@ -62,6 +62,7 @@ def test_text_needs_no_exact_strings(run, monkeypatch):
         ("x,y\n1,2\n2,3\n3,\n", [], "at least 3.*missing value: 1"),
         ("x,y\n1,2\n1,3\n1,5\n", [], "x is constant"),
         ("x,y\n1,2\n2,two\n3,5\n4,4\n", [], "`two`"),
+        ("x,y\n1e-200,1e200\n2e-200,3e200\n3e-200,2e200\n", [], "other units"),
         (PLAIN, ["--level", "95"], "between 0 and 1"),
         (PLAIN, ["--x0", "nan"], "x0"),
         (PLAIN, ["--language", "dk"], "`da`"),
