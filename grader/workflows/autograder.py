@@ -20,6 +20,7 @@ from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
 from grader.submission.gathering.ownership import Claim
 from grader.submission.gathering.search import Found, search
+from grader.submission.labels import Labels
 from grader.submission.reading import read_answers
 from grader.submission.records import Collection, Submission
 from grader.tables.headers import plain
@@ -45,7 +46,9 @@ def autograde(root: Path) -> str:
         return report.not_graded(assignment.language, [_GROUP if len(metadata.users) > 1 else _UNKNOWN])
 
     sheet, files = assignment.paper(student).sheet, list(search([root / "submission"]))
-    handed = sorted((each for file in files for each in hand_ins(file)), key=lambda each: each.file)
+    labels = Labels(sheet)
+    opened = (each for file in files for each in hand_ins(file, lambda label: bool(labels.fitting(label))))
+    handed = sorted(opened, key=lambda each: each.file)
     submission = _submission(student, handed, sheet, metadata)
     result = _marked(assignment, submission, metadata)
     answers = read_answers(submission.entries, sheet)

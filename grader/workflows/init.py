@@ -40,7 +40,7 @@ def init(
     if template or not (ci and (folder / FILE).exists()):
         files[folder / FILE] = _assignment(folder, template or "starter")
         notes.append(f"Edit {folder / FILE}, then run: grader generate {_quoted(folder)} --roster FILE")
-    if ci and source:
+    if ci is not None and source is not None:
         workflows = ci_files(folder, ci, source)
         files |= _still_missing(workflows.files)
         notes += [*workflows.notes, *_ci_guidance(folder)]
