@@ -77,7 +77,7 @@ def scoring_cases(sheet: Marked, marks: Marks) -> Iterator[Case]:
     lost = [part for part, credit in marks.credit.items() if credit < 1]
     others = [part for part in lost if part not in attempt.wrong]
     if sheet.kind == "honest":
-        yield Case(HONEST_LOSES, bool(lost), "".join(lost[:1]))
+        yield Case(HONEST_LOSES, bool(lost), "".join(f"{p} by {attempt.routes.get(p)}" for p in lost[:1]))
     elif sheet.kind.startswith("mistake"):
         # Of two exchanged answers, the second may follow from the first.
         yield Case(MISTAKE_EARNS, all(marks.credit[part] > 0 for part in attempt.wrong), attempt.error)

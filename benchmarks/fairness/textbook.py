@@ -231,8 +231,10 @@ REPLICATES: dict[str, dict[str, Route]] = {
 }
 
 ROUTES = SUMMARIES | LINE | ANOVA | INFERENCE | REPLICATES
-POOLED: dict[str, Route] = {"pooled": lambda w: w.jot(w["ss_pure"] + w["ss_lof"]) / (w.n - 2)}
-ROUTES_WITH_REPLICATES = ROUTES | {"mse": ROUTES["mse"] | POOLED}
+ROUTES_WITH_REPLICATES: dict[str, dict[str, Route]] = ROUTES | {
+    "sse": ROUTES["sse"] | {"pure + lack of fit": lambda w: w["ss_pure"] + w["ss_lof"]},
+    "mse": ROUTES["mse"] | {"pooled": lambda w: w.jot(w["ss_pure"] + w["ss_lof"]) / (w.n - 2)},
+}
 
 # Each interval's centre and standard error.
 INTERVALS = {"ci_b1": ("b1", "se_b1"), "ci_mean": ("y_hat", "se_mean"), "pi_new": ("y_hat", "se_pred")}

@@ -40,7 +40,7 @@ def test_the_report_finds_what_was_planted(run):
     page = (run[0] / "demo" / "results" / "report.html").read_text("utf-8")
     assert page.partition('class="topics"')[2].partition("</h3>")[0].endswith("<code>2.t_crit</code>")
     assert "The answer is 0.5 times the right answer" in page
-    assert f"Key for {COPIED}" in page
+    assert f'answered the sheet of <a href="feedback/{COPIED}.html">' in page
 
 
 def test_a_second_run_keeps_what_was_tried(run, tmp_path):
