@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +26,9 @@ def practice(
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+    if sys.stdin.isatty():
+        with suppress(ImportError):  # Windows has line editing of its own
+            import_module("readline")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     practise(exercise, seed, language_named(language), Terminal(_ask, show, _open_page))
 

@@ -60,9 +60,9 @@ def summary_lines(summary: Summary, language: Language) -> Iterator[str]:
 
 def step_lines(step: WorkedStep, language: Language, book: Book) -> Iterator[str]:
     yield from wrapped(plain((*step.title, ". ", *step.explanation), language, book))
+    yield "  " + " = ".join(plain(side, language, book) for side in step.sides)
     for table in step.tables:
         yield from _worked_table_lines(table, language, book)
-    yield "  " + " = ".join(plain(side, language, book) for side in step.sides)
     if step.conclusion:
         yield f"  {step.conclusion}"
 
