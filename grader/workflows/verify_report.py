@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from textwrap import shorten
 
 from grader.solver.proofs import Proof
 from grader.workflows.verify import Swept, Verification
 
-LONGEST_OPTION = 70
-MOST_SHARES = 6
-_COUNTED = {"route": "routes agree", "mistake": "mistakes differ from their keys"}
+LONGEST_LINE = 70
+_COUNTED = {"route": "route(s) agree", "mistake": "mistake(s) differ from the key"}
 
 
 def report_lines(done: Verification, *, every_proof: bool = False) -> Iterator[str]:
@@ -48,30 +46,21 @@ def _exercise_lines(swept: Swept, every_proof: bool) -> Iterator[str]:
             "swept", f"{tally.variants} variants and {tally.slips} mistakes; {redrawn} of draws redrawn"
         )
     if tally.cases:
-        yield _line("cases", ", ".join(_shares(tally.cases)))
+        yield _line("cases", ", ".join(_shares(tally.cases, tally.variants)))
     for part, answers in tally.conclusions.items():
-        shares = _shares(answers)
-        if len(together := ", ".join(shares)) <= LONGEST_OPTION:
+        shares = _shares(answers, tally.asked[part])
+        if len(together := ", ".join(shares)) <= LONGEST_LINE:
             yield _line("right", f"{part}: {together}")
         else:
             yield _line("right", f"{part}:")
-            yield from (_line("", f"  {share}") for share in shares[:MOST_SHARES])
-            if len(shares) > MOST_SHARES:
-                yield _line("", f"  and {len(shares) - MOST_SHARES} rarer answers")
+            yield from (_line("", f"  {share}") for share in shares)
     for remark in sorted(tally.remarks, key=lambda remark: remark.is_fault):
         example = f", as with {remark.example}" if remark.example else ""
         yield _line("FAULT" if remark.is_fault else "note", remark.text + example)
 
 
-def _shares(counts: Counter[str]) -> list[str]:
-    return [f"{_percent(count, counts.total())} {_short(text)}" for text, count in counts.most_common()]
-
-
-def _short(text: str) -> str:
-    options = text.split(" + ")
-    return " + ".join(
-        shorten(option, max(LONGEST_OPTION // len(options), 25), placeholder="…") for option in options
-    )
+def _shares(counts: Counter[str], total: int) -> list[str]:
+    return [f"{_percent(count, total)} {text}" for text, count in counts.most_common()]
 
 
 def _percent(count: int, total: int) -> str:

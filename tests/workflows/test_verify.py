@@ -121,7 +121,7 @@ def test_a_missing_folder_is_named(tmp_path):
 
 def picks(positions, contents, can_be_right=2, credit=0):
     pairs = zip(positions, contents, strict=True)
-    return [Picked("p", False, 2, can_be_right, frozenset({int(at)}), text, credit) for at, text in pairs]
+    return [Picked("p", False, 2, can_be_right, frozenset({int(at)}), (text,), credit) for at, text in pairs]
 
 
 @pytest.mark.parametrize(

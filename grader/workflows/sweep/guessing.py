@@ -32,7 +32,7 @@ def guessing_remarks(picks: Sequence[Picked]) -> Iterator[Remark]:
             f"{first.part}: the right answer is the same on every sheet, so it can be passed on", False
         )
     elif _beats(times, draws, chance):
-        yield _pays(first.part, f"“{content}”", times / draws, chance)
+        yield _pays(first.part, " and ".join(f"“{text}”" for text in content), times / draws, chance)
 
 
 def _beats(times: int, draws: int, chance: float) -> bool:

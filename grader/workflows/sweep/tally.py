@@ -14,7 +14,8 @@ class Tally:
     tries: int  # data sets drawn to get them
     slips: int  # mistakes typed
     cases: Counter[str]
-    conclusions: Mapping[str, Counter[str]]  # for each choice and decision, how often each answer is right
+    conclusions: Mapping[str, Counter[str]]  # for each choice and decision, how often each option is right
+    asked: Mapping[str, int]  # and on how many variants it is asked
     remarks: tuple[Remark, ...]
 
 
@@ -27,7 +28,10 @@ def tally(trials: Sequence[Trial]) -> Tally:
         tries=sum(trial.tries for trial in trials),
         slips=sum(trial.slips for trial in trials),
         cases=Counter(trial.case for trial in trials if trial.case),
-        conclusions={part: Counter(pick.content for pick in own) for part, own in picks.items()},
+        conclusions={
+            part: Counter(text for pick in own for text in pick.content) for part, own in picks.items()
+        },
+        asked={part: len(own) for part, own in picks.items()},
         remarks=(*_counted(trials), *(remark for own in picks.values() for remark in guessing_remarks(own))),
     )
 

@@ -1,7 +1,7 @@
 """One drawn variant, answered as text and sent through the ordinary reading and marking."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -41,7 +41,7 @@ class Picked(NamedTuple):
     options: int
     can_be_right: int
     positions: frozenset[int]
-    content: str
+    content: tuple[str, ...]
     credit_for_all: float  # for ticking everything
 
 
@@ -55,7 +55,7 @@ class Trial:
 
 
 def drawn_for(problem: Problem, index: int) -> Drawn:
-    return draw_variant(problem, np.random.default_rng(index))
+    return draw_variant(problem, np.random.default_rng([index, *problem.exercise.title.encode()]))
 
 
 def run_trial(problem: Problem, index: int) -> Trial:
@@ -106,7 +106,7 @@ class _Student:
                 yield Remark(text, True, f"`{result.typed}`. {result.message}")
 
     def _on_slip(self, part: Part, slip: Slip) -> Iterator[Remark]:
-        result = self._marked(part, slip)
+        result = self._marked(part, slip, alone=part.kind == "formula")
         mistake = f"the mistake `{slip.code}`" if slip.code else "a wrong option"
         what, example = f"{_name(part.name)}: {mistake}", f"`{slip.typed}`"
         if result.verdict not in ("wrong", "unreadable") and (slip.whole or result.verdict != "partial"):
@@ -121,25 +121,24 @@ class _Student:
         elif result.mistake != slip.code:
             yield Remark(f"{what} cannot be told from `{result.mistake}`", False)
 
-    def _marked(self, part: Part, slip: Slip) -> PartResult:
-        label = f"1.{part.name}"
+    def _marked(self, part: Part, slip: Slip, *, alone: bool = False) -> PartResult:
+        """Among the right answers to the other parts, unless `alone`."""
+        label, outline = f"1.{part.name}", self.sheet.problems[0]
         if slip.tree:
             answer = Answer(slip.typed, 0, TypedFormula(slip.tree))
         else:
-            # The other answers show how this student uses commas.
-            entries = [
-                Entry(key, slip.typed if key == label else own.typed, 0) for key, own in self.answers.items()
-            ]
-            answer = read_answers(entries, self.sheet).by_part[label]
-        marked = mark_problem(self.variant, self.answers | {label: answer}, self.rules)
+            outline = replace(outline, parts=tuple(own for own in outline.parts if own.id == label))
+            sheet = replace(self.sheet, problems=(outline,))
+            answer = read_answers([Entry(label, slip.typed, 0)], sheet).by_part[label]
+        marked = mark_problem(self.variant, {**({} if alone else self.answers), label: answer}, self.rules)
         return next(result for result in marked.parts if result.id == label)
 
     def _picked(self, part: Part) -> Picked:
         right = self.variant.right_options(part)
         texts = [option.text for option in part.options] or ["reject", "do not reject"]
         can_be_right = sum(option.when is not None for option in part.options) or len(texts)
-        everything = self._marked(part, Slip(None, letters(range(len(texts)))))
-        content = " + ".join(sorted(texts[position] for position in right))
+        everything = self._marked(part, Slip(None, letters(range(len(texts)))), alone=True)
+        content = tuple(sorted(texts[position] for position in right))
         credit = everything.score / (everything.max_score or 1)
         return Picked(part.name, part.spec.multiple, len(texts), can_be_right, right, content, credit)
 
