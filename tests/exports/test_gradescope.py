@@ -1,0 +1,238 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+
+import pytest
+
+from grader.common.errors import GraderError
+from grader.exports.gradescope.metadata import User, identify
+from grader.tables.records import Student
+from grader.workflows.autograder import autograde
+from grader.workflows.export import export
+from tests.classroom import Classroom, problem
+from tests.installing import copy_product, libraries, offline
+
+DUE = "2027-02-01T15:00:00.000000-08:00"
+ANALYSIS = problem(exercise="full-analysis")
+LATE = "late = { deadline = 2027-02-02T00:00:00+01:00, penalty = 0.5 }\n"
+
+
+class Replica:
+    """Gradescope's folders, with the zip unpacked in them."""
+
+    def __init__(self, room, archive=None):
+        self.root = room.folder.parent / "autograder"
+        shutil.rmtree(self.root, ignore_errors=True)
+        with zipfile.ZipFile(archive or export(room.folder, "gradescope").paths[0]) as opened:
+            opened.extractall(self.root / "source")
+        shutil.copy(self.root / "source" / "run_autograder", self.root)
+
+    def hand_in(self, files, users=({"email": "s001@example.edu", "sid": None},), at=DUE):
+        shutil.rmtree(self.root / "submission", ignore_errors=True)
+        (self.root / "submission").mkdir()
+        for name, content in files.items():
+            (self.root / "submission" / name).write_text(content, "utf-8")
+        dates = {"due_date": DUE, "late_due_date": None, "total_points": "14.0"}
+        metadata = {
+            "id": 1,
+            "created_at": at,
+            "assignment": dates,
+            "users": users,
+            "previous_submissions": [],
+        }
+        (self.root / "submission_metadata.json").write_text(json.dumps(metadata))
+        return self
+
+    def graded(self):
+        return valid(autograde(self.root))
+
+    def run(self):
+        subprocess.run(["bash", self.root / "run_autograder"], cwd=self.root, check=True, capture_output=True)
+        return valid((self.root / "results" / "results.json").read_text("utf-8"))
+
+
+def valid(text):
+    results = json.loads(text, parse_constant=pytest.fail)
+    assert isinstance(results["score"], int | float) and results["stdout_visibility"] == "hidden"
+    assert all(each["output_format"] == "text" for each in [results, *results["tests"]])
+    return results
+
+
+def answers(key, **lines):
+    return {"answers.txt": "".join(f"{label} = {text}\n" for label, text in (lines | key).items())}
+
+
+def seen_at_once(results):
+    tests = [test for test in results["tests"] if test["visibility"] == "visible"]
+    return json.dumps([results["output"], results["extra_data"], tests], ensure_ascii=False)
+
+
+def is_not_graded(results):
+    flagged = results["output"].startswith("NOT GRADED") and results["extra_data"]["status"] == "needs-review"
+    return flagged and results["visibility"] == "visible" and not any("score" in t for t in results["tests"])
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path / "hw", ANALYSIS)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's scripts are for Linux")
+def test_a_zip_built_by_a_wheel_install_sets_itself_up_and_grades(tmp_path):
+    folder = tmp_path / "hw"
+    (folder / "solutions").mkdir(parents=True)
+    (folder / "solutions" / "own.toml").write_text('[twice]\nname = "twice the slope"\nroutes = ["2 * b1"]\n')
+    (folder / "t.csv").write_text("x,y\n1,3.1\n2,5.0\n3,8.1\n4,9.8\n5,12.4\n")
+    (tmp_path / "outside.toml").write_text('title = "Own"\ntext = "Fit it."\nask = ["b1"]\n')
+    room = Classroom(
+        folder, problem(data="t.csv", ask=["twice"]) + problem(exercise="../outside.toml"), seed=None
+    )
+    room.submit("s002", room.key("s002"))
+
+    environment, product = offline(libraries(tmp_path / "libraries")), copy_product(tmp_path / "product")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=product, check=True)
+    shutil.unpack_archive(next(product.glob("dist/*.whl")), tmp_path / "installed", "zip")
+    command = [sys.executable, "-m", "grader", "export", folder, "gradescope", "--out", tmp_path / "a.zip"]
+    subprocess.run(command, cwd=tmp_path / "installed", check=True)
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        secret = (folder / "private" / "secret").read_bytes().strip()
+        assert not any(secret in archive.read(name) for name in archive.namelist())
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        own = {
+            name.removeprefix("assignment/") for name in archive.namelist() if name.startswith("assignment/")
+        }
+    assert own == {"assignment.toml", "private/variants.json", "solutions/own.toml", "t.csv"}
+
+    replica = Replica(room, tmp_path / "a.zip").hand_in(answers(room.key("s001")))
+    venv.create(replica.root / "venv")
+    site = sysconfig.get_path("purelib", "venv", {"base": replica.root / "venv"})
+    with open(f"{site}/libraries.pth", "w") as file:
+        file.write(environment.pop("PYTHONPATH"))
+    environment["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), environment["PATH"]])
+    subprocess.run(["bash", replica.root / "source" / "setup.sh"], env=environment, check=True)
+    assert replica.run()["score"] == 2
+
+    (replica.root / "submission_metadata.json").write_text("{")
+    assert is_not_graded(replica.run())
+    shutil.rmtree(replica.root / "venv")
+    assert is_not_graded(replica.run())
+
+
+def test_reading_problems_show_at_once_and_marks_and_keys_later(room):
+    key = room.key("s001")
+    results = Replica(room).hand_in(answers({"1.b1": key["1.b1"], "1.b0": "<script>"})).graded()
+    assert results["score"] == 1 and results["visibility"] == "after_due_date"
+    assert sum(test.get("max_score", 0) for test in results["tests"]) == len(key)
+    assert "Unreadable, line 2" in seen_at_once(results)
+    assert not any(word in seen_at_once(results) for word in (key["1.b0"], key["1.r2"], "Correct", "score"))
+    assert f"Right answer: {key['1.r2']}" in json.dumps(results)
+
+
+@pytest.mark.parametrize(
+    ("level", "marks", "hint", "key"),
+    [
+        ("full", "after_published", True, True),
+        ("full", "visible", True, False),
+        ("hints", "after_due_date", True, False),
+        ("scores", "after_due_date", False, False),
+    ],
+)
+def test_feedback_levels(tmp_path, level, marks, hint, key):
+    room = Classroom(tmp_path / "hw", f'feedback = "{level}"\n{ANALYSIS}')
+    (room.folder / "gradescope.toml").write_text(f'marks = "{marks}"')
+    results = Replica(room).hand_in(answers({"1.r2": "0.001234"})).graded()
+    assert {test["visibility"] for test in results["tests"] if "score" in test} == {marks}
+    assert ("Not right" in json.dumps(results)) == hint
+    assert (room.key("s001")["1.r2"] in json.dumps(results)) == key
+
+
+def test_the_files_own_claim_counts_for_nothing(room, capsys):
+    replica = Replica(room)
+    own = replica.hand_in(answers(room.key("s001"), student="s002")).graded()
+    assert own["score"] == len(room.key("s001")) and "names another student" in seen_at_once(own)
+
+    copied = replica.hand_in(answers(room.key("s002"), student="s002")).graded()
+    room.submit("s001", room.key("s002"))
+    assert copied["score"] == room.grade()["s001"].score < 4
+    assert "s002" not in json.dumps(copied)
+    assert "solve the data of s002" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("files", "users", "reason"),
+    [
+        (answers({"1.b1": "1"}, student="s001"), [{"email": "stranger@example.edu"}], "e-mail address"),
+        (answers({"1.b1": "1"}), [], "e-mail address"),
+        (answers({"1.b1": "1"}), [{"sid": "s001"}, {"sid": "s002"}], "group"),
+        ({}, None, "one file"),
+        ({"answers.pdf": "%PDF-1.7"}, None, "PDF"),
+        ({"answers.txt": ""}, None, "empty"),
+        (answers({"1.b1": "", "1.b0": ""}), None, "one file"),
+        (answers({"1.b1": "what", "1.b0": "who"}), None, "could be read"),
+        (answers({"1.b1": "1"}, sheet="ZZZZ-ZZZZ"), None, "another assignment"),
+        ({"a.txt": "1.b1 = 1", "b.txt": "1.b1 = 2"}, None, "one file"),
+    ],
+)
+def test_what_cannot_be_marked_is_no_earned_zero(room, files, users, reason):
+    results = Replica(room).hand_in(files, [{"sid": "s001"}] if users is None else users).graded()
+    assert is_not_graded(results) and reason in results["output"]
+
+
+def test_our_own_fault_is_no_earned_zero(room, monkeypatch):
+    replica = Replica(room).hand_in(answers(room.key("s001")))
+    monkeypatch.setattr("grader.marking.student.mark_problem", None)
+    results = replica.graded()
+    assert is_not_graded(results) and "not your fault" in results["output"]
+
+
+def test_overrides_apply_and_their_notes_stay_private(room):
+    (room.folder / "overrides.csv").write_text("student,part,score,note\ns001,1.b0,1,hush\ns002,,9,hush\n")
+    replica = Replica(room)
+    part = replica.hand_in(answers({"1.b0": "12345"})).graded()
+    total = replica.hand_in({"answers.pdf": "%PDF"}, [{"sid": "s002"}]).graded()
+    assert (part["score"], total["score"]) == (1, 9) and "hush" not in json.dumps([part, total])
+
+
+@pytest.mark.parametrize(
+    ("at", "own_due", "share", "visibility"),
+    [
+        (DUE, DUE, 1, "after_due_date"),
+        ("2027-02-01T15:00:01.000000-08:00", DUE, 0.5, "after_due_date"),
+        ("2027-02-03T10:00:00.000000-08:00", "2027-02-04T10:00:00.000000-08:00", 1, "after_published"),
+    ],
+)
+def test_deadline_and_extension(tmp_path, at, own_due, share, visibility):
+    room = Classroom(tmp_path / "hw", LATE + ANALYSIS)
+    user = {"sid": "s001", "assignment": {"due_date": own_due}}
+    results = Replica(room).hand_in(answers(room.key("s001")), [user], at).graded()
+    assert (results["score"], results["visibility"]) == (share * len(room.key("s001")), visibility)
+
+
+def test_a_deadline_with_no_time_zone_is_refused(tmp_path):
+    room = Classroom(tmp_path / "hw", LATE.replace("+01:00", "") + ANALYSIS)
+    with pytest.raises(GraderError, match="offset from UTC"):
+        export(room.folder, "gradescope")
+
+
+@pytest.mark.parametrize(
+    ("email", "sid", "student"),
+    [
+        ("Anna@Example.edu", None, "007"),
+        ("other@example.org", 7, "007"),
+        ("anna@example.edu", "unknown", "007"),
+        ("bo@example.org", "", "bo"),
+        ("cy@example.edu", None, "cy"),
+        ("anna@example.edu", "bo", None),
+        ("anna@example.org", None, None),
+        ("cy@example.org", None, None),
+        (None, None, None),
+    ],
+)
+def test_who_handed_in(email, sid, student):
+    roster = [Student("007", "Anna", "anna@example.edu"), Student("bo"), Student("cy", "", "c.y@example.edu")]
+    assert identify(User(email=email, sid=sid), roster) == student
