@@ -1,5 +1,6 @@
 """The folder that each student is handed."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.sheet import sheet_json
 from grader.assignment.template import answer_template
 from grader.common.storage import write_whole
+from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.views.critical_values import Excerpt
@@ -26,7 +28,7 @@ def handout_folder(folder: Path, student: str) -> Path:
 def handout_files(assignment: Assignment, paper: Paper) -> dict[str, str]:
     language, sheet = assignment.language, shown_sheet(assignment, paper)
     prompts = {
-        field.part.id: plain(field.question.prompt, language, problem.book)
+        field.part.id: inert(" ".join(plain(field.question.prompt, language, problem.book).split()))
         for problem in sheet.problems
         for field in problem.fields
     }
@@ -34,7 +36,7 @@ def handout_files(assignment: Assignment, paper: Paper) -> dict[str, str]:
         problem.data_file: problem.data for problem in sheet.problems if problem.data_file and problem.data
     }
     files = {name: data_csv(table, language) for name, table in tables.items()}
-    files["answers.txt"] = answer_template(paper.sheet, prompts)
+    files["answers.txt"] = answer_template(replace(paper.sheet, title=sheet.title), prompts)
     page = _page(sheet, language, files, {name: delimited(table, "\t") for name, table in tables.items()})
     return files | {"sheet.json": sheet_json(paper.sheet), "sheet.html": page}
 

@@ -45,7 +45,8 @@ class _Frame:
         return round((1 - self.y_axis.share(value)) * self.height, 1)
 
 
-def plot_svg(plot: Plot, language: Language) -> Markup:
+def plot_svg(plot: Plot, language: Language, *, lettering: float = 1) -> Markup:
+    """`lettering` scales the text and nothing else."""
     plot = _finite(plot)
     styles = _styles(plot.curves)
     legend = list(_legend(plot.curves, styles))
@@ -64,6 +65,7 @@ def plot_svg(plot: Plot, language: Language) -> Markup:
             frame=frame,
             width=WIDTH,
             inert=inert,
+            size=lambda usual: round(usual * lettering, 1),
             fitting=_fitting,
             legend=legend,
             x_ticks=[(frame.x(tick), label) for tick, label in x_ticks],

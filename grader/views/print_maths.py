@@ -37,7 +37,7 @@ def equation(sides: Iterable[Node], language: Language, book: Book) -> list[Math
 
 def one_line(text: str) -> str:
     """A line break in an exercise's text is a space, as it is on a page."""
-    return inert(text.replace("\n", " ").replace("\t", " "))
+    return inert(text.replace("\n", " ").replace("\t", " ").replace(" %", f"{_SPACE}%"))
 
 
 @lru_cache(maxsize=1024)

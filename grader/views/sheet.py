@@ -48,7 +48,7 @@ class ShownSheet:
     name: str
     code: str
     points: str
-    precision: str  # the rule of every problem that has one; empty if their rules differ
+    precision: str  # the commonest rule; a problem with another states its own
     problems: tuple[ShownProblem, ...]
     excerpts: tuple[Excerpt, ...]
 
@@ -56,14 +56,14 @@ class ShownSheet:
 def shown_sheet(assignment: Assignment, paper: Paper) -> ShownSheet:
     language, sheet = assignment.language, paper.sheet
     problems = tuple(_problem(*pair, language) for pair in zip(sheet.problems, paper.variants, strict=True))
-    rules = {problem.precision for problem in problems} - {""}
+    rules = [problem.precision for problem in problems if problem.precision]
     return ShownSheet(
         title=inert(" ".join(sheet.title.split())),
         student=sheet.student,
         name=inert(" ".join(paper.student.name.split())),
         code=sheet.code,
         points=_points(sum(part.points for part in sheet.parts), language),
-        precision=rules.pop() if len(rules) == 1 else "",
+        precision=max(rules, key=rules.count, default=""),
         problems=problems,
         excerpts=excerpts(paper.variants, language),
     )

@@ -20,6 +20,7 @@ Json = dict[str, Any]
 
 _LETTERS_A_LINE = 92  # digits across the page
 _SHORT_COLUMN = 6
+_PLOT_LETTERING = 1.17  # typst's font is smaller and narrower than a browser's
 
 
 def sheet_pdf(sheet: ShownSheet, language: Language) -> bytes:
@@ -57,7 +58,7 @@ def _problem(problem: ShownProblem, sheet: ShownSheet, language: Language) -> Js
     return problem_heading(problem) | {
         "paragraphs": [pieces(text, language, problem.book) for text in problem.display.paragraphs],
         "exhibits": [[_exhibit(shown, problem, len(row) == 1, language) for shown in row] for row in rows],
-        "precision": "" if sheet.precision else problem.precision,
+        "precision": "" if problem.precision == sheet.precision else problem.precision,
         "fields": [_field(field, problem.book, language) for field in problem.fields],
     }
 
@@ -77,6 +78,8 @@ def _is_narrow(shown: Shown) -> bool:
     """A plot that values are read off needs its full size."""
     if isinstance(shown, Plot):
         return not shown.grid and not any(bar.label for bar in shown.bars)
+    if isinstance(shown, Table):
+        return max(map(len, shown.rows), default=0) <= 2
     return isinstance(shown, DataTable) and len(shown.x) <= 16
 
 
@@ -92,8 +95,8 @@ def _exhibit(shown: Shown, problem: ShownProblem, alone: bool, language: Languag
         "kind": "plot",
         "caption": one_line(shown.caption),
         "description": one_line(shown.description),
-        "svg": str(plot_svg(shown, language)),
-        "large": not _is_narrow(shown),
+        "svg": str(plot_svg(shown, language, lettering=_PLOT_LETTERING)),
+        "millimetres": 112 if not _is_narrow(shown) else 96 if alone else 82,
     }
 
 

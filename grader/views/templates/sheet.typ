@@ -2,16 +2,16 @@
 #show: paper
 
 #let note(body) = if body != "" {
-  block(width: 100%, inset: 0.65em, fill: rgb("#f1f5fb"), stroke: (left: 2pt + accent), body)
+  block(width: 100%, inset: 0.65em, sticky: true, fill: rgb("#f1f5fb"), stroke: (left: 2pt + accent), body)
 }
 
 #let cell(content) = if type(content) == str {
-  box(stroke: (paint: accent, thickness: 0.5pt, dash: "dashed"), inset: (x: 0.6em), outset: (y: 0.25em), part-id(content))
+  box(stroke: 0.4pt + accent, radius: 2pt, inset: (x: 0.6em), outset: (y: 0.2em), part-id(content))
 } else { prose(content) }
 
 #let plot(shown) = block(breakable: false, {
   caption(shown.caption)
-  image(bytes(shown.svg), format: "svg", alt: shown.description, width: if shown.large { 112mm } else { 82mm })
+  image(bytes(shown.svg), format: "svg", alt: shown.description, width: shown.millimetres * 1mm)
 })
 
 #let exhibit(shown) = if shown.kind == "plot" { plot(shown) } else if shown.kind == "listing" {
@@ -59,15 +59,15 @@
   prose(words),
 )
 
-#let question(field, id-width) = block(breakable: false, spacing: 0.5em, {
+#let question(field, id-width) = block(breakable: false, spacing: 0.6em, {
   let id = [#part-id(field.id)\ #small(field.points)]
   if field.options.len() > 0 {
     let options = grid(columns: (auto, auto, 1fr), gutter: 0.6em, ..field.options.map(option.with(field)).flatten())
-    grid(columns: (id-width, 1fr), inset: (y: 0.4em), id, stack(spacing: 0.7em, label(field), options))
+    grid(columns: (id-width, 1fr), inset: (y: 0.5em), id, stack(spacing: 0.7em, label(field), options))
   } else if field.wide {
     grid(columns: (id-width, 1fr), inset: (y: 0.3em), id, stack(spacing: 0.7em, label(field), answer-box(field)))
   } else {
-    grid(columns: (id-width, 1fr, 1em, 52mm), align: horizon, inset: (y: 0.08em), id, label(field), none, answer-box(field))
+    grid(columns: (id-width, 1fr, 1em, 52mm), align: horizon, inset: (y: 0.05em), id, label(field), none, answer-box(field))
   }
 })
 
@@ -81,7 +81,7 @@
 
 #for problem in doc.problems {
   problem-heading(problem)
-  for paragraph in problem.paragraphs { par(prose(paragraph)) }
+  block(sticky: true, below: 1.2em, for paragraph in problem.paragraphs { par(prose(paragraph)) })
   for row in problem.exhibits {
     block(spacing: 1.2em, if row.len() == 1 { exhibit(row.first()) } else {
       grid(columns: (1fr, 1fr), column-gutter: 6mm, ..row.map(exhibit))

@@ -1,0 +1,177 @@
+import csv
+import io
+import re
+import subprocess
+import sys
+
+import pandas
+import pypdfium2
+import pytest
+
+from grader.assignment.assignment import open_assignment
+from grader.bank.exhibits import DataTable
+from grader.common.content import BUILT_IN
+from grader.language import Language
+from grader.tables.records import Student
+from grader.views.critical_values import excerpts
+from grader.views.data_files import data_csv
+from grader.views.handouts import handout_files
+from grader.views.keys import key_page, key_pdf
+from grader.views.sheet import shown_sheet
+from grader.views.sheet_pdf import sheet_pdf
+from grader.workflows.generate import generate, numbered_students
+from tests.classroom import Classroom, problem
+
+BANK = sorted(path.stem for path in (BUILT_IN / "exercises").glob("*.toml"))
+
+
+def pages(pdf):
+    with pypdfium2.PdfDocument(pdf) as document:
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
+
+
+def tables_of(tmp_path, count=1, **keys):
+    Classroom(tmp_path, problem(**keys), count=count)
+    assignment = open_assignment(tmp_path)
+    return {excerpts(assignment.variants(student), Language()) for student in assignment.enrolments}
+
+
+def test_every_exercise_is_set_on_paper_with_its_key(tmp_path):
+    Classroom(
+        tmp_path, 'language = "sv"\nnotation = "a-b"\n' + "".join(problem(exercise=e) for e in BANK), count=1
+    )
+    assignment = open_assignment(tmp_path)
+    paper = assignment.paper("s001")
+    sheet = " ".join(pages(sheet_pdf(shown_sheet(assignment, paper), assignment.language)))
+    key = " ".join(pages(key_pdf(assignment, paper)))
+    for text in sheet, key, key_page(assignment, paper), handout_files(assignment, paper)["sheet.html"]:
+        assert [part.id for part in paper.sheet.parts if part.id not in text] == []
+
+
+def test_no_handout_holds_a_key_or_the_secret(tmp_path):
+    room = Classroom(
+        tmp_path, problem(exercise="full-analysis") + problem(exercise="lack-of-fit"), 1, seed=987654
+    )
+    generate(tmp_path, pdf=True)
+    files = list((tmp_path / "handouts").rglob("*.*"))
+    assert {path.name for path in files} == {
+        *("sheet.html", "sheet.json", "sheet.pdf", "answers.txt", "data-1.csv", "data-2.csv")
+    }
+    handed_out = " ".join(" ".join(pages(p)) if p.suffix == ".pdf" else p.read_text("utf-8") for p in files)
+    numbers = {n for text in room.key("s001").values() for n in re.findall(r"\d+\.\d+", text) if len(n) > 5}
+    assert len(numbers) > 15
+    assert not numbers & set(re.findall(r"\d+\.\d+", handed_out))
+    assert "987654" not in handed_out
+    assert numbers <= set(re.findall(r"\d+\.\d+", " ".join(pages(tmp_path / "private/keys/s001.pdf"))))
+
+
+def test_the_pdf_has_the_data_row_by_row(tmp_path):
+    (tmp_path / "own.csv").write_text("age,wing\n3,1.40\n4,-1.5\n5,2.25\n6,2.4\n")
+    Classroom(tmp_path, 'language = "da"\n' + problem(data="own.csv", ask=["b1"]), count=1)
+    generate(tmp_path, pdf=True)
+    command = ["pdftotext", "-layout", tmp_path / "handouts/s001/sheet.pdf", "-"]
+    lines = [line.split() for line in subprocess.check_output(command, text=True).splitlines()]
+    assert ["1", "3", "1,40"] in lines and ["3", "5", "2,25"] in lines
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>a</script>", "=1+1", "#panic()", "[bold] *a* $b$ \\ @c", "\x1b[31mred"]
+)
+def test_names_titles_and_columns_stay_text(tmp_path, text):
+    with (tmp_path / "own.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([[text, "wing"], [3, 1.4], [4, 1.5], [5, 2.2], [6, 2.3]])
+    title = text.replace("\\", "\\\\").replace("\x1b", "\\u001b")
+    (tmp_path / "assignment.toml").write_text(f'title = "{title}"\n' + problem(data="own.csv", ask=["b1"]))
+    generate(tmp_path, [Student("s1", text)], pdf=True)
+    folder, visible = tmp_path / "handouts/s1", text.replace("\x1b", "\\x1b")
+    assert pages(folder / "sheet.pdf")[0].count(visible) >= 4
+    assert pages(tmp_path / "private/keys/s1.pdf")[0].count(visible) >= 3
+    assert "<script>a" not in (folder / "sheet.html").read_text("utf-8")
+    assert (folder / "data-1.csv").read_text("utf-8").split(",")[0] == "'" * text.startswith("=") + visible
+    assert not [
+        path.name for path in folder.iterdir() if path.stem != "sheet" and b"\x1b" in path.read_bytes()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "columns", "options", "marked"),
+    [
+        ("en", ("age", "wing, left"), {}, False),
+        ("en", ("ID", "wing"), {}, True),
+        ("da", ("alder", "vingelængde"), {"sep": ";", "decimal": ","}, True),
+    ],
+)
+def test_data_files_open_in_pandas_and_have_the_mark_that_excel_needs(code, columns, options, marked):
+    language = Language(code)
+    x, y = (tuple(map(language.digits, column)) for column in (("1.5", "-2"), ("1.303", "40")))
+    content = data_csv(DataTable(columns, columns, x, y, True), language).encode()
+    frame = pandas.read_csv(io.BytesIO(content), **options)
+    assert (tuple(frame.columns), frame.values.tolist()) == (columns, [[1.5, 1.303], [-2, 40]])
+    assert content.startswith(b"\xef\xbb\xbf") == marked
+
+
+@pytest.mark.parametrize(
+    ("keys", "caption", "df", "tail", "printed"),
+    [
+        ({"exercise": "full-analysis"}, "of t", "11", "0.025", "2.201"),
+        ({"exercise": "full-analysis", "level": 0.92}, "of t", "10", "0.04", "1.948"),
+        ({"exercise": "lack-of-fit"}, "F with 3", "15", "0.05", "3.287"),
+        ({"exercise": "equal-variances"}, "χ²", "4", "0.05", "9.488"),
+    ],
+)
+def test_critical_values(tmp_path, keys, caption, df, tail, printed):
+    (table,) = (table for table in tables_of(tmp_path, **keys).pop() if caption in table.caption)
+    assert {row[0]: row for row in table.rows}[df][table.headers[0].index(tail)] == printed
+
+
+@pytest.mark.parametrize("exercise", ["full-analysis", "lack-of-fit"])
+def test_the_tables_do_not_tell_the_degrees_of_freedom(tmp_path, exercise):
+    assert len(tables_of(tmp_path, count=8, exercise=exercise)) == 1
+
+
+@pytest.mark.parametrize(
+    "keys", [{"exercise": "fit-line"}, {"exercise": "full-analysis", "method": "software"}]
+)
+def test_no_tables_where_none_is_needed(tmp_path, keys):
+    assert tables_of(tmp_path, **keys) == {()}
+
+
+def test_work_with_software_has_its_own_precision_rule(tmp_path):
+    toml = problem(exercise="fit-line") + problem(exercise="fit-line", method="software")
+    Classroom(tmp_path, f"figures = 5\n{toml}", count=1)
+    first, second = (tmp_path / "handouts/s001/sheet.html").read_text("utf-8").split('id="problem-2"')
+    assert "Work and answer with at least 5" in first and "Use software" not in first
+    assert "Use software" in second
+
+
+def test_each_student_starts_on_a_fresh_leaf(tmp_path):
+    Classroom(tmp_path, problem(exercise="fit-line", ask=["b1"]))
+    generate(tmp_path, pdf=True)
+    owners = [set(re.findall(r"s00\d", page)) for page in pages(tmp_path / "private/class-sheets.pdf")]
+    assert owners == [{"s001"}, set(), {"s002"}, set(), {"s003"}, set()]
+
+
+def test_no_pdf_is_left_out_of_date(tmp_path):
+    room = Classroom(tmp_path, 'title = "Before"\n' + problem(exercise="fit-line", ask=["b1"]), count=1)
+    assert not list(tmp_path.rglob("*.pdf"))
+    generate(tmp_path, pdf=True)
+    room.edit("Before", "After")
+    generate(tmp_path, numbered_students(2))
+    assert ["After" in pages(path)[0] for path in tmp_path.rglob("*.pdf")] == [True] * 5
+    generate(tmp_path, start_over=True)
+    assert not list(tmp_path.rglob("*.pdf"))
+
+
+def test_compiling_before_or_after_a_fork_does_not_hang():
+    script = """
+from grader.common import parallel
+from grader.views.pdf import compile_all, compile_pdf
+parallel.WORTH_A_PROCESS = 2
+document = dict.fromkeys(["title", "student", "owner", "code", "points", "footer"], "a")
+def work(student):
+    return compile_pdf("key.typ", document | {"language": "en", "problems": []})[:4]
+for _ in range(2):
+    assert compile_all(work, list("abcdef"), "", parallel.no_progress) == [b"%PDF"] * 6
+    work("a")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
