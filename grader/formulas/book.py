@@ -55,7 +55,8 @@ class Quantity(Document):
     step: str = ""
     routes: Routes = ()  # the usual ways; the first gives the key and the worked step
     shortcuts: Routes = ()  # usual too, but they magnify rounding, so each keeps a range of its own
-    other_routes: Routes = ()  # for printed summaries, and for following a student's own answers
+    other_routes: Routes = ()  # followed from a student's own answers, but not in the honest range
+    inverses: Routes = ()  # a later formula solved for this quantity; only where summaries are printed
     mistakes: dict[Identifier, Mistake] = {}
     inherits: tuple[str, ...] = ()  # inputs whose mistakes show here when they are not answered
     repeats: tuple[str, ...] = ()  # inputs whose mistakes can be made afresh here
@@ -66,7 +67,7 @@ class Quantity(Document):
 
     @property
     def all_routes(self) -> tuple[Route, ...]:
-        return self.routes + self.shortcuts + self.other_routes
+        return self.routes + self.shortcuts + self.other_routes + self.inverses
 
     def formulas(self) -> Iterator[Formula]:
         conditions = [self.needs, self.two_sided]
@@ -149,7 +150,14 @@ def _merged(known: Mapping[str, Quantity], more: Mapping[str, Quantity]) -> dict
     for name, new in more.items():
         if old := known.get(name):
             changes = {key: getattr(new, key) for key in new.model_fields_set}
-            for key in changes.keys() & {"routes", "shortcuts", "other_routes", "inherits", "repeats"}:
+            for key in changes.keys() & {
+                "routes",
+                "shortcuts",
+                "other_routes",
+                "inverses",
+                "inherits",
+                "repeats",
+            }:
                 changes[key] = getattr(old, key) + changes[key]
             new = old.model_copy(update=changes | {"mistakes": old.mistakes | new.mistakes})
         merged[name] = new

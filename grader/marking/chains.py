@@ -1,4 +1,4 @@
-"""Follow-through: which answers carry an earlier slip on, and whether that earns credit."""
+"""Follow-through: which answers carry a slip on, and whether that earns credit."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from grader.bank.variant import Variant
 from grader.marking.claims import Bracket, Digits
 from grader.marking.own_work import OwnAnswer, OwnWork, Way
-from grader.marking.rules import CORRECT, WRONG, Finding, Judge
+from grader.marking.rules import CORRECT, Finding, Judge
 
 # A slip to this many times the key, or this many times less, leaves nothing of the next step to do.
 TRIVIAL = 1000
@@ -30,29 +30,27 @@ class Link:
 
 
 class Chains:
-    """`disowned` are parts known to hold a classmate's answers: nothing that follows from them is earned."""
+    """An answer can follow only from answers already settled, so every wrong chain loses a part.
 
-    def __init__(self, variant: Variant, own: OwnWork, disowned: frozenset[str] = frozenset()) -> None:
-        self.variant, self.own, self.disowned = variant, own, disowned
-        self.method = variant.keys.method
-        self.links: dict[str, Link] = {}
+    `disowned` are parts known to hold a classmate's answers: nothing that follows from them is earned.
+    """
+
+    def __init__(
+        self, variant: Variant, own: OwnWork, judges: dict[str, Judge], disowned: frozenset[str]
+    ) -> None:
+        self.variant, self.disowned, self.method = variant, disowned, variant.keys.method
+        in_order = sorted(judges.items(), key=lambda named: self._rank(named[1]))
+        self.links = {name: Link(name, judge, right=judge.is_honest) for name, judge in in_order}
         self._earned: set[str] = set()
-
-    def settle(self, judges: dict[str, Judge]) -> None:
-        def rank(name: str) -> tuple[int, bool]:
-            judge = judges[name]
-            order = self.method.rank(judge.quantity) if judge.quantity else len(self.method.steps)
-            return order, judge.part.kind == "line"
-
-        for name in sorted(judges, key=rank):
-            link = self.links[name] = Link(name, judges[name])
-            self._place(link)
-            self._remember(link)
+        if all(link.right for link in self.links.values()):
+            return
         for link in self.links.values():
-            if link.is_fresh_slip and link.judge.by_later_rules is WRONG:
-                self._try_backward(link)
+            _add_to(own, link)
+        self._settle(
+            {name: link.judge.ways_here(name) for name, link in self.links.items() if not link.right}
+        )
         for link in self.links.values():
-            if link.is_fresh_slip and self._is_explained(link):
+            if link.is_fresh_slip and link.name not in self._earned and self._is_explained(link):
                 self._earned.add(link.name)
 
     def is_earned(self, link: Link) -> bool:
@@ -65,72 +63,75 @@ class Chains:
             return CORRECT if link.right else judge.by_later_rules
         if not self.is_earned(link):
             return judge.by_later_rules
-        if judge.is_close and judge.by_later_rules.credit > follow_through:
+        if follow_through < 1 and judge.by_later_rules.credit > follow_through:
             return judge.by_later_rules
         return Finding("follow-through", follow_through)
 
-    def _place(self, link: Link) -> None:
-        judge = link.judge
-        if judge.is_honest:
-            link.right = True
-            return
-        if self._follow(link, judge.follows(judge.forward_ways)):
-            return
-        if judge.by_later_rules is WRONG and self._follow(
-            link, judge.follows(judge.forward_ways, grace=True)
-        ):
-            return
-        link.right = judge.by_later_rules.verdict == "correct"
-        link.origins = frozenset() if link.right else frozenset({link.name})
+    def _rank(self, judge: Judge) -> tuple[int, bool]:
+        order = self.method.rank(judge.quantity) if judge.quantity else len(self.method.steps)
+        return order, judge.part.kind == "line"
 
-    def _follow(self, link: Link, ways: list[Way]) -> bool:
-        ways = [way for way in ways if not any(self._is_trivial(self.links[slip]) for slip in way.slips)]
-        if not ways:
-            return False
-        if any(not way.slips for way in ways):
-            link.right = True
-            link.follows = not link.judge.is_near_enough_for_own_rounding
-            return True
-        # A true value that one route needs and another does without has merely cancelled out.
-        particular = {way.slips for way in ways} - {way.slips for way in ways if not way.particular}
-        slips = min(
-            (way.slips for way in ways), key=lambda s: (s not in particular, len(self._origins(s)), sorted(s))
-        )
+    def _settle(self, waiting: dict[str, list[Way]]) -> None:
+        while waiting:
+            name = next((name for name, ways in waiting.items() if not ways), None) or next(
+                (
+                    name
+                    for name, ways in waiting.items()
+                    if any(way.doubts.isdisjoint(waiting) for way in ways)
+                ),
+                None,
+            )
+            link = self.links[name or self._start_of_circle(waiting)]
+            ready = [way for way in waiting[link.name] if way.doubts.isdisjoint(waiting)]
+            del waiting[link.name]
+            if ready:
+                self._follow(link, ready)
+                continue
+            link.right = link.judge.by_later_rules.verdict == "correct"
+            link.origins = frozenset() if link.right else frozenset({link.name})
+            if not link.right and self._is_trivial(link):
+                waiting = {
+                    name: [w for w in ways if link.name not in w.doubts] for name, ways in waiting.items()
+                }
+
+    def _start_of_circle(self, waiting: dict[str, list[Way]]) -> str:
+        """Where answers follow from each other, as F and t² do: the one slip that explains most.
+
+        Of equals, a named mistake; else the first in the book's order.
+        """
+
+        def left_over(start: str) -> int:
+            rest = waiting.keys() - {start}
+            while freed := {
+                name for name in rest if any(way.doubts.isdisjoint(rest) for way in waiting[name])
+            }:
+                rest -= freed
+            return len(rest)
+
+        counts = {name: left_over(name) for name in waiting}
+        best = [name for name, count in counts.items() if count == min(counts.values())]
+        return next((name for name in best if self.links[name].judge.named_on_key), best[0])
+
+    def _follow(self, link: Link, ways: list[Way]) -> None:
+        particular: dict[frozenset[str], bool] = {}
+        for way in ways:
+            slips = frozenset(name for name in way.doubts if not self.links[name].right)
+            true_value = way.particular or any(self._rests_on_data(name) for name in way.doubts - slips)
+            # A true value that one route needs and another does without has merely cancelled out.
+            particular[slips] = particular.get(slips, True) and true_value
+        if frozenset() in particular:
+            link.right, link.follows = True, not link.judge.is_near_enough_for_own_rounding
+            return
+        slips = min(particular, key=lambda s: (not particular[s], len(self._origins(s)), sorted(s)))
         link.follows, link.origins = True, self._origins(slips)
-        if slips in particular:
+        if particular[slips]:
             self._earned |= link.origins
-        return True
 
-    def _try_backward(self, link: Link) -> None:
-        """The student may have worked in another order. A slip can never be excused by what follows from it."""
-        ways = (
-            way
-            for way in link.judge.backward_ways()
-            if way.slips and link.name not in self._origins(way.slips)
-        )
-        if self._follow(link, link.judge.follows(ways)):
-            if link.name in self._earned:
-                self._earned |= link.origins
-            for other in self.links.values():
-                if link.name in other.origins:
-                    other.origins = other.origins - {link.name} | link.origins
+    def _rests_on_data(self, name: str) -> bool:
+        return self.links[name].judge.quantity in self.variant.problem.book.from_data
 
     def _origins(self, slips: Iterable[str]) -> frozenset[str]:
         return frozenset[str]().union(*(self.links[slip].origins for slip in slips))
-
-    def _remember(self, link: Link) -> None:
-        judge, claim = link.judge, link.judge.claim
-        if judge.quantity is None or judge.part.kind == "interval":
-            return
-        if isinstance(claim, Bracket):
-            if link.right or claim.is_true(judge.honest):
-                return
-            value, reach = (claim.low + claim.high) / 2, 0.4999 * (claim.high - claim.low)
-        elif isinstance(claim, Digits) and not judge.is_honest:
-            value, reach = claim.values[0], claim.slacks(as_typed=True)[0]
-        else:
-            value, reach = claim.values[0], 0
-        self.own.add(judge.quantity, judge.part.row, OwnAnswer(link.name, value, reach, link.right))
 
     def _is_trivial(self, slip: Link) -> bool:
         """An invented 0 or 1, or a value of another order altogether."""
@@ -174,3 +175,16 @@ class Chains:
         if quantity not in self.variant.problem.book.from_data:
             return _SILENT
         return _GOOD if links else _BAD
+
+
+def _add_to(own: OwnWork, link: Link) -> None:
+    judge, claim = link.judge, link.judge.claim
+    if judge.quantity is None or judge.part.kind == "interval":
+        return
+    if isinstance(claim, Bracket):
+        if claim.is_true(judge.honest):
+            return
+        value, reach = (claim.low + claim.high) / 2, 0.4999 * (claim.high - claim.low)
+    else:
+        value, reach = claim.values[0], claim.slacks(as_typed=True)[0] if isinstance(claim, Digits) else 0
+    own.add(judge.quantity, judge.part.row, OwnAnswer(link.name, value, reach, link.right))

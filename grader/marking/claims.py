@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
+from typing import Any
+
+import numpy as np
 
 from grader.assignment.scoring import Margin
 from grader.solver.arithmetic import leading_place
-from grader.solver.ranges import Range, last_place
+from grader.solver.ranges import Range, facets, last_place
 from grader.submission.answers import Bound, Interval, Number
 
 FEWEST_FIGURES = 3
@@ -49,6 +52,14 @@ class Digits:
     def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
         """Allows for rounding to the sheet's figures or, `as_typed`, to three or more."""
         return reached.holds(self.values, self.slacks(as_typed=as_typed))
+
+    def is_among(self, results: Any, row: int | None, room: float, *, as_typed: bool = False) -> bool:
+        """Whether one calculator of a panel gets this, give or take `room`."""
+        found = facets(results[row - 1] if row and np.ndim(results) == 2 else results)
+        near = zip(found, self.values, self.slacks(as_typed=as_typed), strict=True)
+        return bool(
+            reduce(np.logical_and, (abs(got - value) <= slack + room for got, value, slack in near)).any()
+        )
 
     def slacks(self, *, as_typed: bool) -> tuple[float, ...]:
         halves = [

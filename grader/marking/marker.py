@@ -83,8 +83,7 @@ def _mark(
         for part in variant.parts
         for quantity, claim in _claims(variant, part, answers[part.name].reading)
     }
-    chains = Chains(variant, own, disowned)
-    chains.settle(judges)
+    chains = Chains(variant, own, judges, disowned)
     results, undecided = [], []
     for part in variant.parts:
         links = [link for link in chains.links.values() if link.judge.part is part]

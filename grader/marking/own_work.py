@@ -1,7 +1,13 @@
-"""Redoing a calculation on the student's own earlier answers."""
+"""Redoing a calculation on the student's own answers.
 
-from collections.abc import Callable, Iterable, Iterator
+After a slip the routes disagree, and what lies between their results follows from nothing. So each way to a
+value is kept apart. Ways are first worked out without rounding, which is cheap, and by the whole panel only
+if they land near an answer.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
@@ -12,8 +18,8 @@ from grader.solver import habits
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Undefined
 
-MOST_WAYS = 8
-MOST_COMBINATIONS = 24
+MOST_WAYS = 14
+MOST_COMBINATIONS = 60
 # Ways that land this close are one way, rounded differently.
 SAME_WAY = 0.002
 
@@ -23,71 +29,57 @@ class OwnAnswer:
     source: str  # the claim that it came from
     value: float
     reach: float  # how far the value carried on may lie from the digits typed
-    right: bool
+    honest: bool  # known to be right before any other answer is looked at
 
 
 @dataclass(frozen=True)
 class Way:
-    """One way to a value. After a slip, routes disagree, and what lies between them follows from nothing."""
-
-    values: Any
-    used: frozenset[str] = frozenset()  # the answers that it rests on directly
-    slips: frozenset[str] = frozenset()  # those of them that are not right
+    unrounded: Any
+    work_out: Callable[[], Any]
+    doubts: frozenset[str] = frozenset()  # the answers it rests on that are not plainly honest
+    typed: bool = False  # whether it rests on any answer at all
     particular: bool = False  # whether it uses a true value of this student's data
+
+    @cached_property
+    def values(self) -> Any:
+        """For each calculator of the panel. Raises `Undefined`."""
+        return self.work_out()
+
+
+WaysTo = Callable[[str, int | None], Sequence[Way]]
 
 
 class OwnWork:
-    """Answers are added in the order of the calculation. Anything else is worked out from those before it."""
+    """Add every answer before asking for ways. What is not answered is worked out from what comes before it."""
 
     def __init__(self, panel: Calculations) -> None:
         self.panel, self.method, self.book = panel, panel.keys.method, panel.keys.book
         self.answers: dict[str, dict[int | None, OwnAnswer]] = {}
         self._ways: dict[tuple[str, int | None], list[Way]] = {}
+        self._unanswered: dict[tuple[str, int | None], list[Way]] = {}
 
     def add(self, name: str, row: int | None, answer: OwnAnswer) -> None:
         self.answers.setdefault(name, {}).setdefault(row, answer)
-        self._ways = {
-            key: ways for key, ways in self._ways.items() if self.method.rank(key[0]) < self.method.rank(name)
-        }
 
-    def bears_on(self, name: str) -> bool:
-        return not self.method.upstream(name).isdisjoint(self.answers)
-
-    def worked(self, name: str, row: int | None) -> list[Way]:
-        """By every forward route, whatever the student answered for `name` itself."""
-        routes = self.method.steps[name].forward
-        return [way for route in routes for way in self.by_formula(route, row)]
-
-    def repeated(self, name: str, row: int | None) -> list[Way]:
-        """The student's earlier answer to the same thing, such as a slope that comes again in the line."""
-        return self.ways(name, row) if row in self.answers.get(name, {}) else []
-
-    def by_formula(
-        self, formula: Formula, row: int | None, ways_to: Callable[[str, int | None], list[Way]] | None = None
-    ) -> Iterator[Way]:
+    def by_formula(self, formula: Formula, row: int | None, ways_to: WaysTo | None = None) -> Iterator[Way]:
         ways_to = ways_to or self.ways
         row = None if formula.over_rows else row
         inputs = [
             ways_to(name, row if name in self.book.per_observation else None) for name in formula.inputs
         ]
         for chosen in islice(product(*inputs), MOST_COMBINATIONS):
-            values = dict(zip(formula.inputs, (way.values for way in chosen), strict=True))
             try:
-                result = self.panel.evaluate(formula, values.__getitem__)
+                yield self._combined(formula, dict(zip(formula.inputs, chosen, strict=True)))
             except Undefined:
                 continue
-            used = frozenset[str]().union(*(way.used for way in chosen))
-            slips = frozenset[str]().union(*(way.slips for way in chosen))
-            yield Way(result, used, slips, any(way.particular for way in chosen))
 
     def by_mistake(self, formula: Formula, name: str, row: int | None) -> Iterator[Way]:
         """A mistake may name its own quantity, or a later one; neither can be the student's answer."""
 
         def ways_to(source: str, source_row: int | None) -> list[Way]:
-            if source == name:
-                return self._merged(name, source_row, self.worked(name, source_row))
-            earlier = self.method.rank(source) < self.method.rank(name)
-            return self.ways(source, source_row) if earlier else self._true(source)
+            if self.method.rank(source) < self.method.rank(name):
+                return self.ways(source, source_row)
+            return self.as_if_unanswered(source, source_row)[: MOST_WAYS if source == name else 2]
 
         return self.by_formula(formula, row, ways_to)
 
@@ -96,73 +88,125 @@ class OwnWork:
             self._ways[name, row] = self._find_ways(name, row)
         return self._ways[name, row]
 
+    def as_if_unanswered(self, name: str, row: int | None) -> list[Way]:
+        """By each route from the answers before it; or the true value, which a calculator gives directly."""
+        if (name, row) not in self._unanswered:
+            worked = self._worked(name, row) if self._is_touched(name) else []
+            self._unanswered[name, row] = self._merged(name, row, [*worked, *self._true(name)])
+        return self._unanswered[name, row]
+
+    def _is_touched(self, name: str) -> bool:
+        return not self.method.upstream(name).isdisjoint(self.answers)
+
+    def _worked(self, name: str, row: int | None) -> list[Way]:
+        step = self.method.steps[name]
+        usual = [way for route in step.forward if step.is_usual(route) for way in self.by_formula(route, row)]
+        # The other routes can magnify rounding without end. Unseen, they count only where a slip sets them apart.
+        others = (
+            way for route in step.forward if not step.is_usual(route) for way in self.by_formula(route, row)
+        )
+        apart = [way for way in others if way.doubts and not any(_same(way, other, row) for other in usual)]
+        return [self._written_down(name, way) for way in usual + apart if way.typed]
+
+    def _written_down(self, name: str, way: Way) -> Way:
+        return replace(way, work_out=lambda: self.panel.write_down(name, way.values))
+
+    def _combined(self, formula: Formula, inputs: dict[str, Way]) -> Way:
+        ways = inputs.values()
+        return Way(
+            self.panel.unrounded.evaluate(formula, lambda name: inputs[name].unrounded),
+            lambda: self.panel.evaluate(formula, lambda name: inputs[name].values),
+            frozenset[str]().union(*[way.doubts for way in ways]),
+            any(way.typed for way in ways),
+            any(way.particular for way in ways),
+        )
+
     def _find_ways(self, name: str, row: int | None) -> list[Way]:
-        own = {r: answer for r, answer in self.answers.get(name, {}).items() if row in (None, r)}
-        if own and None in own:
-            typed = self._typed(name, own[None])
-            return self._merged(name, None, [typed, *(self._true(name) if own[None].right else ())])
-        ways = self._true(name)
-        if self.bears_on(name):
-            worked = self._merged(name, row, self.worked(name, row))
-            ways = [replace(way, values=self.panel.write_down(name, way.values)) for way in worked]
-        return [self._with_rows(name, way, own, alone=row is not None) for way in ways] if own else ways
+        own = {at: answer for at, answer in self.answers.get(name, {}).items() if row in (None, at)}
+        if not own:
+            return self.as_if_unanswered(name, row)
+        if name in self.book.per_observation:
+            typed = [self._with_rows(name, way, own, row) for way in self.as_if_unanswered(name, row)]
+            typed = self._merged(name, row, typed)
+        else:
+            typed = [self._typed(name, None, own[None])]
+        if all(answer.honest for answer in own.values()):
+            return typed
+        # The student may have miscopied this one answer, and worked on with the value that they had.
+        others = (way for way in self.as_if_unanswered(name, row) if not _same(way, typed[0], row))
+        return [*typed, *others][:MOST_WAYS]
 
     def _true(self, name: str) -> list[Way]:
         try:
-            return [Way(self.panel.written(name), particular=name in self.book.from_data)]
+            exact = self.panel.exact(name)
         except Undefined:
             return []
+        return [Way(exact, lambda: self.panel.written(name), particular=name in self.book.from_data)]
 
-    def _typed(self, name: str, answer: OwnAnswer) -> Way:
-        source = frozenset({answer.source})
-        values = np.float64(answer.value)
-        if answer.reach:
-            values = habits.waver(name, values, answer.reach, self.panel.size)
-        if answer.right:
-            return Way(values, source, particular=name in self.book.from_data)
-        return Way(values, source, source)
+    def _typed(self, name: str, row: int | None, answer: OwnAnswer) -> Way:
+        value, size = np.float64(answer.value), self.panel.size
+        if not answer.honest:
+            doubts = frozenset({answer.source})
+            return Way(value, lambda: habits.waver(name, value, answer.reach, size), doubts, typed=True)
 
-    def _with_rows(self, name: str, way: Way, own: dict[int | None, OwnAnswer], *, alone: bool) -> Way:
-        values = np.array(np.broadcast_to(way.values, (self.panel.keys.rows, self.panel.size)))
-        covered = alone or len(own) == len(values)
-        combined = Way(values) if covered else replace(way, values=values)
-        for row, answer in own.items():
-            typed = self._typed(name, answer)
-            values[(row or 0) - 1] = typed.values
-            combined = Way(
-                values,
-                combined.used | typed.used,
-                combined.slips | typed.slips,
-                combined.particular or typed.particular,
-            )
-        return combined
+        def typed_or_unrounded() -> Any:
+            result = self.panel.result(name) if row is None else self.panel.result(name)[row - 1]
+            unrounded = np.minimum(np.maximum(result, value - answer.reach), value + answer.reach)
+            return habits.choose(f"typed {name}", [value, unrounded], size)
+
+        return Way(value, typed_or_unrounded, typed=True, particular=name in self.book.from_data)
+
+    def _with_rows(self, name: str, way: Way, own: dict[int | None, OwnAnswer], row: int | None) -> Way:
+        """A column with the student's answers in their rows."""
+        typed = {(at or 0) - 1: self._typed(name, at, answer) for at, answer in own.items()}
+
+        def filled(column: Any, width: int, cell: Callable[[Way], Any]) -> Any:
+            column = np.array(np.broadcast_to(column, (self.panel.keys.rows, width)))
+            for at, answer in typed.items():
+                column[at] = cell(answer)
+            return column
+
+        every_row = row is not None or len(own) == self.panel.keys.rows
+        sources = [*typed.values()] if every_row else [*typed.values(), way]
+        return Way(
+            filled(way.unrounded, 1, lambda answer: answer.unrounded),
+            lambda: filled(way.values, self.panel.size, lambda answer: answer.values),
+            frozenset[str]().union(*[source.doubts for source in sources]),
+            typed=True,
+            particular=any(source.particular for source in sources),
+        )
 
     def _merged(self, name: str, row: int | None, ways: Iterable[Way]) -> list[Way]:
-        groups: list[tuple[Any, list[Way]]] = []
+        groups: list[list[Way]] = []
         for way in ways:
-            if isinstance(way.values, tuple):
-                groups.append((None, [way]))
-                continue
-            centre = habits.first(way.values)
-            centre = centre[row - 1] if row and np.ndim(centre) else centre
-            for other, members in groups:
-                if members[0].slips == way.slips and _same(centre, other):
-                    members.append(way)
+            for group in groups:
+                if group[0].doubts == way.doubts and _same(way, group[0], row):
+                    group.append(way)
                     break
             else:
-                groups.append((centre, [way]))
-        return [self._as_one(name, members) for _, members in groups[:MOST_WAYS]]
+                groups.append([way])
+        groups.sort(key=lambda group: len(group[0].doubts) > 1)
+        return [self._as_one(name, group) for group in groups[:MOST_WAYS]]
 
     def _as_one(self, name: str, ways: list[Way]) -> Way:
         if len(ways) == 1:
             return ways[0]
-        values = habits.choose(f"own {name}", [way.values for way in ways], self.panel.size)
-        used = frozenset[str]().union(*(way.used for way in ways))
-        # A true value that one route needs and another does without has merely cancelled out.
-        return Way(values, used, ways[0].slips, all(way.particular for way in ways))
+        return Way(
+            ways[0].unrounded,
+            lambda: habits.choose(f"own {name}", [way.values for way in ways], self.panel.size),
+            ways[0].doubts,
+            any(way.typed for way in ways),
+            # A true value that one route needs and another does without has merely cancelled out.
+            all(way.particular for way in ways),
+        )
 
 
-def _same(one: Any, other: Any) -> bool:
-    if getattr(one, "ndim", 0) or getattr(other, "ndim", 0):
-        return bool(np.abs(1.0 * one - other).max() <= SAME_WAY * np.abs(other).max())
-    return abs(float(one) - float(other)) <= SAME_WAY * abs(float(other))
+def _same(one: Way, other: Way, row: int | None) -> bool:
+    left, right = one.unrounded, other.unrounded
+    if isinstance(left, tuple):
+        return False
+    if getattr(left, "ndim", 0) or getattr(right, "ndim", 0):
+        if row is None or np.ndim(left) != np.ndim(right):
+            return bool(np.abs(1.0 * left - right).max() <= SAME_WAY * np.abs(right).max())
+        left, right = left[row - 1, 0], right[row - 1, 0]
+    return abs(float(left) - float(right)) <= SAME_WAY * abs(float(right))

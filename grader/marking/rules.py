@@ -9,17 +9,15 @@ from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
 from grader.language import Message
 from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Exact
+from grader.marking.following import GRACE, Target
 from grader.marking.own_work import OwnWork, Way
 from grader.marking.results import Verdict
 from grader.solver.arithmetic import Span
-from grader.solver.keys import Undefined
 from grader.solver.method import MistakeForm
 from grader.solver.ranges import SAFETY, Range, facets, honest_range, mistake_ranges
 
 CLOSE = Fraction(5, 1000)
 FROM_OWN_ROUNDING = Fraction(5, 100)
-# For rounding that the panel does not model, once every sharper rule has had its turn.
-GRACE = 0.002
 
 
 @dataclass(frozen=True)
@@ -55,6 +53,7 @@ class Judge:
         own: OwnWork,
     ) -> None:
         self.variant, self.part, self.quantity, self.claim, self.own = variant, part, quantity, claim, own
+        self._follows = False
         self.tolerance = tolerance if isinstance(claim, Digits) else None
 
     @cached_property
@@ -84,21 +83,35 @@ class Judge:
             return True
         return claim.lies_in(self.honest)
 
-    def follows(self, ways: Iterable[Way], *, grace: bool = False) -> list[Way]:
-        """Those of the ways from the student's own answers that lead to this claim."""
-        return [way for way in ways if way.used and self._leads_here(way, grace)]
+    def ways_here(self, source: str) -> list[Way]:
+        """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
+        near = [
+            (way, forward) for way, forward in self._ways_nearby() if way.typed and source not in way.doubts
+        ]
+        found = [(way, forward) for way, forward in near if self._target.is_reached(way)]
+        self._follows = any(forward for _, forward in found)
+        if not self._follows and self.by_later_rules is WRONG:
+            found = [(way, forward) for way, forward in near if self._target.is_reached(way, grace=True)]
+        return [way for way, _ in found]
+
+    def _ways_nearby(self) -> Iterator[tuple[Way, bool]]:
+        """Each with whether it runs in the book's order. Students do not always."""
+        own, row = self.own, self.part.row
+        if self.quantity is None:
+            yield from ((way, True) for way in own.by_formula(self.part.truths, None))
+            return
+        if row in own.answers.get(self.quantity, {}):  # such as a slope that comes again in the line
+            yield from ((way, True) for way in own.ways(self.quantity, row)[:1] if self._target.is_near(way))
+        step = self.variant.keys.method.steps[self.quantity]
+        for route in (*step.forward, *step.backward):
+            for way in own.by_formula(route, row):
+                if self._target.is_near(way, touchy=route not in step.routes):
+                    yield way, route in step.forward
 
     @cached_property
-    def forward_ways(self) -> list[Way]:
-        if self.quantity is None:
-            return list(self.own.by_formula(self.part.truths, None))
-        worked = self.own.worked(self.quantity, self.part.row) if self.own.bears_on(self.quantity) else []
-        return self.own.repeated(self.quantity, self.part.row) + worked
-
-    def backward_ways(self) -> Iterator[Way]:
-        for route in self.variant.keys.method.steps[self.quantity].backward if self.quantity else ():
-            if any(name in self.own.answers for name in route.inputs):
-                yield from self.own.by_formula(route, self.part.row)
+    def _target(self) -> Target:
+        key = self.key if isinstance(self.claim, Digits) else ()
+        return Target(self.claim, self.part.row, key, self.tolerance, self.part.kind == "p-value")
 
     @property
     def is_near_enough_for_own_rounding(self) -> bool:
@@ -109,12 +122,16 @@ class Judge:
             return all(abs(typed - key) <= FROM_OWN_ROUNDING * scale for typed, key in ends)
         return isinstance(self.claim, Bracket)
 
+    @cached_property
+    def named_on_key(self) -> Finding | None:
+        """Rule 3. The key rounded is excused; 1200 may be that, but not if a mistake gives all four digits."""
+        rounded = self._rounded >= FEWEST_FIGURES or (self._rounded == 2 and not self._pads_with_zeros)
+        return self._named(self._mistakes) if self.quantity and not rounded else None
+
     @property
-    def is_close(self) -> bool:
-        """Whether the later rules might give credit, which is cheaper to ask than to apply them."""
-        claim = self.claim
-        return isinstance(claim, Bracket) or (
-            isinstance(claim, Digits) and (self._rounded > 0 or claim.is_near(self.key, CLOSE))
+    def _pads_with_zeros(self) -> bool:
+        return isinstance(self.claim, Digits) and all(
+            n.figures >= self.claim.figures for n in self.claim.numbers.values()
         )
 
     @cached_property
@@ -125,9 +142,8 @@ class Judge:
             return self._options_finding()
         if isinstance(claim, Bracket) and claim.is_true(self.honest):
             return _EMPTY if claim.is_empty else _LOOSE
-        # One figure of the key says too little to excuse a mistake that is typed in full.
-        if self._rounded < 2 and (named := self._named(self._mistakes)):
-            return named
+        if self.named_on_key:
+            return self.named_on_key
         if isinstance(claim, Digits) and (near := self._near_finding(claim)):
             return near
         own = self._named(self._own_mistakes())
@@ -140,40 +156,28 @@ class Judge:
     def _near_finding(self, claim: Digits) -> Finding | None:
         if self.tolerance:
             return _UNTOLERATED if self._rounded >= 2 else None
-        if claim.is_near(self.key, CLOSE) or self._rounded >= FEWEST_FIGURES or self._is_rarely_honest():
+        if claim.is_near(self.key, CLOSE) or self._rounded >= FEWEST_FIGURES or self._is_rarely_honest(claim):
             return CORRECT
-        # A p-value such as 0.003 is a true bracket, and is not to score below a loose one.
-        small_p = self.part.kind == "p-value" and claim.ends[0] < Fraction(1, 10) and self._rounded == 1
-        return _FEW_DIGITS if self._rounded == 2 or small_p else None
+        return _FEW_DIGITS if self._rounded == 2 or self._is_short_p(claim) else None
 
-    def _is_rarely_honest(self) -> bool:
+    def _is_short_p(self, claim: Digits) -> bool:
+        """A p-value such as 0.003, or 0 for a tiny one, is a true bracket: it is not to score below a loose one."""
+        if self.part.kind != "p-value":
+            return False
+        typed = claim.ends[0]
+        return typed < Fraction(1, 10) and self._rounded == 1 if typed else self.key[0] < Fraction(5, 1000)
+
+    def _is_rarely_honest(self, claim: Digits) -> bool:
         """The rest of the honest range: rarer habits, and shortcuts that magnify rounding."""
         assert self.quantity
-        panel = self.variant.panel
-        just_outside = panel.size > 1 and self.claim.lies_in(self.honest.widened(1))
-        panels = [*([panel.full_panel] if just_outside else []), *panel.with_shortcuts]
-        return any(self.claim.lies_in(honest_range(other, self.quantity, self.part.row)) for other in panels)
-
-    def _leads_here(self, way: Way, grace: bool) -> bool:
-        try:
-            reached = Range.of(way.values, self.part.row)
-        except Undefined:
-            return False
-        if isinstance(self.claim, Digits) and self.tolerance:
-            return self._leads_here_within(way, reached, self.claim, self.tolerance)
-        if grace and isinstance(self.claim, Digits) and not self.claim.whole:
-            reached = reached.widened(2 * SAFETY).padded(GRACE * reached.scale)
-        return self.claim.lies_in(reached, as_typed=True)
-
-    def _leads_here_within(self, way: Way, reached: Range, claim: Digits, tolerance: Margin) -> bool:
-        exact = tuple(map(Fraction, reached.exact))
-        if way.slips:
-            return claim.is_tolerated(exact, tolerance) or claim.lies_in(reached, as_typed=True)
-        # With no slip, it must be the student's own accepted answers that carry the result out of tolerance.
-        carried_out = any(
-            abs(end - key) > tolerance.around(key) for end, key in zip(exact[:2], self.key, strict=False)
+        panel, row = self.variant.panel, self.part.row
+        just_outside = panel.size > 1 and claim.lies_in(self.honest.widened(1))
+        if just_outside and claim.lies_in(honest_range(panel.full_panel, self.quantity, row)):
+            return True
+        room = max(self.honest.reach / 2, GRACE * self.honest.scale)
+        return not claim.whole and any(
+            claim.is_among(other.result(self.quantity), row, room) for other in panel.with_shortcuts
         )
-        return carried_out and claim.lies_in(Range(reached.exact, reached.exact, reached.exact))
 
     @cached_property
     def _mistakes(self) -> list[tuple[MistakeForm, Range]]:
@@ -187,16 +191,21 @@ class Judge:
         return self.variant.keys.method.upstream(self.quantity).intersection(self.own.answers)
 
     def _own_mistakes(self) -> Iterator[tuple[MistakeForm, Range]]:
-        """A second mistake, made on the numbers that a first one left."""
+        """A mistake made on the student's own numbers, where a slip or their rounding has moved those."""
         assert self.quantity
-        if not any(way.slips for way in self.forward_ways):
+        if self._follows or all(
+            answer.honest for name in self._answered for answer in self.own.answers[name].values()
+        ):
             return
         for form, _ in self._mistakes:
             for way in self.own.by_mistake(form.formula, self.quantity, self.part.row):
-                try:
-                    yield form, Range.of(way.values, self.part.row).widened(SAFETY)
-                except Undefined:
-                    continue
+                if way.doubts and self._target.is_near(way) and self._target.is_reached(way, grace=True):
+                    yield (
+                        form,
+                        Range.of(way.values, self.part.row)
+                        .widened(2 * SAFETY)
+                        .padded(GRACE * self.honest.scale),
+                    )
 
     def _named(self, landings: Iterable[tuple[MistakeForm, Range]]) -> Finding | None:
         matches = [(form, at) for form, at in landings if self.claim.lies_in(at, as_typed=True)]

@@ -77,6 +77,11 @@ class Calculations:
             raise Undefined(*error.args) from None
 
     @cached_property
+    def unrounded(self) -> "Calculations":
+        """The first calculator alone."""
+        return Calculations(self.keys, Precision(by_hand=False))
+
+    @cached_property
     def full_panel(self) -> "Calculations":
         """The same calculators and many more, for an answer just outside what these reach."""
         return Calculations(self.keys, self.precision, FULL_PANEL)

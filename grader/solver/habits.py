@@ -67,8 +67,14 @@ def write_down(label: str, values: Any, figures: int, size: int) -> Any:
 
 
 def waver(label: str, value: float, reach: float, size: int) -> Any:
-    """A typed number, and the unrounded values to either side that it may stand for."""
-    return choose(label, [value, value - reach, value + reach], size)
+    """A typed number for half the calculators, and for the rest an unrounded value that it may stand for."""
+    return value + reach * _offsets(label, size) if reach else value
+
+
+@cache
+def _offsets(label: str, size: int) -> Any:
+    offsets = np.clip(2.2 * _chances(f"offset {label}", size) - 1.1, -1, 1)
+    return np.where(_chances(f"as typed {label}", size) < 0.5, 0, offsets)
 
 
 def first(values: Any) -> Any:

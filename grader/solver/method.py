@@ -17,6 +17,9 @@ class Step:
     forward: tuple[Formula, ...]  # every route of any sort that uses earlier names alone
     backward: tuple[Formula, ...]  # every other
 
+    def is_usual(self, route: Formula) -> bool:
+        return route in self.routes or route in self.shortcuts
+
 
 @dataclass(frozen=True)
 class MistakeForm:
@@ -94,7 +97,10 @@ def find_method(book: Book, known: frozenset[str], closed: frozenset[Formula]) -
         return tuple(r.formula for r in routes if r.when not in closed and names.issuperset(r.formula.inputs))
 
     def honest(quantity: Quantity) -> tuple[Route, ...]:
-        return quantity.routes + quantity.other_routes if from_summaries else quantity.routes
+        return quantity.routes + (quantity.other_routes + quantity.inverses if from_summaries else ())
+
+    def followed(quantity: Quantity) -> tuple[Route, ...]:
+        return honest(quantity) + quantity.shortcuts + (() if from_summaries else quantity.other_routes)
 
     def next_name() -> str | None:
         waiting = [name for name in book.quantities if name not in have]
@@ -110,8 +116,8 @@ def find_method(book: Book, known: frozenset[str], closed: frozenset[Formula]) -
     steps = {}
     for rank, (name, earlier) in enumerate(before.items()):
         quantity = book[name]
-        forward = usable(quantity.all_routes, earlier)
-        backward = tuple(route for route in usable(quantity.all_routes, have) if route not in forward)
+        forward = usable(followed(quantity), earlier)
+        backward = tuple(route for route in usable(followed(quantity), have) if route not in forward)
         routes = usable(honest(quantity), earlier) + tuple(
             r for r in usable(quantity.routes, have) if r in backward
         )

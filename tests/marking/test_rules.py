@@ -1,0 +1,216 @@
+"""The marking rules as a table, on Zar's sparrows (slope 0.270229, SSE 0.524709, 11 df) unless stated."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from grader.assignment.assignment import sheet_problem
+from grader.assignment.problems import build_problem
+from grader.assignment.scoring import worths
+from grader.assignment.sheet import Sheet
+from grader.assignment.spec import AssignmentSpec
+from grader.bank.drawing import draw_variant
+from grader.bank.library import Library
+from grader.common.content import BUILT_IN
+from grader.language import Language
+from grader.marking.marker import Rules, mark_problem
+from grader.submission.answers import Entry
+from grader.submission.reading import read_answers
+
+library = cache(lambda: Library(BUILT_IN))
+
+
+def mark(answers, follow_through=1, **keys):
+    """`answers` is `part = text | part = text`; exactly those parts are asked."""
+    typed = dict(map(str.strip, answer.split("=", 1)) for answer in answers.split("|"))
+    spec = AssignmentSpec(problem=[{"scenario": "sparrows", "x0": 13, "ask": list(typed)} | keys])
+    problem, _ = build_problem(spec.problem[0], library(), 4, "test")
+    variant = draw_variant(problem, np.random.default_rng(0)).variant
+    worth = worths(spec, [variant])[0]
+    sheet = Sheet("s", (sheet_problem(1, variant, worth, Language()),))
+    read = read_answers([Entry(f"1.{part}", text, 1) for part, text in typed.items()], sheet)
+    return mark_problem(variant, read.by_part, Rules(worth, Language(), 1, follow_through))
+
+
+def outcomes(answers, **keys):
+    return " ".join(part.mistake or part.verdict for part in mark(answers, **keys).parts)
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ("b1 = 0.2702", "correct"),
+        ("b1 = 0.27", "correct"),
+        ("b1 = 0.2715", "correct"),
+        ("b1 = 0.272", "wrong"),
+        ("b1 = 0.3", "wrong"),
+        ("b1 = 177/655", "correct"),
+        ("b1 =", "blank"),
+        ("b1 = about half", "unreadable"),
+        ("se_b1 = 0.0135", "correct"),
+        ("se_b1 = 0.013", "partial"),
+        ("se_b1 = 0.01", "wrong"),
+        ("sse = 0.53", "correct"),  # 19.66 - 19.13
+        ("sse = 0.5590", "correct"),  # with SST as Σy² − nȳ², ȳ = 3.415
+        ("sse = 0.545", "wrong"),  # between the two, where no calculation lands
+        ("df_err = 11.0", "correct"),
+        ("df_err = 11.01", "wrong"),
+        ("df_err = 12", "df_n_minus_1"),
+        ("b1 = -0.2702", "wrong_sign"),
+        ("b1 = 3.60", "x_y_swapped"),
+        ("b1 = 0.2494", "mixed_divisors"),
+        ("r2 = 0.9709", "adjusted_r2"),  # though it is within 0.5 %
+        ("r2 = 0.97", "correct"),
+        ("s = 0.2091", "divided_by_n_minus_1"),  # made in MSE, which is not asked
+        ("ci_b1 = [0.2405, 0.2999]", "correct"),
+        ("ci_b1 = [0.241, 0.300]", "correct"),
+        ("ci_b1 = [0.24, 0.30]", "partial"),
+        ("ci_b1 = 0.270 ± 0.0297", "correct"),
+        ("ci_b1 = 0.27 ± 0.03", "partial"),
+        ("ci_b1 = [0.2438, 0.2967]", "z_for_t"),
+        ("ci_b1 = [0.2405, 0.3100]", "wrong"),
+        ("t_crit = 2.201 | ci_b1 = [0.2438, 0.2967]", "correct z_for_t"),
+        ("ci_mean = [3.719, 4.733]", "mean_and_new_exchanged"),
+        ("residual.3 = 0.1358", "correct"),
+        ("residual.3 = 0.136", "correct"),
+        ("residual.3 = -0.1358", "fitted_minus_observed"),
+        ("line = y = 0.7131 + 0.2702x", "correct"),
+        ("line = y = 0.9 + 0.2702x", "partial"),
+        ("line = y = 0.2702 + 0.7131x", "coefficients_exchanged"),
+    ],
+)
+def test_one_answer(answers, expected):
+    assert outcomes(answers) == expected
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ("b1 = 0.27 | sse = 0.541", "correct correct"),
+        ("b1 = 0.24 | b0 = 1.015", "wrong follow-through"),
+        ("b0 = 1.015 | b1 = 0.24", "follow-through wrong"),
+        ("b1 = 0.24 | b0 = 0.7131", "wrong correct"),
+        ("b1 = 0.24 | b0 = 0.82", "wrong wrong"),  # between the slip and the key
+        ("b1 = 0.24 | b0 = 5.815", "wrong added_for_subtracted"),
+        ("b1 = 0.24 | y_hat = 4.135", "wrong follow-through"),  # through the unasked intercept
+        ("b1 = 0.24 | b0 = | y_hat = 4.135", "wrong blank follow-through"),
+        ("b1 = 0.24 | b0 = 1.015 | line = 1.015 + 0.24x", "wrong follow-through follow-through"),
+        ("b1 = 0.24 | ssr = 16.99", "wrong follow-through"),  # b1 Sxy
+        ("b1 = 0.24 | ssr = 15.09", "wrong follow-through"),  # b1² Sxx
+        ("b1 = 0.24 | ssr = 16.00", "wrong wrong"),  # between the two
+        ("mse = 0.04373 | s = 0.2091", "divided_by_n_minus_1 follow-through"),
+        ("ssr = 0.5247 | sse = 19.13", "ssr_sse_exchanged follow-through"),
+        ("ssr = 19.13 | sse = 0.6269 | mse = 0.05699", "correct wrong follow-through"),
+        ("mse = 4 | s = 2", "wrong wrong"),
+        ("df_err = 11 | mse = 4 | s = 2", "correct wrong wrong"),
+        ("sse = | mse = 4 | s = 2", "blank wrong wrong"),
+        ("mse = 4 | s = 2 | se_b1 = 0.1236", "wrong follow-through follow-through"),  # Sxx is their own
+        ("b1 = 0 | b0 = 3.415", "wrong wrong"),
+        ("b1 = 0.00000001 | b0 = 3.415", "wrong wrong"),
+        ("b1 = 1 | ssr = 70.8", "wrong wrong"),
+        ("ssr = 25 | r2 = 1.272", "wrong follow-through"),
+        ("t_crit = 1.96 | ci_b1 = [0.2438, 0.2967]", "z_for_t follow-through"),
+        ("fitted.3 = 2.1 | residual.3 = 0.1", "partial follow-through"),
+        ("fitted.3 = 2.5 | residual.3 = -0.3 | residual.4 = 0.06553", "wrong follow-through correct"),
+        # F was taken as t², though the book finds F first.
+        ("se_b1 = 0.015 | t_b1 = 18.02 | f = 324.7", "wrong follow-through follow-through"),
+        ("se_b1 = 0.2 | t_b1 = 1.351 | p_b1 = 0.2038 | reject_b1 = b", "wrong" + " follow-through" * 3),
+        ("se_b1 = 0.2 | p_b1 = 0.2 < p < 0.5 | reject_b1 = b", "wrong follow-through follow-through"),
+        ("t_b1 = 20.03 | reject_b1 = b", "correct decision_reversed"),
+        ("p_b1 = 0.4 | reject_b1 = b", "wrong decision_reversed"),  # an invented p buys no decision
+        ("t_b1 = 20.03 | p_b1 = >0.002 | reject_b1 = b", "correct wrong decision_reversed"),
+    ],
+)
+def test_follow_through(answers, expected):
+    assert outcomes(answers) == expected
+
+
+# Against 0.245 the slope has t = 1.870: p = 0.0884 two-sided, and 0.0442 one-sided.
+@pytest.mark.parametrize(
+    ("alternative", "typed", "expected"),
+    [
+        ("two-sided", "0.05 < p < 0.10", "correct"),
+        ("two-sided", "> 0.05", "partial"),
+        ("two-sided", "< 0.05", "wrong"),
+        ("two-sided", "< 1", "wrong"),
+        ("two-sided", "0.04418", "p_halved"),
+        ("two-sided", "0.1", "wrong"),
+        ("greater", "0.025 < p < 0.05", "correct"),
+        ("greater", "0.02 < p < 0.05", "partial"),
+        ("greater", "0.05 < p < 0.10", "p_doubled"),
+        ("greater", "0.0000", "null_value_ignored"),
+        ("less", "> 0.25", "correct"),
+        ("less", "0.04418", "p_wrong_tail"),
+    ],
+)
+def test_p_values(alternative, typed, expected):
+    assert outcomes(f"p_b1 = {typed}", h0_slope=0.245, alternative=alternative) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [("0.0000", "correct"), ("0.000", "correct"), ("0", "partial"), ("<0.05", "partial"), ("1e-12", "wrong")],
+)
+def test_a_tiny_p_value(typed, expected):
+    assert outcomes(f"p_f = {typed}") == expected
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "answers", "expected"),
+    [
+        ({"rel": 0.01}, "sxy = 71.508", "correct"),  # exactly the edge
+        ({"rel": 0.01}, "sxy = 71.5080001", "wrong"),
+        ({"abs": 0.1}, "sxy = 70.7", "correct"),
+        ({"abs": 0.1, "rel": 0.0001}, "sxy = 70.69", "wrong"),
+        ({"rel": 0.00001}, "b1 = 0.2702", "wrong"),
+        ({"rel": 0.00001}, "b1 = 0.270229 | b0 = 0.713", "correct wrong"),
+        ({"rel": 0.001}, "b1 = 0.27 | b0 = 0.7154", "correct follow-through"),
+        ({"rel": 0.01}, "b1 = 0.24 | b0 = 1.02", "wrong follow-through"),
+        ({"rel": 0.01}, "r2 = 0.9709", "correct"),
+        ({"rel": 0.01}, "mse = 0.04373", "divided_by_n_minus_1"),
+        ({"rel": 0.2}, "df_err = 12", "df_n_minus_1"),
+        ({"rel": 0.01}, "ci_b1 = [0.239, 0.302]", "correct"),
+        ({"rel": 0.01}, "p_f = <0.001", "correct"),
+    ],
+)
+def test_an_instructors_tolerance(tolerance, answers, expected):
+    assert outcomes(answers, tolerance=tolerance) == expected
+
+
+def test_software_gets_no_allowance_for_rounding_on_the_way():
+    assert outcomes("sse = 0.5300", method="software") == "wrong"
+    assert outcomes("sse = 0.5247", method="software") == "correct"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"), [("2.042", "correct"), ("2.021", "correct"), ("2.000", "wrong")]
+)
+def test_neighbouring_table_rows_count_above_30_df(tmp_path, typed, expected):
+    table = tmp_path / "35-df.csv"
+    table.write_text("x,y\n" + "".join(f"{x},{x + x * x % 7}\n" for x in range(37)))
+    assert outcomes(f"t_crit = {typed}", scenario=None, data=str(table)) == expected
+
+
+def test_a_key_of_zero_accepts_float_noise(tmp_path):
+    table = tmp_path / "through-the-origin.csv"
+    table.write_text("x,y\n1,2\n2,1\n3,2\n4,5\n")
+    keys = {"scenario": None, "data": str(table), "method": "software"}
+    assert outcomes("b0 = -4.441e-16", **keys) == "correct"
+    assert outcomes("b0 = 0.01", **keys) == "wrong"
+
+
+def test_less_credit_for_follow_through_and_the_slip_is_named():
+    slope, intercept = mark("b1 = 0.24 | b0 = 1.015", follow_through=0.5).parts
+    assert (slope.score, intercept.score, intercept.follows_from) == (0, 0.5, ("1.b1",))
+    assert "1.b1" in intercept.message
+
+
+def test_follow_through_never_scores_below_a_later_rule():
+    # The intercept from this slope is off, but the prediction at the mean of x is still within 0.5 %.
+    assert mark("b1 = 0.24 | y_hat = 3.535", follow_through=0, x0=10.5).parts[1].score == 1
+
+
+def test_the_other_reading_of_a_comma_is_reported():
+    marked = mark("b0 = 68.78 | b1 = 1,303", scenario="blood-pressure")
+    assert (marked.parts[1].verdict, marked.misread) == ("wrong", ("1.b1",))
