@@ -74,7 +74,7 @@ def _steps(field: Field, worked: WorkedPart, book: Book, language: Language) -> 
     if worked.explanation:
         yield {
             "id": "" if worked.steps else field.part.id,
-            "title": [],
+            "title": [] if worked.steps else pieces(field.question.prompt, language, book),
             "explanation": pieces(worked.explanation, language, book),
             "tables": [],
             "sides": [],

@@ -13,11 +13,13 @@ from grader.views.sheet import shown_sheet
 from grader.views.sheet_pdf import sheet_pdf
 
 SHEET = "sheet.pdf"
+# Joining takes memory for every sheet, so a larger class is printed from several files.
+SHEETS_A_FILE = 1000
 
 
-def class_file(folder: Path) -> Path:
+def class_file(folder: Path, number: int = 1) -> Path:
     """It shows everyone's name and data, so it is kept out of the handouts."""
-    return folder / "private" / "class-sheets.pdf"
+    return folder / "private" / ("class-sheets.pdf" if number == 1 else f"class-sheets-{number}.pdf")
 
 
 def keys_folder(folder: Path) -> Path:
@@ -30,7 +32,7 @@ def has_pdfs(folder: Path) -> bool:
 
 def remove_printouts(folder: Path) -> None:
     """All that was made from the variants and lies outside `handouts/`."""
-    class_file(folder).unlink(missing_ok=True)
+    _remove_class_files(folder)
     for made in (
         keys_folder(folder),
         *(folder / "results" / "exports" / name for name in ("handouts", "keys")),
@@ -38,7 +40,8 @@ def remove_printouts(folder: Path) -> None:
         shutil.rmtree(made, ignore_errors=True)
 
 
-def write_pdfs(assignment: Assignment, progress: Progress) -> None:
+def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
+    """Returns the files to print the class from."""
     folder, language = assignment.folder, assignment.language
 
     def write(student: str) -> Path:
@@ -48,6 +51,15 @@ def write_pdfs(assignment: Assignment, progress: Progress) -> None:
         return path
 
     # If this run is cut short, no file that lacks the newest students is left to be printed.
-    class_file(folder).unlink(missing_ok=True)
+    _remove_class_files(folder)
     sheets = compile_all(write, list(assignment.enrolments), "Making PDFs", progress)
-    write_whole(class_file(folder), joined(sheets))
+    files = []
+    for number, start in enumerate(range(0, len(sheets), SHEETS_A_FILE), 1):
+        files.append(class_file(folder, number))
+        write_whole(files[-1], joined(sheets[start : start + SHEETS_A_FILE]))
+    return files
+
+
+def _remove_class_files(folder: Path) -> None:
+    for path in class_file(folder), *class_file(folder).parent.glob("class-sheets-[0-9]*.pdf"):
+        path.unlink(missing_ok=True)

@@ -58,9 +58,9 @@ def generate(
         (folder / "submissions").mkdir(exist_ok=True)
         map_all(lambda student: write_handout(assignment, student), everyone, "Writing handouts", progress)
         if pdf or printouts.has_pdfs(folder):
-            printouts.write_pdfs(assignment, progress)
+            to_print = ", ".join(map(str, printouts.write_pdfs(assignment, progress)))
             notes.append(
                 f"{'Print' if pdf else 'The PDFs were brought up to date. Print'} the class from "
-                f"{printouts.class_file(folder)}. The answer keys are in {printouts.keys_folder(folder)}."
+                f"{to_print}. The answer keys are in {printouts.keys_folder(folder)}."
             )
     return replace(enrolled, notes=(*notes, *enrolled.notes))

@@ -151,6 +151,16 @@ def test_each_student_starts_on_a_fresh_leaf(tmp_path):
     assert owners == [{"s001"}, set(), {"s002"}, set(), {"s003"}, set()]
 
 
+def test_a_large_class_is_printed_from_several_files(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.views.printouts.SHEETS_A_FILE", 2)
+    Classroom(tmp_path, problem(exercise="fit-line", ask=["b1"]))
+    generate(tmp_path, pdf=True)
+    assert len(pages(tmp_path / "private/class-sheets.pdf")) == 4
+    assert "s003" in pages(tmp_path / "private/class-sheets-2.pdf")[0]
+    generate(tmp_path, start_over=True)
+    assert not list(tmp_path.rglob("*.pdf"))
+
+
 def test_no_pdf_is_left_out_of_date(tmp_path):
     room = Classroom(tmp_path, 'title = "Before"\n' + problem(exercise="fit-line", ask=["b1"]), count=1)
     assert not list(tmp_path.rglob("*.pdf"))
