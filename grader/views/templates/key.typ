@@ -9,7 +9,7 @@
   if shown.more != "" { small(shown.more) }
 })
 
-#let worked-step(step) = block(breakable: step.tables.len() > 0, above: 1.2em, {
+#let worked-step(step) = block(breakable: step.tables.len() > 1, above: 1.2em, {
   if step.id != "" { part-id(step.id); h(0.5em) }
   [#strong(prose(step.title)) #prose(step.explanation)]
   step.tables.map(worked-table).join()
