@@ -106,7 +106,9 @@ class Calculations:
         if self.size == 1:
             return key
         ways = []
-        for route in step.shortcuts if name in self.shortcuts else step.routes:
+        # Shortcuts are for work straight through the book, not for mixing with a calculator's results.
+        usual = [route for route in step.routes if route in step.forward] if self.shortcuts else step.routes
+        for route in step.shortcuts if name in self.shortcuts else usual:
             try:
                 ways.append(key if self._gives_key(route) else self._by_route(route, step.rank))
             except Undefined:
