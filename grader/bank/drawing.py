@@ -11,11 +11,10 @@ from numpy.random import Generator
 
 from grader.bank.data import draw_data, subsample
 from grader.bank.errors import Unusable
-from grader.bank.exercise import Choices
 from grader.bank.given import given_values
 from grader.bank.patterns import confirm_pattern, unusual_row
 from grader.bank.printing import plain_decimal
-from grader.bank.problem import Problem
+from grader.bank.problem import Plan, Problem
 from grader.bank.shuffles import with_shuffles
 from grader.bank.variant import Draw, Variant
 from grader.bank.vetting import Flaw, check_usable, flaws
@@ -23,7 +22,6 @@ from grader.common.errors import GraderError
 from grader.formulas.tree import Apply, Constant
 from grader.solver.arithmetic import leading_place
 from grader.solver.keys import Undefined
-from grader.solver.settings import Settings
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import Data
 
@@ -49,19 +47,20 @@ class Drawn:
 
 def draw_variant(problem: Problem, rng: Generator) -> Drawn:
     settled = "no case fits"
-    for case in rng.permutation(list(problem.scenarios_by_case)).tolist():
-        try:
-            return _draw_case(problem, case, _pick_settings(problem, case, rng), rng)
-        except Unusable as cause:
-            settled = str(cause)
+    for case in _shuffled(list(problem.plans), rng):
+        for plan in _shuffled(problem.plans[case], rng):
+            try:
+                return _draw_case(problem, case, plan, rng)
+            except Unusable as cause:
+                settled = str(cause)
     raise GraderError(f"{problem.name}: no usable variant can be made: {settled}")
 
 
-def _draw_case(problem: Problem, case: str, settings: Settings, rng: Generator) -> Drawn:
+def _draw_case(problem: Problem, case: str, plan: Plan, rng: Generator) -> Drawn:
     flawed: list[Variant] = []
-    for tries, variant in _usable_draws(problem, case, settings, rng):
+    for tries, variant in _usable_draws(problem, case, plan, rng):
         patient = len(flawed) < PATIENCE or problem.shared
-        waived = frozenset() if patient else _inescapable(problem, case, settings)
+        waived = frozenset() if patient else _inescapable(problem, case, plan)
         if all(flaw in waived for flaw in flaws(variant)):
             return Drawn(variant, tries, _all_flaws(variant) if waived else ())
         flawed.append(variant)
@@ -74,28 +73,26 @@ def _all_flaws(variant: Variant) -> tuple[Flaw, ...]:
 
 
 @lru_cache(maxsize=256)
-def _inescapable(problem: Problem, case: str, settings: Settings) -> frozenset[Flaw]:
+def _inescapable(problem: Problem, case: str, plan: Plan) -> frozenset[Flaw]:
     """From draws of its own, so that it is the same whichever student needs it first."""
     common: frozenset[Flaw] | None = None
-    for tries, variant in _usable_draws(problem, case, settings, np.random.default_rng(0)):
+    for tries, variant in _usable_draws(problem, case, plan, np.random.default_rng(0)):
         common = frozenset(flaws(variant)) if common is None else common.intersection(flaws(variant))
         if not common or tries > MOST_DRAWS // 2:
             break
     return common or frozenset()
 
 
-def _usable_draws(
-    problem: Problem, case: str, settings: Settings, rng: Generator
-) -> Iterator[tuple[int, Variant]]:
+def _usable_draws(problem: Problem, case: str, plan: Plan, rng: Generator) -> Iterator[tuple[int, Variant]]:
     """Raises the commonest cause if no draw is usable."""
     causes: Counter[str] = Counter()
     most = MOST_DRAWS_ON_SHARED_DATA if problem.shared else MOST_DRAWS
-    scenarios = rng.permutation(problem.scenarios_by_case[case]).tolist()
+    scenarios = _shuffled(plan.scenarios, rng)
     held = _held_picks(problem, case, rng)
     for tries in range(1, most + 1):
         scenario = scenarios[(tries - 1) // DRAWS_PER_SCENARIO % len(scenarios)]
         try:
-            variant = _draw_once(problem, Draw(scenario, case, _NO_DATA, settings, held), rng)
+            variant = _draw_once(problem, Draw(scenario, case, _NO_DATA, plan.settings, held), rng)
         except Unusable as cause:
             causes[str(cause)] += 1
             continue
@@ -106,10 +103,8 @@ def _usable_draws(
         raise Unusable(causes.most_common(1)[0][0])
 
 
-def _pick_settings(problem: Problem, case: str, rng: Generator) -> Settings:
-    choices = problem.recipes[case].settings
-    picked = {name: _pick(getattr(choices, name), rng) for name in Choices.model_fields}
-    return Settings(**picked | problem.settings.model_dump(exclude_unset=True))
+def _shuffled(items: Sequence[T], rng: Generator) -> list[T]:
+    return [items[position] for position in rng.permutation(len(items))]
 
 
 def _pick(items: Sequence[T], rng: Generator) -> T:
@@ -128,39 +123,35 @@ def _held_picks(problem: Problem, case: str, rng: Generator) -> dict[str, str]:
     return held
 
 
-def _draw_once(problem: Problem, plan: Draw, rng: Generator) -> Variant:
-    """`plan` has what is settled before the data."""
-    recipe, settings = problem.recipes[plan.case], plan.settings
+def _draw_once(problem: Problem, start: Draw, rng: Generator) -> Variant:
+    """`start` has what is settled before the data."""
+    recipe, settings = problem.recipes[start.case], start.settings
     if problem.table is None:
-        data = draw_data(recipe.draw, problem.scenarios[plan.scenario], problem.precision, rng)
+        data = draw_data(recipe.draw, problem.scenarios[start.scenario], problem.precision, rng)
     else:
         data = subsample(problem.table, recipe.draw.sample, rng) if recipe.draw.sample else problem.table
     if settings.x0 is None and "x0" not in recipe.values:
         settings = settings.model_copy(update={"x0": _usual_x0(data, rng)})
-    variant = Variant(problem, Draw(plan.scenario, plan.case, data, settings))
+    variant = Variant(problem, Draw(start.scenario, start.case, data, settings))
     try:
-        variant = _with_values(with_shuffles(_with_unusual_row(variant), rng), plan.values, rng)
+        variant = _with_values(with_shuffles(_with_unusual_row(variant), rng), start.values, rng)
         _check_required(variant)
         variant = _as_shown(variant, rng)
         check_usable(variant)
     except Undefined as cause:
-        undefined = f"a drawn value or a printed summary is undefined ({cause})."
+        undefined = f"`{cause}` is undefined." if str(cause).isidentifier() else "a value is undefined."
         raise Unusable(" ".join([undefined, *_causes(variant)])) from None
     except Unusable as cause:
-        raise Unusable(" ".join([f"{cause}.", *(_causes(variant) if problem.table else ())])) from None
+        raise Unusable(f"{cause}.") from None
     return variant
 
 
 def _causes(variant: Variant) -> Iterator[str]:
-    if len(set(variant.draw.data.x)) > 1:
-        yield from map(str, causes_of_undefined(variant.data_keys))
-    if "ss_pure" not in variant.data_keys and variant.asked & {
-        "ss_pure",
-        "ss_lof",
-        "f_lof",
-        "p_lof",
-        "bartlett",
-    }:
+    keys = variant.data_keys
+    if "b1" in keys:
+        yield from map(str, causes_of_undefined(keys))
+    sources = (keys.method.sources(asked) | {asked} for asked in variant.recipe.ask)
+    if "ss_pure" not in keys and any(names & {"ss_pure", "df_pure", "df_lof"} for names in sources):
         yield "These data have no replicates."
 
 

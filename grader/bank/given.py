@@ -4,6 +4,7 @@ from grader.bank import r_listing, sas_listing
 from grader.bank.errors import Unusable
 from grader.bank.exercise import Digits, Exhibit
 from grader.bank.printing import plain_decimal, to_decimals, to_figures
+from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.solver.keys import Printed
 
@@ -22,6 +23,8 @@ def given_values(variant: Variant) -> dict[str, Printed]:
         if exhibit.kind in _LISTINGS:
             given |= _listed(variant, exhibit)
         elif exhibit.kind == "observations":
+            if not exhibit.row and variant.data_keys.rows > LONGEST_PRINTED_TABLE:
+                raise Unusable(f"a table of each observation takes at most {LONGEST_PRINTED_TABLE} of them")
             given |= {name: _printed(variant, name, Digits()) for name in "xy" if name in exhibit.columns}
     return given
 

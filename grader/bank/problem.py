@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.library import Library
@@ -22,6 +24,13 @@ from grader.tables.records import Data
 
 # Read off each draw for the formulas that name them: the most unusual row, and a permutation plot's tails.
 MEASURED = ("unusual_row", "shuffles_high", "shuffles_low")
+
+
+class Plan(NamedTuple):
+    """Settings, and the scenarios that fit them."""
+
+    settings: Settings
+    scenarios: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +68,10 @@ class Problem:
         return self.table is not None and not any(recipe.draw.sample for recipe in self.recipes.values())
 
     @cached_property
-    def scenarios_by_case(self) -> dict[str, list[str]]:
-        """The cases that some scenario fits, each with those scenarios."""
-        fitting = {
-            case: [name for name, scenario in self.scenarios.items() if self._fits(scenario, recipe)]
-            for case, recipe in self.recipes.items()
-        }
-        return {case: names for case, names in fitting.items() if names}
+    def plans(self) -> dict[str, list[Plan]]:
+        """The cases that some scenario fits, each with its choices of settings."""
+        plans = {case: list(self._plans(recipe)) for case, recipe in self.recipes.items()}
+        return {case: found for case, found in plans.items() if found}
 
     @cached_property
     def names_used(self) -> frozenset[str]:
@@ -96,12 +102,14 @@ class Problem:
                     raise GraderError(f"{self.name}: ask: `{asked}` is asked twice.")
                 if asked in recipe.given and not self.part_spec(asked).options:
                     raise GraderError(f"{self.name}: ask: `{asked}` is printed on the sheet, as `given`.")
-        if not self.scenarios_by_case:
-            conditions = (condition.text for recipe in self.recipes.values() for condition in recipe.where)
-            needs = ", ".join(dict.fromkeys(conditions))
+        if not self.plans:
+            by_case = (condition for recipe in self.recipes.values() for condition in recipe.where)
+            needs = ", ".join(dict.fromkeys(condition.text for condition in self.exercise.where or by_case))
             raise GraderError(f"{self.name}: no scenario fits this exercise, which needs: {needs}.")
 
     def _check_shown(self, recipe: Recipe) -> None:
+        if recipe.draw.sample and self.table is None:
+            raise GraderError(f"{self.name}: draw.sample: a sample needs a scenario with a table of data.")
         self.book.check_names(recipe.given, f"{self.name}: given")
         for name in recipe.given:
             if name not in COLUMNS and (name not in self.book or self.book[name].kind not in _PRINTABLE):
@@ -139,8 +147,16 @@ class Problem:
             formulas += [form for mistake in spec.mistakes.values() for form in mistake.formula]
             yield from ((f"part.{name}", formula) for formula in formulas if formula)
 
-    def _fits(self, scenario: Scenario, recipe: Recipe) -> bool:
-        keys = Keys(self.book, Data((), ()), facts(scenario), hide_data=True)
+    def _plans(self, recipe: Recipe) -> Iterator[Plan]:
+        choices, fixed = dict(recipe.settings), self.settings.model_dump(exclude_unset=True)
+        picks = (dict(zip(choices, picked, strict=True)) for picked in product(*choices.values()))
+        for settings in dict.fromkeys(Settings(**picked | fixed) for picked in picks):
+            fitting = (name for name in self.scenarios if self._fits(self.scenarios[name], settings, recipe))
+            if scenarios := tuple(fitting):
+                yield Plan(settings, scenarios)
+
+    def _fits(self, scenario: Scenario, settings: Settings, recipe: Recipe) -> bool:
+        keys = Keys(self.book, Data((), ()), settings.constants() | facts(scenario), hide_data=True)
         return all(map(keys.holds, recipe.where))
 
 

@@ -10,12 +10,12 @@ from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Listing
 from grader.bank.listings import HIDDEN, entry, right_aligned, variable_name
 from grader.bank.printing import to_decimals
+from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.language import Language
 from grader.solver.keys import Keys, Printed
 
 WIDTH = 76
-MOST_ROWS = 60
 
 _DECIMALS = {
     0: ("n", "df_reg", "df_err", "df_total"),
@@ -31,8 +31,8 @@ def entries(keys: Keys) -> dict[str, Printed]:
 
 def observation_entries(keys: Keys) -> dict[str, Printed]:
     """Those that keys may rest on. The other columns are there to be told apart from them."""
-    if keys.rows > MOST_ROWS:
-        raise Unusable(f"a listing of each observation takes at most {MOST_ROWS} of them")
+    if keys.rows > LONGEST_PRINTED_TABLE:
+        raise Unusable(f"a listing of each observation takes at most {LONGEST_PRINTED_TABLE} of them")
     distances = tuple(to_decimals(distance, 3) for distance in keys.number("cooks_d"))
     return {"cooks_d": distances} | {name: _number(keys[name], 4) for name in ("y_hat", "se_mean")}
 

@@ -17,7 +17,7 @@ ORDERED = AfterValidator(_ordered)
 Between = Annotated[tuple[float, float], ORDERED]
 
 # What a scenario lets conditions ask. None holds for an instructor's table unless they say so.
-FACTS = ("assigned", "zero_meaningful", "near_origin")
+FACTS = ("assigned", "zero_meaningful", "near_origin", "trend")
 
 
 class Variable(Document):
@@ -45,6 +45,12 @@ class Scenario(Document):
     centre: Between | None = None  # the mean of y in the middle of x's range
     table: str | None = None  # a file of real data beside the scenario, in place of drawn data
     credit: str = ""
+
+    @property
+    def trend(self) -> int:
+        """1 where every drawn line rises, -1 where every one falls, and otherwise 0."""
+        low, high = self.slope or (0, 0)
+        return (low > 0) - (high < 0)
 
     @model_validator(mode="after")
     def _can_be_drawn(self) -> "Scenario":

@@ -34,7 +34,7 @@ class Flaw(NamedTuple):
 
 
 def check_usable(variant: Variant) -> None:
-    """Every part must have an answer."""
+    """Every part must have an answer. Raises `Unusable` or `Undefined`."""
     if sum(part.row is not None for part in variant.parts) > MOST_ROWS_ASKED:
         raise Unusable(
             "a value for each of so many observations is too much to ask; name rows, as in `residual.3`"
@@ -43,7 +43,7 @@ def check_usable(variant: Variant) -> None:
         if part.row and part.row > variant.keys.rows:
             raise Unusable(f"`{part.name}` is past the last of the {variant.keys.rows} observations")
         if part.quantity and part.quantity not in variant.keys:
-            raise Unusable(f"`{part.name}` is undefined")
+            raise Undefined(part.quantity)
         right = len(variant.right_options(part)) if part.options else None
         if right is not None and not 1 <= right <= (len(part.options) - 1 if part.spec.multiple else 1):
             raise Unusable(f"`{part.name}` has {right} right options of {len(part.options)}")
