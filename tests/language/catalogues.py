@@ -1,0 +1,76 @@
+"""The English that each catalogue must cover.
+
+`python -m tests.language.catalogues CODE` prints the entries that a language lacks, ready to fill in.
+"""
+
+import ast
+import json
+import sys
+import tomllib
+from functools import cache
+
+import jinja2
+
+from grader.bank.library import Library
+from grader.bank.texts import exercise_texts, scenario_texts
+from grader.language import HERE, catalogue_folders
+
+
+def _in_python(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        called = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
+        if called in ("Message", "say") and node.args and isinstance(node.args[0], ast.Constant):
+            yield node.args[0].value
+
+
+def _in_template(path):
+    for call in jinja2.Environment().parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
+        if getattr(call.node, "name", "") == "say" and isinstance(call.args[0], jinja2.nodes.Const):
+            yield call.args[0].value
+
+
+def _program():
+    for path in sorted(HERE.parent.rglob("*.py")):
+        yield from _in_python(path)
+    for path in sorted(HERE.parent.rglob("*.html")):
+        yield from _in_template(path)
+
+
+def _book(library):
+    for quantity in library.book.quantities.values():
+        if quantity.kind != "condition":
+            yield from filter(
+                None, [quantity.name, quantity.step, *(m.hint for m in quantity.mistakes.values())]
+            )
+
+
+def _bank(library):
+    for scenario in library.scenarios.values():
+        yield from scenario_texts(scenario)
+    for name in library.exercise_paths:
+        yield from (text for _, text in exercise_texts(library.exercise(name)))
+
+
+@cache
+def english():
+    """By catalogue folder. A text that several use belongs to the first."""
+    library, seen, found = Library(), set(), {}
+    for folder, texts in zip(catalogue_folders(), [_program(), _book(library), _bank(library)], strict=True):
+        found[folder] = [text for text in dict.fromkeys(texts) if text not in seen]
+        seen.update(found[folder])
+    return found
+
+
+def entries(folder, code):
+    path = folder / f"{code}.toml"
+    return tomllib.loads(path.read_text("utf-8")).get("text", {}) if path.exists() else {}
+
+
+if __name__ == "__main__":
+    for folder, texts in english().items():
+        print(f"\n# {folder / sys.argv[1]}.toml")
+        have = entries(folder, sys.argv[1])
+        print(
+            *(f'{json.dumps(text, ensure_ascii=False)} = ""' for text in texts if not have.get(text)),
+            sep="\n",
+        )
