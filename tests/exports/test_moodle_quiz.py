@@ -132,7 +132,7 @@ def test_correct_work_scores_and_each_mistake_gets_its_hint(tmp_path, exercise):
 
 
 def test_a_variant_whose_ranges_would_pass_a_mistake_is_drawn_anew(tmp_path):
-    quiz = Quiz(tmp_path, problem(exercise="full-analysis"), count=16)
+    quiz = Quiz(tmp_path, problem(exercise="with-software", ask=["s", "ci_b1"]), count=16)
     assert len(quiz.questions) == 16
     assert "drawn anew" in quiz.notes and "cannot tell" not in quiz.notes
     check_quiz(quiz)
@@ -188,6 +188,12 @@ def test_points_become_whole_weights_and_a_tiny_p_may_be_zero(tmp_path, own_tabl
     assert [gap.weight for gap in quiz.questions[0].gaps] == [3, 1, 1, 2]
     assert "maximum mark 3.5" in quiz.notes
     assert quiz.questions[0].gaps[-1].enter(0).credit == 1
+
+
+@pytest.mark.usefixtures("own_table")
+def test_r_squared_may_be_a_percentage(tmp_path):
+    (question,) = Quiz(tmp_path, problem(data="t.csv", ask=["r2"])).questions
+    assert [question.gaps[0].enter(answer).credit for answer in ("0.9939", "99.39", "9.939")] == [1, 1, 0]
 
 
 def test_a_tolerance_that_passes_a_mistake_is_reported(tmp_path, own_table):

@@ -50,10 +50,10 @@ class Metadata(_Record):
     def visibility(self, wanted: Visibility, late: Late | None, student: str) -> Visibility:
         """A student who may hand in after the others must not get the keys when they do."""
         usual, own = (dates.closing for dates in self._dates())
-        deadline = late.extensions.get(student, late.deadline) if late else None
-        if usual and deadline and not deadline.tzinfo:
-            deadline = deadline.replace(tzinfo=usual.tzinfo)
-        has_longer = usual and any(time and time > usual for time in (own, deadline))
+        extension = late.extensions.get(student) if late else None
+        if usual and extension and not extension.tzinfo:
+            extension = extension.replace(tzinfo=usual.tzinfo)
+        has_longer = usual and any(time and time > usual for time in (own, extension))
         return "after_published" if wanted == "after_due_date" and has_longer else wanted
 
     def _dates(self) -> tuple[Dates, Dates]:

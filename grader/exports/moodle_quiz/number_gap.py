@@ -86,12 +86,15 @@ def number_gap(
     clashes = [m.code for m in mistakes if any(m.core.meets(each) for each in (*right, *rare))]
     # As in `grade`, a shortcut that magnifies rounding does not excuse a named mistake.
     right += [each for each in rare if not any(m.core.meets(each) for m in mistakes)]
+    # An R² above 1 is a percentage.
+    shares = [*right, *near] if variant.problem.book[quantity].scale == "share" else []
+    later = [*rare, *near, *(Stretch(100 * low, 100 * high) for low, high in shares if 100 * low > 1)]
     more_digits = language.say("This is right as far as it goes. Give more digits.")
     alternatives = [
         _shown_key(key, right[0], figures),
         *(Alternative(each.written(), 100) for each in _without_repeats(right)),
         *(Alternative(each.written(), 0, mistake.hint) for each, mistake in _recognised(mistakes)),
-        *(Alternative(each.written(), 100) for each in _without_repeats([*rare, *near], after=right)),
+        *(Alternative(each.written(), 100) for each in _without_repeats(later, after=right)),
         *(Alternative(each.written(), 50, more_digits) for each in _points(_roundings(key, 2)) if near),
         Alternative("*", 0, language.say("This is not right, and it matches none of the usual mistakes.")),
     ]

@@ -28,10 +28,13 @@ _CLASSES = {
     "steps": "list-unstyled",
     "equation": "d-flex flex-wrap align-items-baseline",
 }
+_MATHS_FONTS = "Cambria Math,STIX Two Math,Latin Modern Math,DejaVu Math TeX Gyre,math"
 _STYLES = {
     "<caption>": '<caption style="caption-side:top;white-space:nowrap">',
     "<pre ": '<pre style="white-space:pre;overflow-x:auto" ',
-    "<math>": '<math style="math-style:normal">',
+    # In a font that is not made for maths, the bar of x̄ can vanish into the letter.
+    "<math>": f'<math style="math-style:normal;font-family:{_MATHS_FONTS}">',
+    '<mo stretchy="true">': '<mo stretchy="true" style="padding-bottom:.14em">',
 }
 
 
@@ -68,7 +71,8 @@ def cloze_question(
         gap_text(gap, weight, with_feedback=level != "scores")
         for (gap, _), weight in zip(shares, weights, strict=True)
     )
-    page = without_gaps(_restyled(macros["question"](shown, exhibits, asked, _GAP)))
+    has_numbers = any(gap.type == "NUMERICAL" for gap, _ in shares)
+    page = without_gaps(_restyled(macros["question"](shown, exhibits, asked, has_numbers, _GAP)))
     worked = worked_parts(variant, language, worths) if level == "full" else ()
     solution = macros["solution"]([each for each in worked if gaps[each.part.name]], shown.book)
     return ClozeQuestion(re.sub(str(_GAP), lambda _: next(written), page), files, _restyled(solution).strip())
