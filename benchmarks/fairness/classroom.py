@@ -58,10 +58,14 @@ def marked_sheets(
             yield Marked(kind, handout, key, attempt, source.student, results[handout.student])
 
 
+def hand_in(folder: Path, handout: Handout, attempt: Attempt) -> None:
+    lines = [f"1.{part} = {answer.typed}\n" for part, answer in attempt.answers.items()]
+    path = folder / "submissions" / f"{handout.student}.txt"
+    path.write_text("".join([f"student = {handout.student}\n", *lines]), "utf-8")
+
+
 def _graded(folder: Path, handouts: list[Handout], attempts: list[Attempt]) -> dict[str, StudentResult]:
     for handout, attempt in zip(handouts, attempts, strict=True):
-        lines = [f"1.{part} = {answer.typed}\n" for part, answer in attempt.answers.items()]
-        path = folder / "submissions" / f"{handout.student}.txt"
-        path.write_text("".join([f"student = {handout.student}\n", *lines]), "utf-8")
+        hand_in(folder, handout, attempt)
     shutil.rmtree(folder / "results", ignore_errors=True)
     return {student.id: student for student in grade(folder, feedback=False).results.students}

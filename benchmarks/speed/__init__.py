@@ -1,0 +1,1 @@
+"""Whole-process timings, beside a plain statsmodels script."""
