@@ -66,6 +66,12 @@ def _slope_from_raw_sums(w: Working) -> float:
     return top / w.jot(w.n * raw(w.x, w.x) - fsum(w.x) ** 2)
 
 
+def _sse_from_raw_sums(w: Working) -> float:
+    """The sheet says not to round a coefficient that multiplies a raw sum. It is still typed rounded."""
+    full = w.in_full()
+    return raw(w.y, w.y) - full["b0"] * fsum(w.y) - full["b1"] * raw(w.x, w.y)
+
+
 def _fitted(w: Working, x: float) -> float:
     return w.jot(w["b0"] + w.jot(w["b1"] * x))
 
@@ -158,7 +164,7 @@ ANOVA: dict[str, dict[str, Route]] = {
         "SST − SSR": lambda w: w["sst"] - w["ssr"],
         "SST − b1 Sxy": lambda w: w["sst"] - w.jot(w["b1"] * w["sxy"]),
         "(1 − r²) SST": lambda w: w.jot(1 - w.jot(w["r"] ** 2)) * w["sst"],
-        "raw sums": lambda w: raw(w.y, w.y) - w["b0"] * fsum(w.y) - w["b1"] * raw(w.x, w.y),
+        "raw sums": _sse_from_raw_sums,
     },
     "mse": {"definition": lambda w: w["sse"] / (w.n - 2)},
     "s": {"definition": lambda w: root(w["mse"])},

@@ -1,7 +1,7 @@
 """One student's scrap paper: each quantity is worked out once, by one route, and then reused."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from random import Random
@@ -69,7 +69,7 @@ class Working:
         self.x, self.y, self.n = handout.x, handout.y, len(handout.x)
         self.pairs = list(zip(self.x, self.y, strict=True))
         self.taken: dict[str, str] = {}
-        self._routes, self._known = routes, dict(wrong or {})
+        self._routes, self._wrong, self._known = routes, wrong, dict(wrong or {})
         self._open: set[str] = set()
         self._rng = Random(habits.seed)
 
@@ -99,6 +99,10 @@ class Working:
             self.taken[quantity] = name
             return self._perhaps_rounded(value, self.habits.named)
         raise _Circular
+
+    def in_full(self) -> "Working":
+        """The same work, errors included, with every digit kept."""
+        return Working(self.handout, self._routes, replace(self.habits, named=0, unnamed=0), self._wrong)
 
     def jot(self, value: float) -> float:
         """An intermediate result that has no name, as the student writes it down."""
