@@ -1,0 +1,72 @@
+"""The built-in exercises, scenarios and assignments."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from grader.bank.display import display
+from grader.language import PLACEHOLDER, Language
+from grader.workflows.init import READY_MADE
+from tests.bank.bank_support import BANK, bank_problem, drawn
+from tests.classroom import Classroom, problem
+
+EXERCISES = sorted(BANK.exercise_paths)
+MANUAL = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text("utf-8")
+
+
+def test_the_worked_answers_to_the_whole_bank_earn_full_marks(tmp_path):
+    room = Classroom(tmp_path, "".join(problem(exercise=name) for name in EXERCISES), count=1)
+    room.submit("s001", room.key("s001"))
+    assert [part.id for part in room.grade()["s001"].parts if part.verdict != "correct"] == []
+    assert room.notes == ()
+
+
+@pytest.mark.parametrize("path", sorted(READY_MADE.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_ready_made_assignment_generates_cleanly(tmp_path, path):
+    assert Classroom(tmp_path, path.read_text("utf-8"), count=3).notes == ()
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_every_case_is_worth_the_points_in_the_manual(name):
+    found = bank_problem(name)
+    totals = {sum(found.part_spec(asked).points for asked in recipe.ask) for recipe in found.recipes.values()}
+    assert totals == {int(re.search(rf"^\| `{name}` \|.*\| (\d+) \|$", MANUAL, re.MULTILINE)[1])}
+    assert set(found.plans) == set(found.recipes)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_every_part_is_explained_and_every_option_teaches(name):
+    for part in bank_problem(name).exercise.part.values():
+        assert part.step or not (part.options or part.formula or part.within)
+        for option in part.options:
+            assert option.when and option.mistake and option.hint
+            assert not PLACEHOLDER.search(option.hint)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_variant_can_be_shown_with_decimal_commas_and_a_b_notation(name):
+    variant = drawn(bank_problem(name)).variant
+    shown = display(variant, Language("da", "a-b"))
+    texts = [*shown.paragraphs, *(text for q in shown.questions for text in (q.prompt, *q.options))]
+    assert len(shown.questions) == len(variant.parts)
+    assert not any("{" in piece for text in texts for piece in text if isinstance(piece, str))
+
+
+def test_no_kind_of_scenario_is_the_better_guess():
+    made_up = [scenario for scenario in BANK.scenarios.values() if not scenario.table]
+    kinds = Counter((s.assigned, s.zero_meaningful, s.trend) for s in made_up)
+    assert len(kinds) == 8 and len(set(kinds.values())) == 1
+    assert all((s.x.range[0] == 0) == s.zero_meaningful for s in made_up)
+    assert all(f"| `{name}` |" in MANUAL for name in BANK.scenarios)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "quantity", "published"),
+    [("sparrows", "b1", 0.27), ("blood-pressure", "ms_pure", 7.82), ("fuel", "b1", 0.7783476)],
+)
+def test_the_textbook_tables_give_the_published_figures(scenario, quantity, published):
+    variant = drawn(bank_problem("from-summaries", scenario)).variant
+    assert variant.data_keys.number(quantity) == pytest.approx(published, rel=1e-3)
+    assert variant.scenario.credit
