@@ -28,10 +28,11 @@ FAR_PASSES = Claim("Answers 8 % off that are called correct")
 COPY_UNTRACED = Claim("Classmates' sheets that are not traced")
 COPY_EARNS = Claim("Data-dependent points that a classmate's sheet earns", 0.05)
 HONEST_FLAGGED = Claim("Students flagged who did not copy")
+UNGRADED = Claim("Sheets that get no grade")
 
 CLAIMS = (
     *(HONEST_LOSES, MISTAKE_EARNS, MISTAKE_UNNAMED, MISTAKE_SPREADS, SLIP_COST, SMALL_SLIP_COST),
-    *(FAR_PASSES, COPY_UNTRACED, COPY_EARNS, HONEST_FLAGGED),
+    *(FAR_PASSES, COPY_UNTRACED, COPY_EARNS, HONEST_FLAGGED, UNGRADED),
 )
 
 
@@ -97,6 +98,7 @@ def scoring_cases(sheet: Marked, marks: Marks) -> Iterator[Case]:
 
 def diagnosis_cases(sheet: Marked) -> Iterator[Case]:
     """The claims about naming mistakes and tracing copies, which a plain grader does not attempt."""
+    yield Case(UNGRADED, sheet.result.status != "graded", sheet.result.review or "")
     if sheet.kind == "copier":
         yield Case(COPY_UNTRACED, sheet.result.copied_from != sheet.source)
     else:

@@ -34,7 +34,7 @@ def test_marking_is_fair(sheets):
 def test_the_benchmark_notices_an_unfair_marker(sheets):
     def marked_all(sheet, **change):
         parts = tuple(replace(part, **change) for part in sheet.result.parts)
-        return replace(sheet, result=replace(sheet.result, parts=parts, copied_from="anyone"))
+        return replace(sheet, result=replace(sheet.result, parts=parts, copied_from="x", status="missing"))
 
     harsh = count(marked_all(sheet, score=0, verdict="wrong", mistake=None) for sheet in sheets)
     lax = count(marked_all(sheet, score=1, verdict="correct") for sheet in sheets)
