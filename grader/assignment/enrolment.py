@@ -41,6 +41,10 @@ def freeze_problems(folder: Path, spec: AssignmentSpec, secret: str) -> tuple[st
             notes.append(
                 f"{written.data}: {len(table.skipped_rows)} row(s) with a missing value left out: {rows}"
             )
+        if table and table.foot_rows:
+            notes.append(
+                f"{written.data}: left out as totals or notes: row {', '.join(map(str, table.foot_rows))}"
+            )
         drawn = draw_variant(problem, _generator(secret, "", number)) if problem.shared else None
         notes += [f"{number}.{flaw} (the data are fixed)" for flaw in (drawn.flaws if drawn else ())]
         shared = drawn.variant.draw if drawn else None

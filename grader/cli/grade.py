@@ -25,13 +25,15 @@ def grade(
     ] = 0,
 ) -> None:
     """Mark a class's answer files, and write results, grades and feedback."""
-    from grader.views.class_table import attention_lines, change_lines, class_lines
+    from grader.views.class_table import attention_lines, change_lines, class_lines, untimed_lines
     from grader.workflows import grade as workflow
     from grader.workflows.actions import announce_grades
 
     with progress_bars() as progress:
         graded = workflow.grade(folder, paths or (), feedback=not no_feedback, progress=progress)
     show(*class_lines(graded.results))
+    if graded.has_deadline:
+        show(*untimed_lines(graded.results))
     if graded.changes is not None:
         show(*change_lines(graded.changes))
     show(*attention_lines(graded.results))

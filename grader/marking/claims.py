@@ -57,9 +57,8 @@ class Digits:
         """Whether one calculator of a panel gets this, give or take `room`."""
         found = facets(results[row - 1] if row and np.ndim(results) == 2 else results)
         near = zip(found, self.values, self.slacks(as_typed=as_typed), strict=True)
-        return bool(
-            reduce(np.logical_and, (abs(got - value) <= slack + room for got, value, slack in near)).any()
-        )
+        hits = (abs(got - value) <= slack + room for got, value, slack in near)
+        return bool(np.any(reduce(np.logical_and, hits)))
 
     def slacks(self, *, as_typed: bool) -> tuple[float, ...]:
         halves = [

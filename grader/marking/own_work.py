@@ -19,7 +19,7 @@ from grader.solver.calculations import Calculations
 from grader.solver.keys import Undefined
 
 MOST_WAYS = 14
-MOST_COMBINATIONS = 60
+MOST_COMBINATIONS = 100
 # Ways that land this close are one way, rounded differently.
 SAME_WAY = 0.002
 

@@ -7,13 +7,14 @@ from functools import cached_property
 
 from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
+from grader.formulas.formula import Formula
 from grader.language import Message
 from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Exact
 from grader.marking.following import GRACE, Target
 from grader.marking.own_work import OwnWork, Way
 from grader.marking.results import Verdict
 from grader.solver.arithmetic import Span
-from grader.solver.method import MistakeForm
+from grader.solver.method import MistakeForm, Step
 from grader.solver.ranges import SAFETY, Range, facets, honest_range, mistake_ranges
 
 CLOSE = Fraction(5, 1000)
@@ -85,28 +86,38 @@ class Judge:
 
     def ways_here(self, source: str) -> list[Way]:
         """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
-        near = [
-            (way, forward) for way, forward in self._ways_nearby() if way.typed and source not in way.doubts
+        reached = self._target.is_reached
+        forward = [way for way in self._forward_ways() if way.typed and source not in way.doubts]
+        # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
+        found = [way for way in forward if reached(way, grace=bool(way.doubts))]
+        self._follows = bool(found)
+        if found or self.quantity is None:
+            return found
+        # Students do not always work in the book's order.
+        backward = [
+            way for way in self._ways_by(self._step.backward) if way.typed and source not in way.doubts
         ]
-        found = [(way, forward) for way, forward in near if self._target.is_reached(way)]
-        self._follows = any(forward for _, forward in found)
-        if not self._follows and self.by_later_rules is WRONG:
-            found = [(way, forward) for way, forward in near if self._target.is_reached(way, grace=True)]
-        return [way for way, _ in found]
+        return [way for way in forward + backward if reached(way, grace=self._against_key is None)]
 
-    def _ways_nearby(self) -> Iterator[tuple[Way, bool]]:
-        """Each with whether it runs in the book's order. Students do not always."""
+    def _forward_ways(self) -> Iterator[Way]:
         own, row = self.own, self.part.row
         if self.quantity is None:
-            yield from ((way, True) for way in own.by_formula(self.part.truths, None))
+            yield from own.by_formula(self.part.truths, None)
             return
         if row in own.answers.get(self.quantity, {}):  # such as a slope that comes again in the line
-            yield from ((way, True) for way in own.ways(self.quantity, row)[:1] if self._target.is_near(way))
-        step = self.variant.keys.method.steps[self.quantity]
-        for route in (*step.forward, *step.backward):
-            for way in own.by_formula(route, row):
-                if self._target.is_near(way, touchy=route not in step.routes):
-                    yield way, route in step.forward
+            yield from filter(self._target.is_near, own.ways(self.quantity, row)[:1])
+        yield from self._ways_by(self._step.forward)
+
+    def _ways_by(self, routes: Iterable[Formula]) -> Iterator[Way]:
+        for route in routes:
+            touchy = route not in self._step.routes
+            yield from (
+                w for w in self.own.by_formula(route, self.part.row) if self._target.is_near(w, touchy=touchy)
+            )
+
+    @property
+    def _step(self) -> Step:
+        return self.variant.keys.method.steps[self.quantity or ""]
 
     @cached_property
     def _target(self) -> Target:
@@ -137,17 +148,18 @@ class Judge:
     @cached_property
     def by_later_rules(self) -> Finding:
         """Rules 3 to 6."""
-        claim = self.claim
         if self.quantity is None:
             return self._options_finding()
+        nearly = ((form, at.padded(GRACE * at.scale)) for form, at in self._mistakes)
+        return self._against_key or self._named(self._own_mistakes()) or self._named(nearly) or WRONG
+
+    @cached_property
+    def _against_key(self) -> Finding | None:
+        """Rules 3 to 5, which look at no other answer."""
+        claim = self.claim
         if isinstance(claim, Bracket) and claim.is_true(self.honest):
             return _EMPTY if claim.is_empty else _LOOSE
-        if self.named_on_key:
-            return self.named_on_key
-        if isinstance(claim, Digits) and (near := self._near_finding(claim)):
-            return near
-        own = self._named(self._own_mistakes())
-        return own or self._named((form, at.padded(GRACE * at.scale)) for form, at in self._mistakes) or WRONG
+        return self.named_on_key or (self._near_finding(claim) if isinstance(claim, Digits) else None)
 
     @cached_property
     def _rounded(self) -> int:

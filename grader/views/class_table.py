@@ -20,6 +20,12 @@ def class_lines(results: Results) -> Iterator[str]:
     yield f"{counts['graded']} graded{average}; {counts['missing']} missing; {counts['needs-review']} to review"
 
 
+def untimed_lines(results: Results) -> Iterator[str]:
+    """For an assignment with a deadline."""
+    if count := sum(student.file is not None and student.submitted is None for student in results.students):
+        yield f"The deadline was not applied to {count} submission(s) whose source records no time."
+
+
 def attention_lines(results: Results) -> Iterator[str]:
     if results.attention:
         yield from ("", "Needs your attention:")

@@ -23,6 +23,7 @@ from grader.workflows.feedback import write_feedback
 class Graded:
     results: Results
     changes: tuple[Change, ...] | None  # None on the first run
+    has_deadline: bool
 
     def under(self, percent: float) -> list[StudentResult]:
         return [s for s in self.results.students if s.percent is not None and s.percent < percent]
@@ -49,7 +50,7 @@ def grade(
             _remove_outdated_pages(folder, earlier, results)
         write_grade_tables(folder, results)
         save_results(folder, results)
-    return Graded(results, changes(earlier, results) if earlier else None)
+    return Graded(results, changes(earlier, results) if earlier else None, assignment.spec.late is not None)
 
 
 def _usual_place(folder: Path) -> list[Path]:

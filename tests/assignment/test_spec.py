@@ -22,7 +22,7 @@ SPARROWS = problem(scenario="sparrows", ask=["b1", "b0", "r2"])
         (FIT + "level = 95", r"level: .*0\.95"),
         (FIT + 'ask = ["ci_b2"]', r"ask: `ci_b2` is not a quantity. Did you mean `ci_b[01]`"),
         (FIT + 'ask = ["b1", "b1"]', r"asked twice"),
-        (FIT + 'ask = ["f_lof"]', r"f_lof.*no replicates"),
+        (FIT + 'ask = ["f_lof"]', r"`f_lof` is undefined"),
         (FIT + 'scenario = "sparow"', r"`sparrows`"),
         (FIT + "points = 1\npart.b1.points = 2", r"points: a total of 1"),
         (problem(exercise="fitline"), r"problem 1: .*`fit-line`"),
