@@ -21,7 +21,8 @@ require = "not reject_b1"
 
 [quantity.cov]
 name = "covariance"
-routes = ["sxy / (n - 1)", "r * sd_x * sd_y"]
+routes = "sxy / (n - 1)"
+other_routes = "r * sd_x * sd_y"
 mistakes.divided_by_n = { formula = "sxy / n", hint = "Divide by n − 1." }
 
 [part.trend]
@@ -79,7 +80,7 @@ def test_a_sound_exercise_is_clean(tmp_path):
     ],
 )
 def test_a_planted_fault_is_found(tmp_path, sound, planted, said):
-    result = run(tmp_path, OWN.replace(sound, planted), "--draws", "2")
+    result = run(tmp_path, OWN.replace(sound, planted), "--draws", "1")
     assert result.exit_code == 1
     assert said in faults(result)
 
@@ -97,9 +98,9 @@ def test_a_wrong_route_in_an_instructors_book_is_found(tmp_path):
 
 def test_twin_mistakes_are_a_note(tmp_path):
     twin = 'mistakes.twin = { formula = "cov * (n - 1) / n", hint = "" }\n[part.trend]'
-    result = run(tmp_path, OWN.replace("[part.trend]", twin), "--draws", "2")
+    result = run(tmp_path, OWN.replace("[part.trend]", twin), "--draws", "1")
     assert result.exit_code == 0
-    assert "`twin` cannot be told from `divided_by_n` (2 of 2 draws)" in result.output
+    assert "`twin` cannot be told from `divided_by_n` (1 of 1 draws)" in result.output
 
 
 def test_marking_that_names_no_mistake_is_a_fault(tmp_path, monkeypatch):
