@@ -18,11 +18,13 @@ from grader.language import Language
 from grader.views.practice import practice_page, problem_lines, question_lines, solution_lines
 from grader.views.terminal import wrapped
 from grader.views.worked_variant import worked_parts
+from grader.workflows.practice_advice import COURSE_ORDER
 
 
 def bank_lines(folder: Path | None = None) -> Iterator[str]:
     library = Library(_existing(folder))
-    exercises = {name: library.exercise(name) for name in sorted(library.exercise_paths)}
+    course = [name for name in COURSE_ORDER.read_text("utf-8").split() if name in library.exercise_paths]
+    exercises = {name: library.exercise(name) for name in dict.fromkeys([*course, *library.exercise_paths])}
     width = max(map(len, [*exercises, *library.scenarios]))
     yield "Exercises"
     for name, exercise in exercises.items():
