@@ -1,6 +1,7 @@
 """The sheet for paper: the document that `sheet.typ` sets."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
@@ -20,6 +21,7 @@ Json = dict[str, Any]
 
 _LETTERS_A_LINE = 92  # digits across the page
 _SHORT_COLUMN = 6
+_HYPHEN_AS_MINUS = re.compile(r"^-(?=\d)", re.MULTILINE)
 _PLOT_LETTERING = 1.17  # typst's font is smaller and narrower than a browser's
 
 
@@ -50,7 +52,12 @@ def problem_heading(problem: ShownProblem) -> Json:
 
 
 def columns_of(rows: Iterable[Sequence[str]]) -> list[str]:
-    return ["\n".join(column) for column in zip(*rows, strict=True)]
+    return [_minus_signs("\n".join(column)) for column in zip(*rows, strict=True)]
+
+
+def _minus_signs(text: str) -> str:
+    """In print a hyphen before a number is easily missed."""
+    return _HYPHEN_AS_MINUS.sub("−", text)
 
 
 def _problem(problem: ShownProblem, sheet: ShownSheet, language: Language) -> Json:
@@ -127,7 +134,8 @@ def _table(table: Table, problem: ShownProblem, language: Language) -> Json:
     def cell(content: Prose | Blank) -> Json:
         if isinstance(content, Blank):
             return {"cell": f"{problem.number}.{content.part}"}
-        return {"cell": pieces(content, language, problem.book)}
+        signed = tuple(_minus_signs(piece) if isinstance(piece, str) else piece for piece in content)
+        return {"cell": pieces(signed, language, problem.book)}
 
     width = max(map(len, (table.header, *table.rows)))
     return {

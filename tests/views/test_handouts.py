@@ -71,7 +71,7 @@ def test_the_pdf_has_the_data_row_by_row(tmp_path):
     generate(tmp_path, pdf=True)
     command = ["pdftotext", "-layout", tmp_path / "handouts/s001/sheet.pdf", "-"]
     lines = [line.split() for line in subprocess.check_output(command, text=True).splitlines()]
-    assert ["1", "3", "1,40"] in lines and ["3", "5", "2,25"] in lines
+    assert ["1", "3", "1,40"] in lines and ["2", "4", "−1,5"] in lines
 
 
 @pytest.mark.parametrize(

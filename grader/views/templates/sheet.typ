@@ -51,7 +51,7 @@
   for name in field.symbols { [ ]; box(raw(name)); h(0.4em) }
 })
 
-#let answer-box(field) = rect(width: 100%, height: 8.5mm, stroke: 0.6pt + muted, radius: 2pt)
+#let answer-box(field) = rect(width: 100%, height: 7.8mm, stroke: 0.6pt + muted, radius: 2pt)
 
 #let option(field, (letter, words)) = (
   box(width: 0.85em, height: 0.85em, baseline: 0.12em, stroke: 0.6pt + muted, radius: if field.several { 1pt } else { 50% }),
@@ -73,7 +73,7 @@
 
 #let excerpt(shown) = block(breakable: false, {
   caption(shown.caption)
-  set text(size: 8pt)
+  set text(size: if doc.excerpts.len() == 1 { 10pt } else { 8pt })
   number-columns(shown.headers, shown.columns, gap: 0.15em, widths: (auto,) + (1fr,) * (shown.columns.len() - 1))
 })
 
@@ -93,5 +93,5 @@
 }
 
 #if doc.excerpts.len() > 0 {
-  block(above: 2em, grid(columns: (1fr, 1fr), column-gutter: 8mm, row-gutter: 1.6em, ..doc.excerpts.map(excerpt)))
+  block(above: 2em, grid(columns: if doc.excerpts.len() == 1 { 70% } else { (1fr, 1fr) }, column-gutter: 8mm, row-gutter: 1.6em, ..doc.excerpts.map(excerpt)))
 }
