@@ -23,6 +23,7 @@ _NUMBER = r"[0-9]+\.?[0-9]*|\.[0-9]+"
 # After a digit, `e` is a residual where the question allows one: 2e-1.
 _TOKEN = re.compile(rf"({_NUMBER})|([a-z][a-z0-9]*)|\S")
 _TOKEN_WITH_EXPONENT = re.compile(rf"((?:{_NUMBER})(?:e[+-]?[0-9]+)?)|([a-z][a-z0-9]*)|\S")
+_NAME_ALONE = re.compile(r"[a-z∑][\w∑ ()^*]*")
 _STATISTIC_OF = re.compile(r"(se|sd|mean|s) ?\( ?(b0|b1|betahat[01]|[abxy]) ?\)")
 
 
@@ -47,13 +48,16 @@ def _read(text: str, symbols: tuple[str, ...], answer_for: str, notation: str, *
     sides = [side.strip() for side in keyboard_text(text).split("=")]
     if len(sides) > 2 and re.fullmatch(rf"-?(?:{_NUMBER})", sides[-1]):
         sides.pop()  # b1 = Sxy/Sxx = 0.27
-    name = answer_for.rpartition(".")[2]
     try:
         return _read_side(sides[-1], symbols, notation, other)
     except FormulaError:
-        if len(sides) == 1 or word(sides[-1]) not in (word(name), word(spelling(name, notation))):
+        # The name may stand on the right, as in `n b0 + b1 Σx = Σy`. But a name on the left is no answer,
+        # and R² would read as the formula r².
+        name = answer_for.rpartition(".")[2]
+        own_names = ("", "r2", word(name), word(spelling(name, notation)))
+        if len(sides) == 1 or not _NAME_ALONE.fullmatch(sides[-1]) or word(sides[-2]) in own_names:
             raise
-    return _read_side(sides[-2], symbols, notation, other)  # Sxy/Sxx = b1
+    return _read_side(sides[-2], symbols, notation, other)
 
 
 def _read_side(text: str, symbols: tuple[str, ...], notation: str, other: bool) -> Node:
