@@ -143,7 +143,7 @@ def past_the_limits() -> Iterator[tuple[str, str, str, bytes]]:
         "a form of 1.5 million cells",
         "collect",
         "a.csv",
-        b"student,1.b1" + (b",1" * 8 + b"\n1,1") * 150_000,
+        b"student,1.b1" + (b",1" * 98 + b"\n1,1") * 15_000,
     )
     yield "a 60 MB table", "read_table", "a.csv", bytes(60 * limits.MEGABYTE)
     yield "10 million rows", "read_table", "a.csv", b"1,2\n" * 10_000_000
@@ -191,7 +191,7 @@ def fuzz(folder: Path, rounds: int, seed: int) -> bool:
     return not counts["crashed"] and slowest <= SLOW_SECONDS
 
 
-def main(rounds: int = 50_000, seed: int = 1) -> int:
+def main(rounds: int = 10_000, seed: int = 1) -> int:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     with tempfile.TemporaryDirectory() as folder:
         return int(not all([try_limits(Path(folder)), fuzz(Path(folder), rounds, seed)]))

@@ -165,6 +165,7 @@ def test_labels_side_by_side_need_no_problem_number():
         ("answers.json", b'{"student": s001}', "line 1, column 13"),
         ("answers.json", b"[" * 50_000, "one flat object"),
         ("answers.txt", b"#" * (limits.ANSWER_FILE_BYTES + 1), "limit of 5 MB"),
+        ("form.csv", b"student,1.b1\n" + b"s,1\n" * (limits.FORM_ROWS + 1), f"limit of {limits.FORM_ROWS}"),
         ("answers.txt", b"a=1\n" * (limits.ANSWER_LINES + 1), f"limit of {limits.ANSWER_LINES}"),
         ("answers.xlsx", workbook([[1], *[[]] * 5000, [""] * 5000 + [1]]), f"limit of {limits.TABLE_CELLS}"),
         ("answers.xlsx", workbook([["a" * 30_000]] * 2000), "unpacks to more than"),

@@ -53,7 +53,11 @@ def find_header(rows: Sequence[Row]) -> int | None:
     return None
 
 
-def check_cells(cells: int) -> None:
+def check_size(rows: int, cells: int) -> None:
+    if rows > limits.FORM_ROWS:
+        raise UnreadableFile(
+            Message("The table has more rows than the limit of {limit}.", limit=limits.FORM_ROWS)
+        )
     if cells > limits.FORM_CELLS:
         raise UnreadableFile(
             Message("The table has more cells than the limit of {limit}.", limit=limits.FORM_CELLS)
@@ -62,7 +66,7 @@ def check_cells(cells: int) -> None:
 
 def read_rows(header: Row, body: Sequence[Row], separator: str) -> list[AnswerFile]:
     check_length(len(header.cells))
-    check_cells(len(header.cells) * len(body))
+    check_size(len(body), len(header.cells) * len(body))
     labels = _labels(header)
     body = [row for row in body if row.cells != header.cells and not is_summary_word(row.filled[0])]
     sent = next((i for i, cell in enumerate(header.cells) if _SENT.fullmatch(plain(cell))), None)

@@ -57,7 +57,7 @@ def read_delimited_answers(text: str) -> list[AnswerFile]:
     text = _COMMENT.sub("", text)
     marks = _AFTER_LABEL.findall(text[:20_000])
     separator = max("\t;,", key=marks.count) if marks else find_separator(text)
-    forms.check_cells(text.count(separator))
+    forms.check_size(text.count("\n") - 1, text.count(separator))
     typed = {number: cells for number, cells in split(text, separator) if any(map(str.strip, cells))}
     rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in typed.items()]
     files = _read(rows, typed, separator)
@@ -137,6 +137,7 @@ def _read_headed(
     """A column of ids beside the labels may make this the answers of several students."""
     label, answer = columns
     ids = (i for i, cell in enumerate(header.cells) if i != label and identity_role(cell[:60]) in ID_ROLES)
+    forms.check_size(len(body), 0)
     if (owner := next(ids, None)) is None:
         check_length(len(body))
     by_student: dict[str, list[Entry]] = {}
