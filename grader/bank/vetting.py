@@ -10,7 +10,7 @@ from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Name, Node, names_in, walk
 from grader.solver.keys import Keys, Undefined
-from grader.solver.ranges import SAFETY, Range, honest_range, last_place, mistake_ranges
+from grader.solver.ranges import SAFETY, Range, Vicinity, honest_range, last_place, mistake_ranges
 
 GUESSABLE = 0.05
 NEAR_THRESHOLD = 0.1
@@ -78,7 +78,13 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
         # Work from one's own rounded centre is right too, and this range allows for no rounding.
         passing = passing.padded(last_place(passing.exact[2], variant.problem.figures) / 2)
     passing = passing.widened(SAFETY)
-    for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked):
+    tail = part.kind == "p-value"
+    near = (
+        Vicinity.of_tail(*passing.lows, *passing.highs)
+        if tail
+        else Vicinity.of(passing.exact, passing, part.row)
+    )
+    for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked, near):
         if passing.meets(landing.widened(SAFETY), variant.problem.figures):
             yield Flaw(part.name, "mistake", form.code)
 

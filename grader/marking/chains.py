@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from grader.bank.variant import Variant
 from grader.marking.claims import Bracket, Digits
+from grader.marking.findings import CORRECT, Finding
 from grader.marking.own_work import OwnAnswer, OwnWork, Way
-from grader.marking.rules import CORRECT, Finding, Judge
+from grader.marking.rules import Judge
 
 # A slip to this many times the key, or this many times less, leaves nothing of the next step to do.
 TRIVIAL = 1000
@@ -40,7 +41,7 @@ class Chains:
     ) -> None:
         self.variant, self.disowned, self.method = variant, disowned, variant.keys.method
         in_order = sorted(judges.items(), key=lambda named: self._rank(named[1]))
-        self.links = {name: Link(name, judge, right=judge.is_honest) for name, judge in in_order}
+        self.links = {name: Link(name, judge, right=judge.is_honest()) for name, judge in in_order}
         self._earned: set[str] = set()
         if all(link.right for link in self.links.values()):
             return
@@ -120,7 +121,7 @@ class Chains:
             # A true value that one route needs and another does without has merely cancelled out.
             particular[slips] = particular.get(slips, True) and true_value
         if frozenset() in particular:
-            link.right, link.follows = True, not link.judge.is_near_enough_for_own_rounding
+            link.right, link.follows = True, not link.judge.is_near_enough_for_own_rounding()
             return
         slips = min(particular, key=lambda s: (not particular[s], len(self._origins(s)), sorted(s)))
         link.follows, link.origins = True, self._origins(slips)
@@ -150,7 +151,7 @@ class Chains:
         # Every wrong decision is the named one, so that name shows nothing.
         if finding.credit or (finding.mistake and judge.part.kind != "decision"):
             return True
-        return judge.quantity is not None and self._footing(judge.quantity, {}) == _GOOD
+        return bool(judge.quantity) and self._footing(judge.quantity, {}) == _GOOD
 
     def _footing(self, name: str, seen: dict[str, int]) -> int:
         """Whether, by some route, the nearest asked parts are right and one of them rests on the data."""
@@ -179,7 +180,7 @@ class Chains:
 
 def _add_to(own: OwnWork, link: Link) -> None:
     judge, claim = link.judge, link.judge.claim
-    if judge.quantity is None or judge.part.kind == "interval":
+    if not judge.quantity or judge.part.kind == "interval":
         return
     if isinstance(claim, Bracket):
         if claim.is_true(judge.honest):

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from grader.assignment.scoring import Margin
-from grader.solver.arithmetic import leading_place
+from grader.solver.arithmetic import leading_place, to_float
 from grader.solver.ranges import Range, facets, last_place
 from grader.submission.answers import Bound, Interval, Number
 
@@ -45,8 +43,8 @@ class Digits:
     @cached_property
     def values(self) -> tuple[float, ...]:
         if len(self.ends) == 1:
-            return (float(self.ends[0]),)
-        low, high = map(float, self.ends)
+            return (to_float(self.ends[0]),)
+        low, high = map(to_float, self.ends)
         return low, high, (low + high) / 2, (high - low) / 2
 
     def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
@@ -55,12 +53,24 @@ class Digits:
 
     def is_among(self, results: Any, row: int | None, room: float, *, as_typed: bool = False) -> bool:
         """Whether one calculator of a panel gets this, give or take `room`."""
-        found = facets(results[row - 1] if row and np.ndim(results) == 2 else results)
-        near = zip(found, self.values, self.slacks(as_typed=as_typed), strict=True)
-        hits = (abs(got - value) <= slack + room for got, value, slack in near)
-        return bool(np.any(reduce(np.logical_and, hits)))
+        found = facets(results[row - 1] if row and getattr(results, "ndim", 0) == 2 else results)
+        hits: Any = True
+        for got, value, slack in zip(found, self.values, self.slacks(as_typed=as_typed), strict=True):
+            hits = hits & (abs(got - value) <= slack + room)
+        return bool(hits.any() if getattr(hits, "ndim", 0) else hits)
 
     def slacks(self, *, as_typed: bool) -> tuple[float, ...]:
+        return self._slacks_as_typed if as_typed else self._slacks_by_sheet
+
+    @cached_property
+    def _slacks_as_typed(self) -> tuple[float, ...]:
+        return self._slacks(as_typed=True)
+
+    @cached_property
+    def _slacks_by_sheet(self) -> tuple[float, ...]:
+        return self._slacks(as_typed=False)
+
+    def _slacks(self, *, as_typed: bool) -> tuple[float, ...]:
         halves = [
             0.0 if self.whole else self._place(number, as_typed) / 2 for number in self.numbers.values()
         ]
@@ -72,7 +82,7 @@ class Digits:
 
     def _place(self, number: Number, as_typed: bool) -> float:
         figures = FEWEST_FIGURES if as_typed and number.figures >= FEWEST_FIGURES else self.figures
-        return min(float(_widest_place(number)), last_place(float(number.value), figures))
+        return min(to_float(_places(number)[-1]), last_place(to_float(number.value), figures))
 
     def is_near(self, key: Exact, share: Fraction) -> bool:
         """Within a share of the key; for an interval, each end within that share of the margin."""
@@ -108,10 +118,6 @@ def _places(number: Number) -> list[Fraction]:
     while number.place == 1 and number.value and number.value % (places[-1] * 10) == 0:
         places.append(places[-1] * 10)
     return places
-
-
-def _widest_place(number: Number) -> Fraction:
-    return _places(number)[-1]
 
 
 @dataclass(frozen=True)

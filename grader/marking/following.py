@@ -1,4 +1,4 @@
-"""Whether a claim follows from the student's own answers, and by which ways."""
+"""Whether a claim is where a way from the student's own answers leads."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,12 +7,10 @@ from grader.assignment.scoring import Margin
 from grader.marking.claims import Claim, Digits, Exact
 from grader.marking.own_work import Way
 from grader.solver.keys import Undefined
-from grader.solver.ranges import SAFETY, Range, facets
+from grader.solver.ranges import SAFETY, Range
 
 # For rounding that the panel does not model, once every sharper rule has had its turn.
 GRACE = 0.002
-# A way is worked out with rounding only if, without any, it lands within this share of the claim.
-WORTH_A_LOOK = 0.12
 # A way that rounding spreads wider than this share leads only to what some calculator really gets.
 WIDE = 0.01
 AT_A_RESULT = 0.0004
@@ -20,47 +18,37 @@ AT_A_RESULT = 0.0004
 
 @dataclass(frozen=True)
 class Target:
-    """A claim, as something that ways may lead to."""
-
     claim: Claim
     row: int | None
-    key: Exact
-    tolerance: Margin | None
-    tail: bool  # a p-value, which rounding can move many times over
-
-    def is_near(self, way: Way, *, touchy: bool = False) -> bool:
-        """Cheap, and generous. A `touchy` route magnifies rounding."""
-        if not isinstance(self.claim, Digits) or self.tolerance:
-            return True
-        value = way.unrounded[self.row - 1, 0] if getattr(way.unrounded, "ndim", 0) else way.unrounded
-        found, claimed = facets(value), self.claim.values
-        room = (1 if touchy or self.tail else WORTH_A_LOOK) * max(abs(claimed[-1]), abs(self.key[-1]))
-        if self.tail:
-            return bool(found[0] / 3 <= claimed[0] <= 3 * found[0]) or not claimed[0]
-        return all(abs(a - b) <= room + 0.01 * abs(b) for a, b in zip(found, claimed, strict=True))
+    tail: bool  # a p-value, which rounding spreads widely in any case
+    tolerance: Margin | None = None
+    key: Exact = ()  # where there is a tolerance
 
     def is_reached(self, way: Way, *, grace: bool = False) -> bool:
         claim = self.claim
         try:
-            reached = Range.of(way.values, self.row)
+            if not isinstance(claim, Digits) or claim.whole:
+                return claim.lies_in(Range.of(way.values, self.row), as_typed=True)
+            if self.tolerance:
+                return self._is_reached_within(way, claim, self.tolerance)
+            return self._are_digits_reached(way, claim, GRACE if grace else 0)
         except Undefined:
             return False
-        if not isinstance(claim, Digits) or claim.whole:
-            return claim.lies_in(reached, as_typed=True)
-        if self.tolerance:
-            return self._is_reached_within(way, reached, claim, self.tolerance)
-        if (
-            reached.highs[-1] - reached.lows[-1] > WIDE * reached.scale
-            and len(claim.ends) == 1
-            and not self.tail
-        ):
-            room = GRACE if grace and way.doubts else AT_A_RESULT
-            return claim.is_among(way.values, self.row, room * abs(claim.values[0]), as_typed=True)
-        if grace:
-            reached = reached.widened(2 * SAFETY).padded(GRACE * reached.scale)
-        return claim.lies_in(reached, as_typed=True)
 
-    def _is_reached_within(self, way: Way, reached: Range, claim: Digits, tolerance: Margin) -> bool:
+    def _are_digits_reached(self, way: Way, claim: Digits, grace: float) -> bool:
+        scale = abs(claim.values[-1])
+        if claim.is_among(way.unrounded, self.row, (grace if way.doubts else 0) * scale, as_typed=True):
+            return True
+        reached = Range.of(way.values, self.row)
+        if reached.highs[-1] - reached.lows[-1] > WIDE * scale and len(claim.values) == 1 and not self.tail:
+            room = max(grace if way.doubts else 0, AT_A_RESULT) * scale
+            return claim.is_among(way.values, self.row, room, as_typed=True)
+        return claim.lies_in(
+            reached.widened(2 * SAFETY).padded(grace * scale) if grace else reached, as_typed=True
+        )
+
+    def _is_reached_within(self, way: Way, claim: Digits, tolerance: Margin) -> bool:
+        reached = Range.of(way.values, self.row)
         exact = tuple(map(Fraction, reached.exact))
         if way.doubts:
             return claim.is_tolerated(exact, tolerance) or claim.lies_in(reached, as_typed=True)

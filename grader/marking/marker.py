@@ -11,9 +11,10 @@ from grader.formulas.typeset import plain
 from grader.language import Language, Message
 from grader.marking.chains import Chains, Link
 from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Picks
+from grader.marking.findings import CORRECT, WRONG, Finding
 from grader.marking.own_work import OwnWork
 from grader.marking.results import PartResult, points
-from grader.marking.rules import CORRECT, WRONG, Finding, Judge
+from grader.marking.rules import Judge
 from grader.solver.ranges import facets
 from grader.submission import answers as read
 from grader.submission.describe import describe
@@ -104,30 +105,31 @@ def _mark(
     return MarkedProblem(tuple(results), tuple(undecided), unexplained=unexplained)
 
 
-def _claims(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tuple[str | None, Claim]]:
-    figures = variant.problem.figures
+def _claims(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tuple[str, Claim]]:
+    figures, quantity = variant.problem.figures, part.quantity or ""
     if isinstance(reading, read.Line):
         yield "b1", Digits(reading.slope, figures)
         yield "b0", Digits(reading.intercept, figures)
     elif isinstance(reading, read.Choice):
         positions = range(1 if part.kind == "decision" else len(part.options))
-        yield part.quantity, Picks(tuple(float(position in reading.picked) for position in positions))
+        yield quantity, Picks(tuple(float(position in reading.picked) for position in positions))
     elif isinstance(reading, read.Bound) or (
         isinstance(reading, read.Number) and _is_printed_p(part, reading)
     ):
-        two_sided = variant.problem.book[part.quantity or ""].two_sided
+        two_sided = variant.problem.book[quantity].two_sided
         yield (
-            part.quantity,
+            quantity,
             Bracket.read(reading, two_sided=bool(two_sided and variant.keys.holds(two_sided))),
         )
     elif isinstance(reading, read.Number | read.Interval):
-        yield part.quantity, Digits(reading, figures, whole=part.kind == "count")
+        yield quantity, Digits(reading, figures, whole=part.kind == "count")
 
 
 def _is_printed_p(part: Part, number: read.Number) -> bool:
     """0.0003 and 0.000 are how programs print a small p-value, and are not short of digits."""
-    finest = Fraction(1, 10_000 if number.value else 1000)
-    return part.kind == "p-value" and number.figures < FEWEST_FIGURES and 0 < number.place <= finest
+    if part.kind != "p-value" or number.figures >= FEWEST_FIGURES:
+        return False
+    return 0 < number.place <= Fraction(1, 10_000 if number.value else 1000)
 
 
 def _without_claim(variant: Variant, part: Part, reading: read.Reading) -> Finding:
@@ -160,11 +162,14 @@ def _slips_behind(chains: Chains, links: list[Link], rules: Rules) -> tuple[str,
     origins = {
         chains.links[origin].judge.part.name for link in links if link.follows for origin in link.origins
     }
-    return tuple(f"{rules.number}.{part.name}" for part in chains.variant.parts if part.name in origins)
+    in_order = (part for part in chains.variant.parts if part.name in origins) if origins else ()
+    return tuple(f"{rules.number}.{part.name}" for part in in_order)
 
 
 def _explained(chains: Chains, link: Link, rules: Rules) -> Finding:
     finding = chains.finding(link, rules.follow_through)
+    if not link.follows:
+        return finding
     parts = ", ".join(_slips_behind(chains, [link], rules))
     if finding.verdict == "follow-through" and not parts:
         return replace(
@@ -173,7 +178,7 @@ def _explained(chains: Chains, link: Link, rules: Rules) -> Finding:
     if finding.verdict == "follow-through":
         message = Message("This is worked correctly from your slip in {parts}.", parts=parts)
         return replace(finding, message=message)
-    if link.follows and finding.verdict == "wrong" and not (finding.mistake and link.judge.quantity is None):
+    if finding.verdict == "wrong" and not (finding.mistake and not link.judge.quantity):
         return replace(finding, message=Message(_UNEARNED.template, parts=parts))
     return finding
 

@@ -5,9 +5,8 @@ value is kept apart. Ways are first worked out without rounding, which is cheap,
 if they land near an answer.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
 
@@ -17,9 +16,12 @@ from grader.formulas.formula import Formula
 from grader.solver import habits
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Undefined
+from grader.solver.ranges import Vicinity
 
 MOST_WAYS = 14
 MOST_COMBINATIONS = 100
+# For naming a second mistake, where more ways would mostly match by chance.
+FEW_WAYS = 2
 # Ways that land this close are one way, rounded differently.
 SAME_WAY = 0.002
 
@@ -32,19 +34,24 @@ class OwnAnswer:
     honest: bool  # known to be right before any other answer is looked at
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Way:
     unrounded: Any
     work_out: Callable[[], Any]
     doubts: frozenset[str] = frozenset()  # the answers it rests on that are not plainly honest
     typed: bool = False  # whether it rests on any answer at all
     particular: bool = False  # whether it uses a true value of this student's data
+    _values: Any = None
 
-    @cached_property
+    @property
     def values(self) -> Any:
         """For each calculator of the panel. Raises `Undefined`."""
-        return self.work_out()
+        if self._values is None:
+            self._values = self.work_out()
+        return self._values
 
+
+_NONE = frozenset[str]()
 
 WaysTo = Callable[[str, int | None], Sequence[Way]]
 
@@ -61,27 +68,33 @@ class OwnWork:
     def add(self, name: str, row: int | None, answer: OwnAnswer) -> None:
         self.answers.setdefault(name, {}).setdefault(row, answer)
 
-    def by_formula(self, formula: Formula, row: int | None, ways_to: WaysTo | None = None) -> Iterator[Way]:
-        ways_to = ways_to or self.ways
+    def by_formula(
+        self, formula: Formula, row: int | None, near: Vicinity | None = None, ways_to: WaysTo | None = None
+    ) -> list[Way]:
+        ways_to, names, columns = ways_to or self.ways, formula.inputs, self.book.per_observation
         row = None if formula.over_rows else row
-        inputs = [
-            ways_to(name, row if name in self.book.per_observation else None) for name in formula.inputs
+        inputs = [ways_to(name, row if name in columns else None) for name in names]
+        plain = product(*[[way.unrounded for way in ways] for ways in inputs])
+        lookups = [
+            (formula, dict(zip(names, chosen, strict=True)).get)
+            for chosen in islice(plain, MOST_COMBINATIONS)
         ]
-        for chosen in islice(product(*inputs), MOST_COMBINATIONS):
-            try:
-                yield self._combined(formula, dict(zip(formula.inputs, chosen, strict=True)))
-            except Undefined:
-                continue
+        results = zip(self.panel.unrounded.evaluate_each(lookups), product(*inputs), strict=False)
+        return [
+            self._combined(formula, result, chosen)
+            for result, chosen in results
+            if result is not None and (near is None or near.holds(result))
+        ]
 
-    def by_mistake(self, formula: Formula, name: str, row: int | None) -> Iterator[Way]:
+    def by_mistake(self, formula: Formula, name: str, row: int | None, near: Vicinity | None) -> list[Way]:
         """A mistake may name its own quantity, or a later one; neither can be the student's answer."""
 
         def ways_to(source: str, source_row: int | None) -> list[Way]:
             if self.method.rank(source) < self.method.rank(name):
-                return self.ways(source, source_row)
-            return self.as_if_unanswered(source, source_row)[: MOST_WAYS if source == name else 2]
+                return self.ways(source, source_row)[:FEW_WAYS]
+            return self.as_if_unanswered(source, source_row)[:FEW_WAYS]
 
-        return self.by_formula(formula, row, ways_to)
+        return self.by_formula(formula, row, near, ways_to)
 
     def ways(self, name: str, row: int | None) -> list[Way]:
         if (name, row) not in self._ways:
@@ -109,17 +122,18 @@ class OwnWork:
         return [self._written_down(name, way) for way in usual + apart if way.typed]
 
     def _written_down(self, name: str, way: Way) -> Way:
-        return replace(way, work_out=lambda: self.panel.write_down(name, way.values))
-
-    def _combined(self, formula: Formula, inputs: dict[str, Way]) -> Way:
-        ways = inputs.values()
         return Way(
-            self.panel.unrounded.evaluate(formula, lambda name: inputs[name].unrounded),
-            lambda: self.panel.evaluate(formula, lambda name: inputs[name].values),
-            frozenset[str]().union(*[way.doubts for way in ways]),
-            any(way.typed for way in ways),
-            any(way.particular for way in ways),
+            way.unrounded, lambda: self.panel.write_down(name, way.values), way.doubts, True, way.particular
         )
+
+    def _combined(self, formula: Formula, unrounded: Any, inputs: Sequence[Way]) -> Way:
+        def work_out() -> Any:
+            return self.panel.evaluate(formula, lambda name: inputs[formula.inputs.index(name)].values)
+
+        doubts, typed, particular = _NONE, False, False
+        for way in inputs:
+            doubts, typed, particular = doubts | way.doubts, typed or way.typed, particular or way.particular
+        return Way(unrounded, work_out, doubts, typed, particular)
 
     def _find_ways(self, name: str, row: int | None) -> list[Way]:
         own = {at: answer for at, answer in self.answers.get(name, {}).items() if row in (None, at)}
@@ -132,9 +146,8 @@ class OwnWork:
             typed = [self._typed(name, None, own[None])]
         if all(answer.honest for answer in own.values()):
             return typed
-        # The student may have miscopied this one answer, and worked on with the value that they had.
-        others = (way for way in self.as_if_unanswered(name, row) if not _same(way, typed[0], row))
-        return [*typed, *others][:MOST_WAYS]
+        # The student may have miscopied this one answer, and worked on with the right value.
+        return typed + self._true(name)
 
     def _true(self, name: str) -> list[Way]:
         try:
@@ -144,7 +157,7 @@ class OwnWork:
         return [Way(exact, lambda: self.panel.written(name), particular=name in self.book.from_data)]
 
     def _typed(self, name: str, row: int | None, answer: OwnAnswer) -> Way:
-        value, size = np.float64(answer.value), self.panel.size
+        value, size = answer.value, self.panel.size
         if not answer.honest:
             doubts = frozenset({answer.source})
             return Way(value, lambda: habits.waver(name, value, answer.reach, size), doubts, typed=True)
@@ -203,6 +216,8 @@ class OwnWork:
 
 def _same(one: Way, other: Way, row: int | None) -> bool:
     left, right = one.unrounded, other.unrounded
+    if isinstance(left, float) and isinstance(right, float):
+        return abs(left - right) <= SAME_WAY * abs(right)
     if isinstance(left, tuple):
         return False
     if getattr(left, "ndim", 0) or getattr(right, "ndim", 0):

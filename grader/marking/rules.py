@@ -1,68 +1,47 @@
-"""The marking rules for one claim. Whether a follow-through is earned is settled later, in `chains`."""
+"""The marking rules for one claim, numbered as in docs/marking.md.
+
+Which answer follows from which, and whether that is earned, is settled in `chains`.
+"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
-from grader.language import Message
-from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Exact
+from grader.marking import findings
+from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Exact, Picks
+from grader.marking.findings import Finding
 from grader.marking.following import GRACE, Target
 from grader.marking.own_work import OwnWork, Way
-from grader.marking.results import Verdict
-from grader.solver.arithmetic import Span
-from grader.solver.method import MistakeForm, Step
-from grader.solver.ranges import SAFETY, Range, facets, honest_range, mistake_ranges
+from grader.solver.method import MistakeForm
+from grader.solver.ranges import SAFETY, Range, Vicinity, facets, honest_range, mistake_ranges
 
 CLOSE = Fraction(5, 1000)
 FROM_OWN_ROUNDING = Fraction(5, 100)
 
 
-@dataclass(frozen=True)
-class Finding:
-    verdict: Verdict
-    credit: float
-    mistake: str | None = None
-    message: Message | str = ""  # a string is an author's hint
-
-
-CORRECT = Finding("correct", 1)
-WRONG = Finding("wrong", 0, message=Message("This is not right, and it matches none of the usual mistakes."))
-_FEW_DIGITS = Finding("partial", 0.5, message=Message("This is right as far as it goes. Give more digits."))
-_LOOSE = Finding("partial", 0.5, message=Message("This is true, but a table gives a tighter bound."))
-_EMPTY = Finding(
-    "wrong", 0, message=Message("This bound rules nothing out. Give the p-value, or bounds from a table.")
-)
-_UNTOLERATED = Finding(
-    "wrong", 0, message=Message("This is rounded too much for the tolerance. Give more digits.")
-)
-
-
 class Judge:
-    """One claim about a quantity, or about the options of a choice when `quantity` is None."""
+    """One claim about a quantity, or about the options of a choice when `quantity` is empty."""
 
     def __init__(
         self,
         variant: Variant,
         part: Part,
-        quantity: str | None,
+        quantity: str,
         claim: Claim,
         tolerance: Margin | None,
         own: OwnWork,
     ) -> None:
         self.variant, self.part, self.quantity, self.claim, self.own = variant, part, quantity, claim, own
-        self._follows = False
         self.tolerance = tolerance if isinstance(claim, Digits) else None
+        self._follows = False
 
     @cached_property
     def key(self) -> Exact:
-        assert self.quantity
         value = self.variant.keys[self.quantity]
-        value = value[self.part.row - 1] if self.part.row else value
-        return tuple(map(Fraction, facets(value) if isinstance(value, Span) else (value,)))
+        return tuple(map(Fraction, facets(value[self.part.row - 1] if self.part.row else value)))
 
     @cached_property
     def honest(self) -> Range:
@@ -72,108 +51,75 @@ class Judge:
         truths = tuple(float(i in right) for i in range(len(self.part.options)))
         return Range(truths, truths, truths)
 
-    @cached_property
     def is_honest(self) -> bool:
         """Rule 1, first half; or the instructor's tolerance in its place."""
         claim = self.claim
-        if isinstance(claim, Digits) and self.tolerance:
+        if not isinstance(claim, Digits):
+            return claim.lies_in(self.honest)
+        if self.tolerance:
             return claim.is_tolerated(self.key, self.tolerance)
-        if isinstance(claim, Digits) and (
-            self._rounded >= claim.figures or claim.is_near(self.key, Fraction(0))
-        ):
+        key = self.variant.keys.number(self.quantity, self.part.row)
+        if claim.is_among(key, None, 0) or claim.lies_in(self.honest):
             return True
-        return claim.lies_in(self.honest)
+        return 0 in facets(key) and claim.is_near(self.key, Fraction(0))
 
-    def ways_here(self, source: str) -> list[Way]:
-        """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
-        reached = self._target.is_reached
-        forward = [way for way in self._forward_ways() if way.typed and source not in way.doubts]
-        # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
-        found = [way for way in forward if reached(way, grace=bool(way.doubts))]
-        self._follows = bool(found)
-        if found or self.quantity is None:
-            return found
-        # Students do not always work in the book's order.
-        backward = [
-            way for way in self._ways_by(self._step.backward) if way.typed and source not in way.doubts
-        ]
-        return [way for way in forward + backward if reached(way, grace=self._against_key is None)]
-
-    def _forward_ways(self) -> Iterator[Way]:
-        own, row = self.own, self.part.row
-        if self.quantity is None:
-            yield from own.by_formula(self.part.truths, None)
-            return
-        if row in own.answers.get(self.quantity, {}):  # such as a slope that comes again in the line
-            yield from filter(self._target.is_near, own.ways(self.quantity, row)[:1])
-        yield from self._ways_by(self._step.forward)
-
-    def _ways_by(self, routes: Iterable[Formula]) -> Iterator[Way]:
-        for route in routes:
-            touchy = route not in self._step.routes
-            yield from (
-                w for w in self.own.by_formula(route, self.part.row) if self._target.is_near(w, touchy=touchy)
-            )
-
-    @property
-    def _step(self) -> Step:
-        return self.variant.keys.method.steps[self.quantity or ""]
-
-    @cached_property
-    def _target(self) -> Target:
-        key = self.key if isinstance(self.claim, Digits) else ()
-        return Target(self.claim, self.part.row, key, self.tolerance, self.part.kind == "p-value")
-
-    @property
     def is_near_enough_for_own_rounding(self) -> bool:
         """Rule 1, second half: how far following from one's own right answers may lead and be correct."""
         if isinstance(self.claim, Digits) and not self.tolerance and not self.claim.whole:
             ends = zip(self.claim.ends, self.key, strict=False)
-            scale = max(map(abs, self.key))
-            return all(abs(typed - key) <= FROM_OWN_ROUNDING * scale for typed, key in ends)
+            return all(abs(typed - key) <= FROM_OWN_ROUNDING * max(map(abs, self.key)) for typed, key in ends)
         return isinstance(self.claim, Bracket)
+
+    def ways_here(self, source: str) -> list[Way]:
+        """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
+        forward = [way for way in self._forward_ways() if way.typed and source not in way.doubts]
+        # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
+        found = self._reaching(forward, grace=False)
+        self._follows = bool(found)
+        if found or not self.quantity:
+            return found
+        # Students do not always work in the book's order.
+        routes = self.variant.keys.method.steps[self.quantity].backward
+        backward = [way for way in self._ways_by(routes) if way.typed and source not in way.doubts]
+        return self._reaching(forward + backward, grace=self._against_key is None)
 
     @cached_property
     def named_on_key(self) -> Finding | None:
         """Rule 3. The key rounded is excused; 1200 may be that, but not if a mistake gives all four digits."""
-        rounded = self._rounded >= FEWEST_FIGURES or (self._rounded == 2 and not self._pads_with_zeros)
-        return self._named(self._mistakes) if self.quantity and not rounded else None
-
-    @property
-    def _pads_with_zeros(self) -> bool:
-        return isinstance(self.claim, Digits) and all(
-            n.figures >= self.claim.figures for n in self.claim.numbers.values()
-        )
+        claim = self.claim
+        padded = isinstance(claim, Digits) and all(n.figures >= claim.figures for n in claim.numbers.values())
+        excused = self._rounded >= FEWEST_FIGURES or (self._rounded == 2 and not padded)
+        return self._named(self._mistakes) if self.quantity and not excused else None
 
     @cached_property
     def by_later_rules(self) -> Finding:
         """Rules 3 to 6."""
-        if self.quantity is None:
-            return self._options_finding()
+        if isinstance(self.claim, Picks) and not self.quantity:
+            return findings.of_options(self.part.options, self.claim.values, self.honest.exact)
         nearly = ((form, at.padded(GRACE * at.scale)) for form, at in self._mistakes)
-        return self._against_key or self._named(self._own_mistakes()) or self._named(nearly) or WRONG
+        return self._against_key or self._mistake_on_own_numbers() or self._named(nearly) or findings.WRONG
 
     @cached_property
     def _against_key(self) -> Finding | None:
         """Rules 3 to 5, which look at no other answer."""
         claim = self.claim
         if isinstance(claim, Bracket) and claim.is_true(self.honest):
-            return _EMPTY if claim.is_empty else _LOOSE
-        return self.named_on_key or (self._near_finding(claim) if isinstance(claim, Digits) else None)
+            return findings.EMPTY_BOUND if claim.is_empty else findings.LOOSE_BOUND
+        return self.named_on_key or (self._by_nearness(claim) if isinstance(claim, Digits) else None)
 
     @cached_property
     def _rounded(self) -> int:
         return self.claim.rounded_figures(self.key) if isinstance(self.claim, Digits) else 0
 
-    def _near_finding(self, claim: Digits) -> Finding | None:
+    def _by_nearness(self, claim: Digits) -> Finding | None:
         if self.tolerance:
-            return _UNTOLERATED if self._rounded >= 2 else None
+            return findings.UNTOLERATED if self._rounded >= 2 else None
         if claim.is_near(self.key, CLOSE) or self._rounded >= FEWEST_FIGURES or self._is_rarely_honest(claim):
-            return CORRECT
-        return _FEW_DIGITS if self._rounded == 2 or self._is_short_p(claim) else None
+            return findings.CORRECT
+        return findings.FEW_DIGITS if self._rounded == 2 or self._is_short_p(claim) else None
 
     def _is_short_p(self, claim: Digits) -> bool:
-        """A p-value such as 0.003, or 0 for a tiny one, is a true bracket: it is not to score below a loose one."""
+        """0.003, or 0 for a tiny p, is a true bracket, and is not to score below a loose one."""
         if self.part.kind != "p-value":
             return False
         typed = claim.ends[0]
@@ -181,66 +127,89 @@ class Judge:
 
     def _is_rarely_honest(self, claim: Digits) -> bool:
         """The rest of the honest range: rarer habits, and shortcuts that magnify rounding."""
-        assert self.quantity
         panel, row = self.variant.panel, self.part.row
         just_outside = panel.size > 1 and claim.lies_in(self.honest.widened(1))
         if just_outside and claim.lies_in(honest_range(panel.full_panel, self.quantity, row)):
             return True
         room = max(self.honest.reach / 2, GRACE * self.honest.scale)
-        return not claim.whole and any(
-            claim.is_among(other.result(self.quantity), row, room) for other in panel.with_shortcuts
+        results = (other.result(self.quantity) for other in panel.with_shortcuts)
+        return not claim.whole and any(claim.is_among(result, row, room) for result in results)
+
+    @cached_property
+    def _vicinity(self) -> Vicinity | None:
+        claim, row = self.claim, self.part.row
+        if isinstance(claim, Picks):
+            return None
+        if isinstance(claim, Bracket) or self.part.kind == "p-value":
+            low, high = (claim.low, claim.high) if isinstance(claim, Bracket) else claim.values * 2
+            return Vicinity.of_tail(low, high)
+        tolerated = (
+            float(self.tolerance.around(max(map(Fraction, claim.values), key=abs))) if self.tolerance else 0
         )
+        return Vicinity.of(claim.values, self.honest, row, 2 * tolerated + max(claim.slacks(as_typed=True)))
+
+    @cached_property
+    def _target(self) -> Target:
+        key = self.key if self.tolerance else ()
+        return Target(self.claim, self.part.row, self.part.kind == "p-value", self.tolerance, key)
+
+    def _forward_ways(self) -> Iterator[Way]:
+        own, row = self.own, self.part.row
+        if not self.quantity:
+            yield from own.by_formula(self.part.truths, None)
+            return
+        if row in own.answers.get(self.quantity, {}):  # such as a slope that comes again in the line
+            yield own.ways(self.quantity, row)[0]
+        yield from self._ways_by(self.variant.keys.method.steps[self.quantity].forward)
+
+    def _ways_by(self, routes: Iterable[Formula]) -> Iterator[Way]:
+        usual, near = self.variant.keys.method.steps[self.quantity].routes, self._vicinity
+        for route in routes:
+            # The other routes can magnify rounding many times over.
+            yield from self.own.by_formula(
+                route, self.part.row, near if route in usual or not near else near.wider
+            )
+
+    def _reaching(self, ways: Iterable[Way], *, grace: bool) -> list[Way]:
+        """One of each sort is enough."""
+        found: dict[tuple[frozenset[str], bool], Way] = {}
+        for way in ways:
+            sort = way.doubts, way.particular
+            if sort not in found and self._target.is_reached(way, grace=grace or bool(way.doubts)):
+                found[sort] = way
+        return list(found.values())
 
     @cached_property
     def _mistakes(self) -> list[tuple[MistakeForm, Range]]:
-        assert self.quantity
-        found = mistake_ranges(self.variant.panel, self.quantity, self.part.row, self._answered)
+        found = mistake_ranges(
+            self.variant.panel, self.quantity, self.part.row, self._answered, self._vicinity
+        )
         return [(form, landing.widened(SAFETY)) for form, landing in found]
 
     @cached_property
     def _answered(self) -> frozenset[str]:
-        assert self.quantity
         return self.variant.keys.method.upstream(self.quantity).intersection(self.own.answers)
-
-    def _own_mistakes(self) -> Iterator[tuple[MistakeForm, Range]]:
-        """A mistake made on the student's own numbers, where a slip or their rounding has moved those."""
-        assert self.quantity
-        if self._follows or all(
-            answer.honest for name in self._answered for answer in self.own.answers[name].values()
-        ):
-            return
-        for form, _ in self._mistakes:
-            for way in self.own.by_mistake(form.formula, self.quantity, self.part.row):
-                if way.doubts and self._target.is_near(way) and self._target.is_reached(way, grace=True):
-                    yield (
-                        form,
-                        Range.of(way.values, self.part.row)
-                        .widened(2 * SAFETY)
-                        .padded(GRACE * self.honest.scale),
-                    )
 
     def _named(self, landings: Iterable[tuple[MistakeForm, Range]]) -> Finding | None:
         matches = [(form, at) for form, at in landings if self.claim.lies_in(at, as_typed=True)]
-        if not matches:
-            return None
         if isinstance(self.claim, Digits):
             typed = self.claim.values[-1]
             matches.sort(key=lambda match: round(abs(match[1].exact[-1] - typed) / (abs(typed) or 1), 9))
-        form = matches[0][0]
-        return Finding("wrong", 0, form.code, form.hint)
+        return _of_mistake(matches[0][0]) if matches else None
 
-    def _options_finding(self) -> Finding:
-        """Ticks are worth what they add over guessing: ticking everything, or at random, is worth nothing."""
-        assert not isinstance(self.claim, Digits | Bracket)
-        pairs = list(zip(self.part.options, self.claim.values, self.honest.exact, strict=True))
-        wrong = [option for option, picked, right in pairs if picked and not right]
-        rights = sum(self.honest.exact)
-        credit = max(sum(p * right for _, p, right in pairs) / rights - len(wrong) / (len(pairs) - rights), 0)
-        verdict: Verdict = "partial" if credit > 1e-9 else "wrong"
-        if not wrong:
-            return Finding(
-                verdict, credit, message=Message("What you chose is right, but more options apply.")
-            )
-        return Finding(
-            verdict, credit, wrong[0].mistake, wrong[0].hint or Message("This is not the right choice.")
-        )
+    def _mistake_on_own_numbers(self) -> Finding | None:
+        """Where a slip, or the student's own rounding, has moved the numbers that a mistake is made on."""
+        earlier = (answer for name in self._answered for answer in self.own.answers[name].values())
+        if self._follows or all(answer.honest for answer in earlier):
+            return None
+        keys = self.variant.keys
+        for form in keys.method.mistakes(self.quantity, self._answered):
+            if form.when is None or keys.holds(form.when):
+                ways = self.own.by_mistake(form.formula, self.quantity, self.part.row, self._vicinity)
+                if any(way.doubts and self._target.is_reached(way, grace=True) for way in ways):
+                    return _of_mistake(form)
+        return None
+
+
+def _of_mistake(form: MistakeForm) -> Finding:
+    return Finding("wrong", 0, form.code, form.hint)

@@ -6,19 +6,17 @@ import numpy as np
 from scipy import special
 
 
-def t_p(statistic: Any, df: Any, side: Any) -> Any:
-    tail = special.stdtr(df, _lower_tail_end(statistic, side))
-    return np.where(side == 0, 2 * tail, tail)
+def t_p(statistic: Any, df: Any, side: float) -> Any:
+    return special.stdtr(df, _lower_tail_end(statistic, side)) * (1 if side else 2)
 
 
-def z_p(statistic: Any, side: Any) -> Any:
-    tail = special.ndtr(_lower_tail_end(statistic, side))
-    return np.where(side == 0, 2 * tail, tail)
+def z_p(statistic: Any, side: float) -> Any:
+    return special.ndtr(_lower_tail_end(statistic, side)) * (1 if side else 2)
 
 
-def _lower_tail_end(statistic: Any, side: Any) -> Any:
+def _lower_tail_end(statistic: Any, side: float) -> Any:
     # Always a lower tail: 1 - cdf would lose a small p-value altogether.
-    return np.where(side == 0, -np.abs(statistic), -side * statistic)
+    return -side * statistic if side else -abs(statistic)
 
 
 DISTRIBUTIONS: dict[str, Any] = {

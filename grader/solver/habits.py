@@ -57,13 +57,15 @@ def write_down(label: str, values: Any, figures: int, size: int) -> Any:
     if getattr(values, "ndim", 0) == 2:
         sizes = np.abs(values[:, :1])
         scale = 10.0 ** (figures - 1 - np.floor(np.log10(np.where(sizes > 1e-200, sizes, 1))))
-    elif 1e-200 < (exact := abs(first(values))) < math.inf:
+    elif 1e-200 < (exact := abs(_first(values))) < math.inf:
         scale = 10.0 ** (figures - 1 - math.floor(math.log10(exact)))
     else:
         return values
     finer, tie = _rounding(label, size)
     scale = scale * finer
-    return np.rint(values * scale + tie) / scale
+    scaled = values * scale
+    scaled += tie
+    return np.rint(scaled, scaled) / scale
 
 
 def waver(label: str, value: float, reach: float, size: int) -> Any:
@@ -77,16 +79,17 @@ def _offsets(label: str, size: int) -> Any:
     return np.where(_chances(f"as typed {label}", size) < 0.5, 0, offsets)
 
 
-def first(values: Any) -> Any:
-    return values[..., 0] if getattr(values, "ndim", 0) else values
+def _first(values: Any) -> Any:
+    return values.item(0) if getattr(values, "ndim", 0) else values
 
 
 @lru_cache(maxsize=2048)
 def t_from_table(probability: float, df: float, size: int) -> Any:
     """The quantile as each calculator finds it: exactly, or to three decimals from a printed table."""
-    rows = [df]
+    quantile, rows = DISTRIBUTIONS["t_quantile"], [df]
+    if size == 1:
+        return float(quantile(probability, df))
     if df > TABLE_ROWS[0]:
         rows += [row for row in TABLE_ROWS if row <= df][-1:] + [row for row in TABLE_ROWS if row >= df][:1]
-    quantile = DISTRIBUTIONS["t_quantile"]
     ways = [quantile(probability, df), *(round(quantile(probability, row), 3) for row in rows)]
     return choose("t table", ways, size)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import add, sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from grader.solver.method import MistakeForm
 FLOAT_NOISE = 1e-11
 # A mistake is recognised, and a variant kept clear of it, this share of a range's width beyond its ends.
 SAFETY = 0.15
+WORTH_A_LOOK = 0.04
 
 
 class Range(NamedTuple):
@@ -29,7 +31,7 @@ class Range(NamedTuple):
 
     @classmethod
     def of(cls, values: Any, row: int | None = None) -> "Range":
-        if row is not None and np.ndim(values) == 2:
+        if row is not None and getattr(values, "ndim", 0) == 2:
             values = values[row - 1]
         bounds = [_bounds(facet) for facet in facets(values)]
         return cls(*zip(*bounds, strict=True))
@@ -74,6 +76,38 @@ class Range(NamedTuple):
         return True
 
 
+class Vicinity(NamedTuple):
+    """Where a result must land without rounding for it to be worth working out with. Cheap, and generous."""
+
+    lows: tuple[float, ...]
+    highs: tuple[float, ...]
+    row: int | None = None
+
+    @classmethod
+    def of(cls, values: Sequence[float], honest: Range, row: int | None, more: float = 0) -> "Vicinity":
+        room = WORTH_A_LOOK * max(abs(values[-1]), honest.scale) + 2 * honest.reach + more
+        rooms = [room + 0.002 * abs(value) for value in values]
+        return cls(tuple(map(sub, values, rooms)), tuple(map(add, values, rooms)), row)
+
+    @classmethod
+    def of_tail(cls, low: float, high: float) -> "Vicinity":
+        """For a p-value, which rounding can move by a factor."""
+        return cls((low / 2.5,), (high * 2.5,))
+
+    @property
+    def wider(self) -> "Vicinity":
+        wide = Range(self.lows, self.highs, ()).widened(8)
+        return Vicinity(wide.lows, wide.highs, self.row)
+
+    def holds(self, unrounded: Any) -> bool:
+        if self.row and getattr(unrounded, "ndim", 0):
+            unrounded = unrounded[self.row - 1, 0]
+        if len(self.lows) == 1:
+            return bool(self.lows[0] <= unrounded <= self.highs[0])
+        centre, margin = unrounded
+        return bool(self.lows[2] <= centre <= self.highs[2] and self.lows[3] <= abs(margin) <= self.highs[3])
+
+
 def facets(values: Any) -> tuple[Any, ...]:
     if isinstance(values, Span):
         margin = abs(values.margin)
@@ -94,13 +128,21 @@ def honest_range(panel: Calculations, name: str, row: int | None = None) -> Rang
 
 
 def mistake_ranges(
-    panel: Calculations, name: str, row: int | None, answered: frozenset[str]
+    panel: Calculations, name: str, row: int | None, answered: frozenset[str], near: Vicinity | None = None
 ) -> Iterator[tuple[MistakeForm, Range]]:
-    """Where each mistake lands. One that equals the key, with no `when` to say that it applies, does not."""
-    key = facets(panel.keys.number(name, row))
-    for form in panel.keys.method.mistakes(name, answered):
-        if form.when is not None and not panel.keys.holds(form.when):
-            continue
+    """Where each mistake lands; or only each that lands `near` something.
+
+    One that equals the key, with no `when` to say that it applies, is left out.
+    """
+    keys = panel.keys
+    key = facets(keys.number(name, row))
+    forms = [form for form in keys.method.mistakes(name, answered) if not form.when or keys.holds(form.when)]
+    if near:
+        plain = panel.unrounded.evaluate_each([(form.formula, panel.unrounded.written) for form in forms])
+        forms = [
+            form for form, value in zip(forms, plain, strict=True) if value is not None and near.holds(value)
+        ]
+    for form in forms:
         try:
             found = Range.of(panel.evaluate(form.formula), row)
         except Undefined:

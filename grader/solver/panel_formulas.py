@@ -1,0 +1,142 @@
+"""Formulas made ready to run on a panel of calculators.
+
+Closures run several times faster than walking the tree again for every student.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, Protocol
+
+import numpy as np
+
+from grader.formulas.book import Book
+from grader.formulas.formula import Formula
+from grader.formulas.tree import Apply, Constant, Name, Node, names_in
+from grader.solver import habits
+from grader.solver.arithmetic import LOGIC, RELATIONS, Span, to_float
+from grader.solver.distributions import DISTRIBUTIONS
+from grader.solver.keys import Keys
+
+
+class Panel(Protocol):
+    keys: Keys
+    size: int
+    figures: int
+
+
+Lookup = Callable[[str], Any]
+Runnable = Callable[[Panel, Lookup], Any]
+
+
+@lru_cache(maxsize=16384)
+def runnable(formula: Formula, book: Book, rounding: bool) -> Runnable:
+    """With `rounding`, calculators may write down a term of a sum, a root or a logarithm on the way."""
+    quantities = book.quantities
+    # n·x̄² stands for a raw sum, which the sheet says not to round.
+    shortcut = any(route.formula is formula for q in quantities.values() for route in q.shortcuts)
+    raw = {name for name, quantity in quantities.items() if quantity.unrounded}
+
+    def is_jotted(node: Apply, parent: str) -> bool:
+        term = parent in ("+", "-", "±") and node.operator in ("*", "/", "^", "sum", "groups")
+        looked_up = parent != "" and node.operator in ("sqrt", "log", "log10")
+        names = set(names_in(node))
+        return (term or looked_up) and not shortcut and not names & raw and not names <= book.constants
+
+    def build(node: Node, parent: str, path: str) -> Runnable:
+        if isinstance(node, Constant):
+            value = float(node.value)
+            return lambda panel, lookup: value
+        if isinstance(node, Name):
+            name = node.name
+            return lambda panel, lookup: lookup(name)
+        operands = [build(operand, node.operator, f"{path}.{i}") for i, operand in enumerate(node.operands)]
+        apply = _applied(node.operator, operands)
+        if not (rounding and is_jotted(node, parent)):
+            return apply
+        return lambda panel, lookup: habits.write_down(path, apply(panel, lookup), panel.figures, panel.size)
+
+    return build(formula.tree, "", formula.text)
+
+
+def _applied(name: str, operands: list[Runnable]) -> Runnable:
+    if name in _ON_PANEL:
+        on_panel = _ON_PANEL[name]
+        return lambda panel, lookup: on_panel(panel, *[operand(panel, lookup) for operand in operands])
+    function = _PLAIN[name]
+    if len(operands) == 2:
+        left, right = operands
+        return lambda panel, lookup: function(left(panel, lookup), right(panel, lookup))
+    return lambda panel, lookup: function(*[operand(panel, lookup) for operand in operands])
+
+
+def _dimensions(values: Any) -> int:
+    return getattr(values, "ndim", 0)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    """Python's own would give a complex number for a negative base."""
+    return base * base if isinstance(exponent, float) and exponent == 2 else np.power(base, exponent)
+
+
+def _tail(function: Callable[..., Any], statistic: Any, *rest: Any) -> Any:
+    """A tail area is slow and monotone, so it is found at the extremes and interpolated between."""
+    if _dimensions(statistic) != 1 or any(map(_dimensions, rest)):
+        return function(statistic, *rest)[()]
+    low, high = np.fmin.reduce(statistic), np.fmax.reduce(statistic)
+    knots = np.array(sorted([low, statistic[0], min(max(low, 0), high), high]))
+    return np.interp(statistic, knots, function(knots, *rest))
+
+
+def _t_quantile(panel: Panel, probability: Any, df: Any) -> Any:
+    if _dimensions(probability) or _dimensions(df):
+        return DISTRIBUTIONS["t_quantile"](probability, df)
+    return habits.t_from_table(float(probability), float(df), panel.size)
+
+
+def _by_row(panel: Panel, values: Any) -> Any:
+    return values if _dimensions(values) == 2 else np.tile(values, (panel.keys.rows, 1))
+
+
+def _squeezed(values: Any) -> Any:
+    return values[0] if len(values) == 1 else values
+
+
+def _over_groups(panel: Panel, values: Any) -> Any:
+    return _squeezed(_by_row(panel, values)[panel.keys.groups.first_rows].sum(axis=0))
+
+
+def _as_exact(name: str, panel: Panel, *operands: Any) -> Any:
+    """For the rare functions that have no array form."""
+    return np.vectorize(lambda *numbers: to_float(panel.keys.arithmetic[name](*numbers)))(*operands)[()]
+
+
+_ON_PANEL: dict[str, Callable[..., Any]] = {
+    "sum": lambda panel, values: _squeezed(np.add.reduce(_by_row(panel, values))),
+    "groups": _over_groups,
+    "within": lambda panel, values: panel.keys.groups.within(_by_row(panel, values)),
+    "t_quantile": _t_quantile,
+    **{name: partial(_as_exact, name) for name in ("round", "signif", "nice")},
+}
+
+_PLAIN: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": _power,
+    "neg": operator.neg,
+    "±": Span,
+    "options": lambda *truths: truths,
+    "min": lambda values: _squeezed(values.min(axis=0)),
+    "max": lambda values: _squeezed(values.max(axis=0)),
+    "at": lambda values, row: _squeezed(values[int(row) - 1]),
+    "z_quantile": DISTRIBUTIONS["z_quantile"],
+    **{name: getattr(np, name) for name in ("sqrt", "abs", "sign", "log", "log10", "exp")},
+    **{name: partial(_tail, DISTRIBUTIONS[name]) for name in ("t_p", "z_p", "f_p", "chi2_p")},
+    **RELATIONS,
+    # 1 - 0.95 is not 0.05 in floats.
+    "==": lambda left, right: abs(left - right) <= 1e-12 * abs(left),
+    "!=": lambda left, right: abs(left - right) > 1e-12 * abs(left),
+    **LOGIC,
+}
