@@ -20,7 +20,8 @@ from grader.bank.drawing import draw_variant
 from grader.bank.library import Library
 from grader.bank.variant import Draw
 from grader.common.errors import GraderError
-from grader.common.parallel import Progress, map_all
+from grader.common.parallel import map_all
+from grader.common.progress import Progress
 from grader.tables.records import Student
 
 

@@ -3,6 +3,7 @@
 Command modules import the library inside their functions, so that `--help` and `check` start quickly.
 """
 
+import gc
 import io
 import os
 import sys
@@ -41,6 +42,8 @@ app.command()(show)
 def main() -> None:
     # The arrays are small, and work is spread over processes: BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A run makes millions of small objects and next to no cycles.
+    gc.set_threshold(100_000)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from grader.common.parallel import Progress, no_progress
+from grader.common.progress import Progress, no_progress
 from grader.common.text import inert
 
 
@@ -34,6 +34,6 @@ def progress_bars() -> Iterator[Progress]:
         def advance(task: str, done: int, total: int) -> None:
             if task not in tasks:
                 tasks[task] = bars.add_task(task, total=total)
-            bars.update(tasks[task], completed=done, refresh=done % max(1, total // 50) == 0)
+            bars.update(tasks[task], completed=done, refresh=True)
 
         yield advance

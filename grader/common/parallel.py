@@ -1,5 +1,6 @@
 """Spreading per-student work over the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -9,50 +10,59 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
+from grader.common.progress import Progress, no_progress
+
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Told what is being done, how many are finished, and how many there are.
-Progress = Callable[[str, int, int], None]
-
+BATCH = 25
 WORTH_A_PROCESS = 50
 MOST_PROCESSES = 8
 
-_work: Callable[[Any], Any]
-
-
-def no_progress(task: str, done: int, total: int) -> None:
-    """For callers that show nothing."""
+_work: Callable[[int], Any]
 
 
 def map_all(
     work: Callable[[T], R], items: Sequence[T], task: str = "", progress: Progress = no_progress
 ) -> list[R]:
     """`work` on every item, in order. Results must be picklable."""
-    results = []
-    for result in _mapped(work, items):
-        results.append(result)
+    return map_batches(lambda batch: list(map(work, batch)), items, task, progress)
+
+
+def map_batches(
+    work: Callable[[Sequence[T]], list[R]],
+    items: Sequence[T],
+    task: str = "",
+    progress: Progress = no_progress,
+) -> list[R]:
+    """The same, for `work` that is quicker on several neighbouring items at once."""
+    # The first item warms every cache and lazy import once, before any fork.
+    batches = (
+        [items[:1], *(items[start : start + BATCH] for start in range(1, len(items), BATCH))] if items else []
+    )
+    results: list[R] = []
+    for found in _mapped(lambda index: work(batches[index]), len(batches), len(items) // WORTH_A_PROCESS):
+        results += found
         progress(task, len(results), len(items))
     return results
 
 
-def _mapped(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def _mapped(work: Callable[[int], R], count: int, worthwhile: int) -> Iterator[R]:
     # Only a fork shares the loaded book and libraries, and only Linux forks safely.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    processes = min(cores, MOST_PROCESSES, len(items) // WORTH_A_PROCESS)
+    processes = min(cores, MOST_PROCESSES, worthwhile)
     if processes < 2:
-        yield from map(work, items)
+        yield from map(work, range(count))
         return
-    # The first item warms every cache and lazy import once, before the fork.
-    yield work(items[0])
-    context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(processes, context, _adopt, (lambda index: work(items[index]),)) as pool:
-        yield from pool.map(_run, range(1, len(items)), chunksize=WORTH_A_PROCESS // 2)
+    yield work(0)
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _adopt, (work,)) as pool:
+        yield from pool.map(_run, range(1, count))
 
 
-def _adopt(work: Callable[[Any], Any]) -> None:
+def _adopt(work: Callable[[int], Any]) -> None:
     global _work
     _work = work
+    gc.freeze()  # or the first collection would touch, and so copy, all the memory shared with the parent
     threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
 
 

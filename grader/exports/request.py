@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
-from grader.common.parallel import Progress, no_progress
+from grader.common.progress import Progress, no_progress
 from grader.marking.results import Results, load_results
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -18,34 +17,25 @@ TABLE_COLUMNS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.10, 0.25)
 Exact = tuple[Fraction, ...]  # a key, in the facets of a `Range`
 
 
-@dataclass(frozen=True)
 class Digits:
-    """A number, or an interval."""
+    """A number, or an interval. `figures` are those that the sheet asks for; a `whole` count is exact."""
 
-    typed: Number | Interval
-    figures: int  # that the sheet asks for
-    whole: bool = False  # a count, which is exact
-
-    @cached_property
-    def numbers(self) -> dict[int, Number]:
-        """What was typed, by the facet that it stands for."""
-        if isinstance(self.typed, Number):
-            return {0: self.typed}
-        if self.typed.centre and self.typed.margin:
-            return {2: self.typed.centre, 3: self.typed.margin}
-        return {0: self.typed.low, 1: self.typed.high}
-
-    @cached_property
-    def ends(self) -> Exact:
-        typed = self.typed
-        return (typed.value,) if isinstance(typed, Number) else (typed.low.value, typed.high.value)
-
-    @cached_property
-    def values(self) -> tuple[float, ...]:
-        if len(self.ends) == 1:
-            return (to_float(self.ends[0]),)
-        low, high = map(to_float, self.ends)
-        return low, high, (low + high) / 2, (high - low) / 2
+    def __init__(self, typed: Number | Interval, figures: int, *, whole: bool = False) -> None:
+        self.figures, self.whole = figures, whole
+        self.numbers: dict[int, Number]  # what was typed, by the facet that it stands for
+        self.ends: Exact
+        self.values: tuple[float, ...]  # each facet
+        if isinstance(typed, Number):
+            self.numbers, self.ends, self.values = {0: typed}, (typed.value,), (to_float(typed.value),)
+        else:
+            around = {2: typed.centre, 3: typed.margin} if typed.centre and typed.margin else None
+            self.numbers, self.ends = (
+                around or {0: typed.low, 1: typed.high},
+                (typed.low.value, typed.high.value),
+            )
+            low, high = map(to_float, self.ends)
+            self.values = low, high, (low + high) / 2, (high - low) / 2
+        self._slacks: dict[bool, tuple[float, ...]] = {}
 
     def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
         """Allows for rounding to the sheet's figures or, `as_typed`, to three or more."""
@@ -60,17 +50,11 @@ class Digits:
         return bool(hits.any() if getattr(hits, "ndim", 0) else hits)
 
     def slacks(self, *, as_typed: bool) -> tuple[float, ...]:
-        return self._slacks_as_typed if as_typed else self._slacks_by_sheet
+        if as_typed not in self._slacks:
+            self._slacks[as_typed] = self._find_slacks(as_typed)
+        return self._slacks[as_typed]
 
-    @cached_property
-    def _slacks_as_typed(self) -> tuple[float, ...]:
-        return self._slacks(as_typed=True)
-
-    @cached_property
-    def _slacks_by_sheet(self) -> tuple[float, ...]:
-        return self._slacks(as_typed=False)
-
-    def _slacks(self, *, as_typed: bool) -> tuple[float, ...]:
+    def _find_slacks(self, as_typed: bool) -> tuple[float, ...]:
         halves = [
             0.0 if self.whole else self._place(number, as_typed) / 2 for number in self.numbers.values()
         ]
@@ -82,7 +66,9 @@ class Digits:
 
     def _place(self, number: Number, as_typed: bool) -> float:
         figures = FEWEST_FIGURES if as_typed and number.figures >= FEWEST_FIGURES else self.figures
-        return min(to_float(_places(number)[-1]), last_place(to_float(number.value), figures))
+        place = to_float(number.place)
+        widest = to_float(_places(number)[-1]) if place == 1 else place
+        return min(widest, last_place(to_float(number.value), figures))
 
     def is_near(self, key: Exact, share: Fraction) -> bool:
         """Within a share of the key; for an interval, each end within that share of the margin."""

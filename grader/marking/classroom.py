@@ -6,12 +6,13 @@ from dataclasses import replace
 from grader.assignment.assignment import Assignment
 from grader.assignment.spec import FILE
 from grader.common.errors import GraderError, nearest
-from grader.common.parallel import Progress, map_all, no_progress
+from grader.common.parallel import map_all, map_batches
+from grader.common.progress import Progress, no_progress
 from grader.marking.copying import KeyIndex, Trace
 from grader.marking.marker import key_numbers
 from grader.marking.overrides import TOTAL, load_overrides
 from grader.marking.results import FORMAT, CopyMatch, Results
-from grader.marking.student import Marked, mark_student
+from grader.marking.student import Marked, mark_student, mark_students
 from grader.marking.totals import settle
 from grader.submission.records import Attention, Collection
 
@@ -20,8 +21,11 @@ def mark_class(assignment: Assignment, collection: Collection, progress: Progres
     students, submissions = list(assignment.enrolments), collection.submissions
     overrides = load_overrides(assignment.folder, students)
     _check_extensions(assignment)
-    first = map_all(lambda s: mark_student(assignment, s, submissions.get(s)), students, "Marking", progress)
-    marked = dict(zip(students, first, strict=True))
+    by_size = sorted(students, key=lambda s: [len(d.data.x) for d in assignment.enrolments[s].draws if d])
+    first = map_batches(
+        lambda batch: mark_students(assignment, batch, submissions), by_size, "Marking", progress
+    )
+    marked = {found.result.id: found for found in first}
     indexes = [_index(assignment, marked, position) for position in range(len(assignment.problems))]
     doubted = [s for s in students if any(len(problem.unexplained) > 1 for problem in marked[s].problems)]
     traced = map_all(
@@ -77,7 +81,9 @@ def _traced(
     evidence = tuple(_evidence(assignment, marked, {n: t for n, t in traces.items() if t.source == source}))
     if any(part.follows_from for part in marked.result.parts):
         disowned = {number: trace.parts for number, trace in traces.items()}
-        marked = mark_student(assignment, student, collection.submissions[student], disowned)
+        marked = mark_student(
+            assignment, assignment.paper(student), collection.submissions[student], disowned
+        )
     return replace(marked, result=replace(marked.result, copied_from=source, copy_evidence=evidence))
 
 

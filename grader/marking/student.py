@@ -1,12 +1,14 @@
 """Marking one student's submission, whatever state it is in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment, Paper
 from grader.marking.copying import is_traceable
 from grader.marking.marker import MarkedProblem, Rules, key_numbers, mark_problem
 from grader.marking.results import StudentResult, points
+from grader.solver.together import work_out_together
 from grader.submission.answers import Answers, Blank, Unreadable
 from grader.submission.reading import read_answers
 from grader.submission.records import Attention, Submission
@@ -30,14 +32,29 @@ class Marked:
     keys: tuple[Mapping[str, float], ...] = ()  # for each problem, those that copying is traced by
 
 
+def mark_students(
+    assignment: Assignment, students: Sequence[str], submissions: Mapping[str, Submission]
+) -> list[Marked]:
+    """Quicker than one by one, most of all where their data sets are of one size."""
+    papers = [assignment.paper(student) for student in students]
+    variants = [v for paper in papers if paper.student.id in submissions for v in paper.variants]
+    with suppress(
+        Exception
+    ):  # only a head start: a fault shows again below, for the student whom it concerns
+        work_out_together(
+            (variant.panel, variant.asked) for variant in variants if not variant.problem.shared
+        )
+    return [mark_student(assignment, paper, submissions.get(paper.student.id)) for paper in papers]
+
+
 def mark_student(
     assignment: Assignment,
-    student: str,
+    paper: Paper,
     submission: Submission | None,
     disowned: Mapping[int, frozenset[str]] | None = None,
 ) -> Marked:
     """`disowned` are, by problem number, the parts that solve a classmate's data."""
-    paper = assignment.paper(student)
+    student = paper.student.id
     worths = {
         f"{i}.{name}": worth.points
         for i, found in enumerate(paper.worths, 1)

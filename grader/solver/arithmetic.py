@@ -60,11 +60,13 @@ class Groups:
 
 
 def to_float(value: Any) -> Any:
-    if isinstance(value, Fraction):
-        return value.numerator / value.denominator
-    if isinstance(value, Span):
+    kind = type(value)  # isinstance is slow for a Fraction, and this is the hottest of paths
+    if kind is Fraction:
+        above, below = value.as_integer_ratio()
+        return above / below
+    if kind is Span:
         return Span(to_float(value.centre), to_float(value.margin))
-    return value.floats() if isinstance(value, Column) else value
+    return value.floats() if kind is Column else value
 
 
 def leading_place(value: Fraction | float) -> int:

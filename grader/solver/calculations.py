@@ -33,6 +33,8 @@ class Precision:
 
 
 class Calculations:
+    column_dimensions = 2
+
     def __init__(
         self, keys: Keys, precision: Precision, panel: int = PANEL, shortcuts: frozenset[str] = frozenset()
     ) -> None:
@@ -63,6 +65,10 @@ class Calculations:
         if name not in self._written:
             self._written[name] = self.write_down(name, self.result(name))
         return self._written[name]
+
+    def adopt(self, name: str, result: Any, written: Any) -> None:
+        """Take a quantity that was worked out elsewhere."""
+        self._results[name], self._written[name] = result, written
 
     def write_down(self, name: str, values: Any) -> Any:
         if name in self._exact_names or self.keys.book[name].kind not in ("number", "p-value"):

@@ -54,8 +54,8 @@ def write_down(label: str, values: Any, figures: int, size: int) -> Any:
     """Each calculator's value as it carries it on: rounded or not."""
     if size == 1:
         return values
-    if getattr(values, "ndim", 0) == 2:
-        sizes = np.abs(values[:, :1])
+    if getattr(values, "ndim", 0) >= 2:
+        sizes = np.abs(values[..., :1])
         scale = 10.0 ** (figures - 1 - np.floor(np.log10(np.where(sizes > 1e-200, sizes, 1))))
     elif 1e-200 < (exact := abs(_first(values))) < math.inf:
         scale = 10.0 ** (figures - 1 - math.floor(math.log10(exact)))

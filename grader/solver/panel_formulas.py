@@ -23,6 +23,7 @@ class Panel(Protocol):
     keys: Keys
     size: int
     figures: int
+    column_dimensions: int
 
 
 Lookup = Callable[[str], Any]
@@ -95,11 +96,13 @@ def _t_quantile(panel: Panel, probability: Any, df: Any) -> Any:
 
 
 def _by_row(panel: Panel, values: Any) -> Any:
-    return values if _dimensions(values) == 2 else np.tile(values, (panel.keys.rows, 1))
+    if _dimensions(values) == panel.column_dimensions:
+        return values
+    return np.repeat(np.atleast_1d(values)[None], panel.keys.rows, axis=0)
 
 
 def _squeezed(values: Any) -> Any:
-    return values[0] if len(values) == 1 else values
+    return values[0] if values.shape == (1,) else values
 
 
 def _over_groups(panel: Panel, values: Any) -> Any:

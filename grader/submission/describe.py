@@ -55,8 +55,10 @@ def _bound(low: Fraction, high: Fraction, language: Language) -> str:
 def _number(number: Number, language: Language) -> str:
     if not number.place:
         return _decimal(_rounded(number.value, _WORKED_OUT_FIGURES).normalize(), language)
-    power = _rounded(number.place, 1).adjusted()
-    return _decimal(Decimal(f"{round(number.value / number.place)}e{power}"), language)
+    # In whole numbers, since fractions are slow and this runs for every answer of a class.
+    (above, below), (step, steps) = number.value.as_integer_ratio(), number.place.as_integer_ratio()
+    power = len(str(step)) - len(str(steps))
+    return _decimal(Decimal(f"{above * steps // (below * step)}e{power}"), language)
 
 
 def _rounded(value: Fraction, figures: int) -> Decimal:

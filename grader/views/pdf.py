@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from grader.common.parallel import Progress, map_all
+from grader.common.parallel import map_all
+from grader.common.progress import Progress
 from grader.views.pages import TEMPLATES
 
 if TYPE_CHECKING:

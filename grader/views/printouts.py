@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
-from grader.common.parallel import Progress
+from grader.common.progress import Progress
 from grader.common.storage import write_whole
 from grader.views.handouts import handout_folder
 from grader.views.keys import key_pdf

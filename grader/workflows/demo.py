@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 from grader.assignment.spec import FILE
 from grader.common.errors import GraderError
-from grader.common.parallel import Progress, no_progress
+from grader.common.progress import Progress, no_progress
 from grader.common.storage import write_whole
 from grader.marking.results import Results
 from grader.tables.roster import read_roster

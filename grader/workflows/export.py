@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from grader.assignment.assignment import open_assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError, suggestion
-from grader.common.parallel import Progress, no_progress
+from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.targets import TARGETS

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from grader.assignment.assignment import Assignment
-from grader.common.parallel import Progress, map_all
+from grader.common.parallel import map_all
+from grader.common.progress import Progress
 from grader.common.storage import write_whole
 from grader.marking.results import Results, StudentResult
 from grader.submission.records import Attention

@@ -10,7 +10,8 @@ from grader.assignment.assignment import thaw
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
-from grader.common.parallel import Progress, map_all, no_progress
+from grader.common.parallel import map_all
+from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.tables.records import Student
 from grader.views import printouts

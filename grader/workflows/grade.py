@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment.assignment import Assignment, open_assignment
+from grader.assignment.assignment import open_assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
-from grader.common.parallel import Progress, no_progress
+from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked, write_whole
 from grader.marking.changes import Change, changes
 from grader.marking.classroom import mark_class

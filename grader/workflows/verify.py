@@ -8,7 +8,8 @@ from pathlib import Path
 from grader.bank.library import Library
 from grader.bank.problem import Problem, load_problem
 from grader.common.errors import GraderError
-from grader.common.parallel import Progress, map_all, no_progress
+from grader.common.parallel import map_all
+from grader.common.progress import Progress, no_progress
 from grader.formulas.book import Book
 from grader.solver.proofs import Proof, prove_quantities, prove_theorems
 from grader.workflows.sweep.tally import Tally, tally
