@@ -13,10 +13,9 @@ def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new or empty folder.")] = Path("demo"),
 ) -> None:
     """Do the whole job on a made-up class, and leave every file to look at."""
+    from grader.marking.results import feedback_path, report_path
     from grader.views.class_table import attention_lines, class_lines
-    from grader.views.feedback import feedback_path
     from grader.views.handouts import handout_folder
-    from grader.views.report import report_path
     from grader.workflows import demo as workflow
 
     with progress_bars() as progress:

@@ -57,7 +57,10 @@ WaysTo = Callable[[str, int | None], Sequence[Way]]
 
 
 class OwnWork:
-    """Add every answer before asking for ways. What is not answered is worked out from what comes before it."""
+    """Add every answer before asking for ways. What is unanswered is worked out from what precedes it.
+
+    Ways hold the panel and never this object: a cycle would keep every student's arrays alive.
+    """
 
     def __init__(self, panel: Calculations) -> None:
         self.panel, self.method, self.book = panel, panel.keys.method, panel.keys.book
@@ -122,13 +125,16 @@ class OwnWork:
         return [self._written_down(name, way) for way in usual + apart if way.typed]
 
     def _written_down(self, name: str, way: Way) -> Way:
+        panel = self.panel
         return Way(
-            way.unrounded, lambda: self.panel.write_down(name, way.values), way.doubts, True, way.particular
+            way.unrounded, lambda: panel.write_down(name, way.values), way.doubts, True, way.particular
         )
 
     def _combined(self, formula: Formula, unrounded: Any, inputs: Sequence[Way]) -> Way:
+        panel = self.panel
+
         def work_out() -> Any:
-            return self.panel.evaluate(formula, lambda name: inputs[formula.inputs.index(name)].values)
+            return panel.evaluate(formula, lambda name: inputs[formula.inputs.index(name)].values)
 
         doubts, typed, particular = _NONE, False, False
         for way in inputs:
@@ -150,20 +156,22 @@ class OwnWork:
         return typed + self._true(name)
 
     def _true(self, name: str) -> list[Way]:
+        panel = self.panel
         try:
-            exact = self.panel.exact(name)
+            exact = panel.exact(name)
         except Undefined:
             return []
-        return [Way(exact, lambda: self.panel.written(name), particular=name in self.book.from_data)]
+        return [Way(exact, lambda: panel.written(name), particular=name in self.book.from_data)]
 
     def _typed(self, name: str, row: int | None, answer: OwnAnswer) -> Way:
-        value, size = answer.value, self.panel.size
+        panel = self.panel
+        value, size = answer.value, panel.size
         if not answer.honest:
             doubts = frozenset({answer.source})
             return Way(value, lambda: habits.waver(name, value, answer.reach, size), doubts, typed=True)
 
         def typed_or_unrounded() -> Any:
-            result = self.panel.result(name) if row is None else self.panel.result(name)[row - 1]
+            result = panel.result(name) if row is None else panel.result(name)[row - 1]
             unrounded = np.minimum(np.maximum(result, value - answer.reach), value + answer.reach)
             return habits.choose(f"typed {name}", [value, unrounded], size)
 
@@ -171,19 +179,20 @@ class OwnWork:
 
     def _with_rows(self, name: str, way: Way, own: dict[int | None, OwnAnswer], row: int | None) -> Way:
         """A column with the student's answers in their rows."""
+        panel = self.panel
         typed = {(at or 0) - 1: self._typed(name, at, answer) for at, answer in own.items()}
 
         def filled(column: Any, width: int, cell: Callable[[Way], Any]) -> Any:
-            column = np.array(np.broadcast_to(column, (self.panel.keys.rows, width)))
+            column = np.array(np.broadcast_to(column, (panel.keys.rows, width)))
             for at, answer in typed.items():
                 column[at] = cell(answer)
             return column
 
-        every_row = row is not None or len(own) == self.panel.keys.rows
+        every_row = row is not None or len(own) == panel.keys.rows
         sources = [*typed.values()] if every_row else [*typed.values(), way]
         return Way(
             filled(way.unrounded, 1, lambda answer: answer.unrounded),
-            lambda: filled(way.values, self.panel.size, lambda answer: answer.values),
+            lambda: filled(way.values, panel.size, lambda answer: answer.values),
             frozenset[str]().union(*[source.doubts for source in sources]),
             typed=True,
             particular=any(source.particular for source in sources),
@@ -202,11 +211,12 @@ class OwnWork:
         return [self._as_one(name, group) for group in groups[:MOST_WAYS]]
 
     def _as_one(self, name: str, ways: list[Way]) -> Way:
+        panel = self.panel
         if len(ways) == 1:
             return ways[0]
         return Way(
             ways[0].unrounded,
-            lambda: habits.choose(f"own {name}", [way.values for way in ways], self.panel.size),
+            lambda: habits.choose(f"own {name}", [way.values for way in ways], panel.size),
             ways[0].doubts,
             any(way.typed for way in ways),
             # A true value that one route needs and another does without has merely cancelled out.

@@ -91,6 +91,14 @@ def results_path(folder: Path) -> Path:
     return folder / "results" / "results.json"
 
 
+def feedback_path(folder: Path, student: str) -> Path:
+    return folder / "results" / "feedback" / f"{student}.html"
+
+
+def report_path(folder: Path) -> Path:
+    return folder / "results" / "report.html"
+
+
 def save_results(folder: Path, results: Results) -> None:
     write_whole(results_path(folder), _adapter().dump_json(results, indent=1) + b"\n", durable=True)
 

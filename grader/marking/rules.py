@@ -6,6 +6,7 @@ Which answer follows from which, and whether that is earned, is settled in `chai
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import tee
 
 from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
@@ -72,8 +73,7 @@ class Judge:
 
     def ways_here(self, source: str) -> list[Way]:
         """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
-        forward = [way for way in self._forward_ways() if way.typed and source not in way.doubts]
-        # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
+        forward, again = tee(way for way in self._forward_ways() if way.typed and source not in way.doubts)
         found = self._reaching(forward, grace=False)
         self._follows = bool(found)
         if found or not self.quantity:
@@ -81,7 +81,7 @@ class Judge:
         # Students do not always work in the book's order.
         routes = self.variant.keys.method.steps[self.quantity].backward
         backward = [way for way in self._ways_by(routes) if way.typed and source not in way.doubts]
-        return self._reaching(forward + backward, grace=self._against_key is None)
+        return self._reaching([*again, *backward], grace=self._against_key is None, every=True)
 
     @cached_property
     def named_on_key(self) -> Finding | None:
@@ -170,13 +170,16 @@ class Judge:
                 route, self.part.row, near if route in usual or not near else near.wider
             )
 
-    def _reaching(self, ways: Iterable[Way], *, grace: bool) -> list[Way]:
-        """One of each sort is enough."""
+    def _reaching(self, ways: Iterable[Way], *, grace: bool, every: bool = False) -> list[Way]:
+        """One way of each sort; and unless `every` is wanted, none after one that is sure to earn credit."""
         found: dict[tuple[frozenset[str], bool], Way] = {}
         for way in ways:
             sort = way.doubts, way.particular
+            # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
             if sort not in found and self._target.is_reached(way, grace=grace or bool(way.doubts)):
                 found[sort] = way
+                if way.particular and not every:
+                    break
         return list(found.values())
 
     @cached_property

@@ -5,7 +5,6 @@ evidence and the instructor's own notes, any of which could name a classmate.
 """
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from markupsafe import Markup
 
@@ -70,10 +69,6 @@ class _Problem:
     exhibits: tuple[Markup, ...]
     parts: tuple[_Part, ...]
     book: Book
-
-
-def feedback_path(folder: Path, student: str) -> Path:
-    return folder / "results" / "feedback" / f"{student}.html"
 
 
 def feedback_page(assignment: Assignment, result: StudentResult, level: FeedbackLevel | None = None) -> str:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean, median
 from urllib.parse import quote
 
@@ -43,10 +42,6 @@ class _Topic:
     @property
     def share_stumbled(self) -> float:
         return self.statistics.stumbled / len(self.statistics.answers)
-
-
-def report_path(folder: Path) -> Path:
-    return folder / "results" / "report.html"
 
 
 def report_page(assignment: Assignment, results: Results) -> str:

@@ -8,15 +8,20 @@ from grader.assignment.assignment import open_assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
-from grader.common.storage import locked, write_whole
+from grader.common.storage import locked
 from grader.marking.changes import Change, changes
 from grader.marking.classroom import mark_class
-from grader.marking.results import Results, StudentResult, load_results, results_path, save_results
+from grader.marking.results import (
+    Results,
+    StudentResult,
+    feedback_path,
+    load_results,
+    report_path,
+    results_path,
+    save_results,
+)
 from grader.submission.collect import collect
-from grader.views.feedback import feedback_path
 from grader.views.grade_tables import write_grade_tables
-from grader.views.report import report_page, report_path
-from grader.workflows.feedback import write_feedback
 
 
 @dataclass(frozen=True)
@@ -44,8 +49,9 @@ def grade(
         collection = collect(paths or _usual_place(folder), assignment.students, sheets)
         results = mark_class(assignment, collection, progress)
         if feedback:
-            results = write_feedback(assignment, results, progress)
-            write_whole(report_path(folder), report_page(assignment, results))
+            from grader.workflows.pages import write_pages  # slow to import, and not always wanted
+
+            results = write_pages(assignment, results, progress)
         elif earlier:
             _remove_outdated_pages(folder, earlier, results)
         write_grade_tables(folder, results)

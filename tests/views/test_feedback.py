@@ -7,8 +7,9 @@ import pytest
 
 from grader.assignment.assignment import open_assignment
 from grader.formulas.typeset import plain
+from grader.marking.results import feedback_path
 from grader.tables.records import Student
-from grader.views.feedback import feedback_page, feedback_path
+from grader.views.feedback import feedback_page
 from grader.views.worked_variant import typed_answer, worked_parts
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade

@@ -1,4 +1,4 @@
-"""Writing every student's feedback page."""
+"""Writing every student's feedback page, and the class report."""
 
 from dataclasses import replace
 
@@ -6,15 +6,18 @@ from grader.assignment.assignment import Assignment
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
 from grader.common.storage import write_whole
-from grader.marking.results import Results, StudentResult
+from grader.marking.results import Results, StudentResult, feedback_path, report_path
 from grader.submission.records import Attention
-from grader.views.feedback import feedback_page, feedback_path
+from grader.views.feedback import feedback_page
+from grader.views.report import report_page
 
 
-def write_feedback(assignment: Assignment, results: Results, progress: Progress) -> Results:
+def write_pages(assignment: Assignment, results: Results, progress: Progress) -> Results:
     """The results, with any page that could not be made whole added to what needs attention."""
     faults = map_all(lambda result: _write_page(assignment, result), results.students, "Feedback", progress)
-    return replace(results, attention=(*results.attention, *filter(None, faults)))
+    results = replace(results, attention=(*results.attention, *filter(None, faults)))
+    write_whole(report_path(assignment.folder), report_page(assignment, results))
+    return results
 
 
 def _write_page(assignment: Assignment, result: StudentResult) -> Attention | None:
