@@ -72,7 +72,10 @@ def _mistaken(handout: Handout, rng: Random, *, carried: bool) -> Attempt:
     wrong = {mistake.part: mistake.value(work)}
     if mistake.exchanged and mistake.needs:
         wrong[mistake.needs] = right[mistake.part]
-    return _attempt(handout, habits, wrong, f"{mistake.part}: {mistake.name}", carried=carried)
+    attempt = _attempt(handout, habits, wrong, f"{mistake.part}: {mistake.name}", carried=carried)
+    # SSR given for SSE, and then SST − SSE for SSR, is the very sheet of someone who exchanged the two.
+    exchanged = carried and mistake.part == "sse" and attempt.routes.get("ssr") == "SST − SSE"
+    return replace(attempt, wrong=("ssr", "sse")) if exchanged else attempt
 
 
 @persistent

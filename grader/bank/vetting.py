@@ -1,5 +1,6 @@
 """What would make a variant unfair: a mistake or a guess that passes, or a decision on a knife's edge."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,8 @@ from grader.solver.keys import Keys, Undefined
 from grader.solver.ranges import SAFETY, Range, Vicinity, honest_range, last_place, mistake_ranges
 
 GUESSABLE = 0.05
+GUESSABLE_P = 0.06
+SMALLEST_VETTED_P = 1e-7
 NEAR_THRESHOLD = 0.1
 MOST_ROWS_ASKED = 60
 
@@ -27,7 +30,7 @@ class Flaw(NamedTuple):
             f"{self.part}: "
             + {
                 "mistake": f"the mistake `{self.mistake}` cannot be told from correct work",
-                "guess": "rounding alone can move the answer by over 5 %, so a near guess would pass",
+                "guess": "rounding alone can move the answer so far that a near guess would pass",
                 "threshold": "the decision sits at its threshold",
             }[self.kind]
         )
@@ -72,7 +75,7 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
     if part.spec.within:
         key, within = passing.exact[0], float(variant.keys.evaluate(part.spec.within.tree))
         passing = Range((key - within,), (key + within,), (key,))
-    elif part.kind != "p-value" and _reach(variant, quantity, part.row, passing) > GUESSABLE * passing.scale:
+    elif _is_guessable(variant, part, quantity, passing):
         yield Flaw(part.name, "guess")
     if part.kind == "interval" and not variant.problem.precision.by_hand:
         # Work from one's own rounded centre is right too, and this range allows for no rounding.
@@ -82,16 +85,37 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
     near = (
         Vicinity.of_tail(*passing.lows, *passing.highs)
         if tail
-        else Vicinity.of(passing.exact, passing, part.row)
+        else Vicinity.of(passing.exact, passing, part.row, last_place(passing.scale, 2) / 2)
     )
     for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked, near):
-        if passing.meets(landing.widened(SAFETY), variant.problem.figures):
+        landing, figures = landing.widened(SAFETY), variant.problem.figures
+        if passing.meets(landing, figures) or _looks_like_the_key_rounded(landing, passing, figures):
             yield Flaw(part.name, "mistake", form.code)
 
 
-def _reach(variant: Variant, quantity: str, row: int | None, honest: Range) -> float:
-    others = (honest_range(panel, quantity, row) for panel in variant.panel.with_shortcuts)
-    return max([honest.reach, *(other._replace(exact=honest.exact).reach for other in others)])
+def _is_guessable(variant: Variant, part: Part, quantity: str, honest: Range) -> bool:
+    limit = GUESSABLE
+    if part.kind == "p-value":
+        # Far out in a tail, or on data that cannot be redrawn, a wide range is in the nature of a p-value.
+        limit = (
+            GUESSABLE_P if variant.problem.table is None and honest.scale > SMALLEST_VETTED_P else math.inf
+        )
+    others = (honest_range(panel, quantity, part.row) for panel in variant.panel.with_shortcuts)
+    reach = max([honest.reach, *(other._replace(exact=honest.exact).reach for other in others)])
+    return reach > limit * honest.scale
+
+
+def _looks_like_the_key_rounded(landing: Range, passing: Range, figures: int) -> bool:
+    """A mistake that gives 49.00 for 48.5 will be typed as 49, which earns credit as a rounded key."""
+    if len(landing.exact) > 1:
+        return False
+    slack = last_place(landing.exact[0], figures) / 2
+    for fewer in range(2, figures):
+        place = last_place(passing.exact[0], fewer)
+        neighbours = (round(passing.exact[0] / place + tie) * place for tie in (-1e-6, 1e-6)) if place else ()
+        if any(landing.holds([rounded], [slack]) for rounded in neighbours):
+            return True
+    return False
 
 
 def _at_threshold(variant: Variant, part: Part) -> bool:

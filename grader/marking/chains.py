@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 
 from grader.bank.variant import Variant
 from grader.marking.claims import Bracket, Digits
@@ -73,27 +74,28 @@ class Chains:
         return order, judge.part.kind == "line"
 
     def _settle(self, waiting: dict[str, list[Way]]) -> None:
+        """`waiting` holds, for each answer in doubt, the ways that lead to it."""
         while waiting:
-            name = next((name for name, ways in waiting.items() if not ways), None) or next(
-                (
-                    name
-                    for name, ways in waiting.items()
-                    if any(way.doubts.isdisjoint(waiting) for way in ways)
-                ),
-                None,
+            unexplained = (name for name, ways in waiting.items() if not ways)
+            ready = (
+                name for name, ways in waiting.items() if any(w.doubts.isdisjoint(waiting) for w in ways)
             )
-            link = self.links[name or self._start_of_circle(waiting)]
-            ready = [way for way in waiting[link.name] if way.doubts.isdisjoint(waiting)]
-            del waiting[link.name]
-            if ready:
-                self._follow(link, ready)
+            link = self.links[next(chain(unexplained, ready), None) or self._start_of_circle(waiting)]
+            ways = waiting[link.name]
+            settled = [way for way in ways if way.doubts.isdisjoint(waiting)]
+            if allowed := [way for way in settled if self._allows(link, way)]:
+                self._follow(link, allowed)
+            elif settled:
+                waiting[link.name] = [way for way in ways if not way.doubts.isdisjoint(waiting)]
                 continue
-            link.right = link.judge.by_later_rules.verdict == "correct"
-            link.origins = frozenset() if link.right else frozenset({link.name})
-            if not link.right and self._is_trivial(link):
-                waiting = {
-                    name: [w for w in ways if link.name not in w.doubts] for name, ways in waiting.items()
-                }
+            else:
+                link.right = link.judge.by_later_rules.verdict == "correct"
+                link.origins = frozenset() if link.right else frozenset({link.name})
+            del waiting[link.name]
+
+    def _allows(self, link: Link, way: Way) -> bool:
+        slips = [self.links[name] for name in way.doubts if not self.links[name].right]
+        return not any(map(self._is_trivial, slips)) if slips else link.judge.allows_without_slip(way)
 
     def _start_of_circle(self, waiting: dict[str, list[Way]]) -> str:
         """Where answers follow from each other, as F and t² do: the one slip that explains most.

@@ -19,6 +19,7 @@ from grader.solver.ranges import Range, honest_range
 FALSE_ALARM = 1e-5  # the most that chance may explain, for each student
 NEIGHBOURS = 40  # looked at on each side of an answer, which keeps the work linear in the class
 FURTHEST = 0.05
+LOOSE_FIT = 0.01
 NARROWEST = 2e-4  # a match is never counted as rarer than a window of this share of the value
 
 
@@ -50,8 +51,8 @@ class KeyIndex:
         for source in self._suspects(student, claims):
             variant = self._variant_of(source)
             ranges = {part.name: _range(variant, part) for part in variant.parts if part.name in self._keys}
-            fits = {p: c for p, c in claims.items() if p in ranges and c.lies_in(ranges[p], as_typed=True)}
-            if self._beyond_chance([self._chance(p, c, ranges[p]) for p, c in fits.items()], len(claims)):
+            fits = {p: fit for p, claim in claims.items() if p in ranges and (fit := _fit(claim, ranges[p]))}
+            if self._beyond_chance([self._chance(p, claims[p], fit) for p, fit in fits.items()], len(claims)):
                 return Trace(source, frozenset(fits) | _also_solved(ranges, marked))
         return None
 
@@ -78,7 +79,8 @@ class KeyIndex:
     def _chance(self, part: str, claim: Digits, honest: Range) -> float:
         """That an unrelated classmate's key would fit as well, judged by how crowded the keys are there."""
         size = abs(claim.values[0])
-        width = max(honest.highs[0] - honest.lows[0] + 2 * claim.slacks(as_typed=True)[0], NARROWEST * size)
+        slack = claim.slacks(as_typed=not claim.lies_in(honest))[0]
+        width = max(honest.highs[0] - honest.lows[0] + 2 * slack, NARROWEST * size)
 
         def share_within(reach: float) -> float:
             below, above = self._keys[part].searchsorted([claim.values[0] - reach, claim.values[0] + reach])
@@ -94,9 +96,13 @@ def is_traceable(variant: Variant, part: Part) -> bool:
 
 
 def _range(variant: Variant, part: Part) -> Range:
-    """Widened a little, since the source may have rounded more than the sheet allows."""
-    honest = honest_range(variant.panel, part.quantity or "", part.row)
-    return honest.widened(0.5)
+    return honest_range(variant.panel, part.quantity or "", part.row).widened(0.5)
+
+
+def _fit(claim: Digits, honest: Range) -> Range | None:
+    """The source may have rounded more than the sheet allows. A looser fit counts, for less."""
+    ranges = (honest, honest.padded(LOOSE_FIT * honest.scale))
+    return next((found for found in ranges if claim.lies_in(found, as_typed=True)), None)
 
 
 def _also_solved(ranges: Mapping[str, Range], marked: Sequence[PartResult]) -> frozenset[str]:

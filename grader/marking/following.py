@@ -40,8 +40,10 @@ class Target:
         if claim.is_among(way.unrounded, self.row, (grace if way.doubts else 0) * scale, as_typed=True):
             return True
         reached = Range.of(way.values, self.row)
-        if reached.highs[-1] - reached.lows[-1] > WIDE * scale and len(claim.values) == 1 and not self.tail:
-            room = max(grace if way.doubts else 0, AT_A_RESULT) * scale
+        width = reached.highs[-1] - reached.lows[-1]
+        if width > WIDE * scale and len(claim.values) == 1 and not self.tail:
+            # An answer in doubt stands for any value that rounds to it, of which the panel has a sample.
+            room = max(grace * scale, width / 50) if way.doubts else AT_A_RESULT * scale
             return claim.is_among(way.values, self.row, room, as_typed=True)
         return claim.lies_in(
             reached.widened(2 * SAFETY).padded(grace * scale) if grace else reached, as_typed=True

@@ -7,6 +7,7 @@ if they land near an answer.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import islice, product
 from typing import Any
 
@@ -18,8 +19,8 @@ from grader.solver.calculations import Calculations
 from grader.solver.keys import Undefined
 from grader.solver.ranges import Vicinity
 
-MOST_WAYS = 14
-MOST_COMBINATIONS = 100
+MOST_WAYS = 24
+MOST_COMBINATIONS = 600
 # For naming a second mistake, where more ways would mostly match by chance.
 FEW_WAYS = 2
 # Ways that land this close are one way, rounded differently.
@@ -34,6 +35,14 @@ class OwnAnswer:
     honest: bool  # known to be right before any other answer is looked at
 
 
+class Stretch(IntEnum):
+    """How far a way strays from the usual routes. The others can magnify rounding without end."""
+
+    USUAL = 0
+    LAST_STEP = 1  # by another route, from the answers that it is seen to use
+    UNSEEN = 2  # by another route on the way there
+
+
 @dataclass(slots=True)
 class Way:
     unrounded: Any
@@ -41,6 +50,7 @@ class Way:
     doubts: frozenset[str] = frozenset()  # the answers it rests on that are not plainly honest
     typed: bool = False  # whether it rests on any answer at all
     particular: bool = False  # whether it uses a true value of this student's data
+    stretch: Stretch = Stretch.USUAL
     _values: Any = None
 
     @property
@@ -50,8 +60,6 @@ class Way:
             self._values = self.work_out()
         return self._values
 
-
-_NONE = frozenset[str]()
 
 WaysTo = Callable[[str, int | None], Sequence[Way]]
 
@@ -117,17 +125,22 @@ class OwnWork:
     def _worked(self, name: str, row: int | None) -> list[Way]:
         step = self.method.steps[name]
         usual = [way for route in step.forward if step.is_usual(route) for way in self.by_formula(route, row)]
-        # The other routes can magnify rounding without end. Unseen, they count only where a slip sets them apart.
         others = (
             way for route in step.forward if not step.is_usual(route) for way in self.by_formula(route, row)
         )
         apart = [way for way in others if way.doubts and not any(_same(way, other, row) for other in usual)]
-        return [self._written_down(name, way) for way in usual + apart if way.typed]
+        ways = [self._written_down(name, way, way.stretch) for way in usual if way.typed]
+        return ways + [self._written_down(name, way, Stretch.UNSEEN) for way in apart]
 
-    def _written_down(self, name: str, way: Way) -> Way:
+    def _written_down(self, name: str, way: Way, stretch: Stretch) -> Way:
         panel = self.panel
         return Way(
-            way.unrounded, lambda: panel.write_down(name, way.values), way.doubts, True, way.particular
+            way.unrounded,
+            lambda: panel.write_down(name, way.values),
+            way.doubts,
+            True,
+            way.particular,
+            stretch,
         )
 
     def _combined(self, formula: Formula, unrounded: Any, inputs: Sequence[Way]) -> Way:
@@ -136,10 +149,13 @@ class OwnWork:
         def work_out() -> Any:
             return panel.evaluate(formula, lambda name: inputs[formula.inputs.index(name)].values)
 
-        doubts, typed, particular = _NONE, False, False
-        for way in inputs:
-            doubts, typed, particular = doubts | way.doubts, typed or way.typed, particular or way.particular
-        return Way(unrounded, work_out, doubts, typed, particular)
+        way = Way(unrounded, work_out)
+        for source in inputs:
+            way.doubts |= source.doubts
+            way.typed |= source.typed
+            way.particular |= source.particular
+            way.stretch = max(way.stretch, source.stretch)
+        return way
 
     def _find_ways(self, name: str, row: int | None) -> list[Way]:
         own = {at: answer for at, answer in self.answers.get(name, {}).items() if row in (None, at)}
@@ -221,6 +237,7 @@ class OwnWork:
             any(way.typed for way in ways),
             # A true value that one route needs and another does without has merely cancelled out.
             all(way.particular for way in ways),
+            min(way.stretch for way in ways),
         )
 
 

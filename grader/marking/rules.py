@@ -15,7 +15,7 @@ from grader.marking import findings
 from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Exact, Picks
 from grader.marking.findings import Finding
 from grader.marking.following import GRACE, Target
-from grader.marking.own_work import OwnWork, Way
+from grader.marking.own_work import OwnWork, Stretch, Way
 from grader.solver.method import MistakeForm
 from grader.solver.ranges import SAFETY, Range, Vicinity, facets, honest_range, mistake_ranges
 
@@ -163,22 +163,26 @@ class Judge:
         yield from self._ways_by(self.variant.keys.method.steps[self.quantity].forward)
 
     def _ways_by(self, routes: Iterable[Formula]) -> Iterator[Way]:
-        usual, near = self.variant.keys.method.steps[self.quantity].routes, self._vicinity
+        step, near = self.variant.keys.method.steps[self.quantity], self._vicinity
         for route in routes:
-            # The other routes can magnify rounding many times over.
-            yield from self.own.by_formula(
-                route, self.part.row, near if route in usual or not near else near.wider
-            )
+            usual = route in step.routes
+            for way in self.own.by_formula(route, self.part.row, near if usual or not near else near.wider):
+                way.stretch = way.stretch if usual else max(way.stretch, Stretch.LAST_STEP)
+                yield way
+
+    def allows_without_slip(self, way: Way) -> bool:
+        """Rounding on an unusual route can lead almost anywhere, so it excuses no named mistake."""
+        return way.stretch == Stretch.USUAL or (way.stretch == Stretch.LAST_STEP and not self.named_on_key)
 
     def _reaching(self, ways: Iterable[Way], *, grace: bool, every: bool = False) -> list[Way]:
         """One way of each sort; and unless `every` is wanted, none after one that is sure to earn credit."""
-        found: dict[tuple[frozenset[str], bool], Way] = {}
+        found: dict[tuple[frozenset[str], bool, Stretch], Way] = {}
         for way in ways:
-            sort = way.doubts, way.particular
+            sort = way.doubts, way.particular, way.stretch
             # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
             if sort not in found and self._target.is_reached(way, grace=grace or bool(way.doubts)):
                 found[sort] = way
-                if way.particular and not every:
+                if way.particular and way.stretch == Stretch.USUAL and not every:
                     break
         return list(found.values())
 

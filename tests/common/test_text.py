@@ -10,7 +10,9 @@ def test_decoding(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("text", ["::error::x", "  ::stop-commands::x", "a ##[error]x", "a\r::error::x", "\x1b[2J"])
+@pytest.mark.parametrize(
+    "text", ["::error::x", "  ::stop-commands::x", "a ##[error]x", "a\r::error::x", "\x1b[2J"]
+)
 def test_outside_text_is_no_command(text):
     line = inert(text)
     assert line.isprintable()

@@ -109,6 +109,7 @@ def test_one_answer(answers, expected):
         ("b1 = 0 | b0 = 3.415", "wrong wrong"),
         ("b1 = 0.00000001 | b0 = 3.415", "wrong wrong"),
         ("b1 = 1 | ssr = 70.8", "wrong wrong"),
+        ("b1 = 0.2702 | b0 = 0.7131 | sse = 0.5395", "correct correct correct"),  # Σy² − b0 Σy − b1 Σxy
         ("ssr = 25 | r2 = 1.272", "wrong follow-through"),
         ("t_crit = 1.96 | ci_b1 = [0.2438, 0.2967]", "z_for_t follow-through"),
         ("fitted.3 = 2.1 | residual.3 = 0.1", "partial follow-through"),
