@@ -208,6 +208,18 @@ def test_a_full_disk_leaves_results_and_variants_whole(room, monkeypatch):
     assert not list(room.folder.rglob("*.tmp"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+@pytest.mark.parametrize("command", [["grade"], ["generate", "--count", "5"]])
+def test_a_killed_run_leaves_results_and_variants_whole(room, command):
+    room.grade()
+    stored = {path: path.read_bytes() for path in (results_path(room.folder), variants_path(room.folder))}
+    room.submit("s003", room.key("s003"))
+    dying = "import os, grader.cli.app as c; os.fsync = lambda _: os.kill(os.getpid(), 9); c.main()"
+    assert subprocess.run([sys.executable, "-c", dying, *command, room.folder]).returncode == -9
+    assert {path: path.read_bytes() for path in stored} == stored
+    assert room.grade()["s003"].status == "graded"
+
+
 def test_two_runs_at_once_both_count(room, tmp_path):
     runs = []
     for name in "ab":
