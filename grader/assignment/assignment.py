@@ -128,7 +128,7 @@ def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment
     library = Library(folder)
     if edit := next(_edits(spec, frozen, library), None):
         raise GraderError(
-            f"{edit} since the sheets were generated, so students would be marked on something they never saw.\n"
+            f"{edit} since the sheets were generated, so students would be marked on what they never saw.\n"
             "Undo that edit; points, tolerances, feedback and deadlines may change at any time.\n"
             f"If nothing has been handed out yet, run: grader generate {folder} --start-over"
         )

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from typing import Any, get_args
 
 from grader.assignment.sheet import Kind, Scale, Sheet, SheetPart, SheetProblem
+from grader.formulas.symbols import spelling
 from grader.language import Language, language_codes
 
 _OUTLINE = "grader-outline "
@@ -73,7 +74,8 @@ def _guidance(part: SheetPart, prompt: str, language: Language) -> Iterator[str]
     elif part.kind == "multiple-choice":
         yield language.say("Write every letter that applies.")
     elif part.kind == "formula" and part.symbols:
-        yield language.say("Write a formula in these symbols: {symbols}", symbols=", ".join(part.symbols))
+        symbols = ", ".join(spelling(name, language.notation) for name in part.symbols)
+        yield language.say("Write a formula in these symbols: {symbols}", symbols=symbols)
 
 
 def _outline(sheet: Sheet) -> str:

@@ -85,7 +85,7 @@ class Judge:
 
     @cached_property
     def named_on_key(self) -> Finding | None:
-        """Rule 3. The key rounded is excused; 1200 may be that, but not if a mistake gives all four digits."""
+        """Rule 3. The key rounded is excused; 1200 may be that, unless a mistake gives all four digits."""
         claim = self.claim
         padded = isinstance(claim, Digits) and all(n.figures >= claim.figures for n in claim.numbers.values())
         excused = self._rounded >= FEWEST_FIGURES or (self._rounded == 2 and not padded)
@@ -179,7 +179,7 @@ class Judge:
         found: dict[tuple[frozenset[str], bool, Stretch], Way] = {}
         for way in ways:
             sort = way.doubts, way.particular, way.stretch
-            # After a slip there is no rule 4 to absorb rounding that the panel missed, so grace comes at once.
+            # After a slip no rule 4 absorbs rounding that the panel missed, so grace comes at once.
             if sort not in found and self._target.is_reached(way, grace=grace or bool(way.doubts)):
                 found[sort] = way
                 if way.particular and way.stretch == Stretch.USUAL and not every:

@@ -140,5 +140,5 @@ def _concerns(
                 part, f"{part} = {typed} can be read in two ways, and the other would have earned more."
             )
         for part in problem.undecided:
-            reason = f"{part}: it could not be decided whether this formula is right. Set its score in overrides.csv."
-            yield about(part, reason, blocks=True)
+            doubt = "it could not be decided whether this formula is right"
+            yield about(part, f"{part}: {doubt}. Set its score in overrides.csv.", blocks=True)

@@ -65,7 +65,7 @@ def _spread(values: Any, rows: int) -> Any:
     return values * rows if len(values) == 1 else values
 
 
-def _of_value(value: Any) -> Any:
+def _of_value(value: Any) -> Enclosure:
     if isinstance(value, Span):
         return Span(*map(_of_value, value))
     if isinstance(value, Column | np.ndarray):

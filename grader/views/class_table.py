@@ -17,7 +17,8 @@ def class_lines(results: Results) -> Iterator[str]:
     percents = [student.percent for student in results.students if student.percent is not None]
     average = f", mean {mean(percents):.0f} %" if percents else ""
     yield ""
-    yield f"{counts['graded']} graded{average}; {counts['missing']} missing; {counts['needs-review']} to review"
+    graded, missing, to_review = (counts[status] for status in ("graded", "missing", "needs-review"))
+    yield f"{graded} graded{average}; {missing} missing; {to_review} to review"
 
 
 def untimed_lines(results: Results) -> Iterator[str]:

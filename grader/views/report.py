@@ -13,7 +13,7 @@ from grader.bank.wording import capitalised, question, worded
 from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.marking.results import Results
+from grader.marking.results import Results, StudentResult
 from grader.views.class_statistics import MistakeCount, PartStatistics, part_statistics
 from grader.views.class_table import score_text
 from grader.views.clusters import Cluster, clusters, stray
@@ -61,7 +61,7 @@ def report_page(assignment: Assignment, results: Results) -> str:
         unlisted=[s for s in students if s.status == "needs-review" and s.id not in listed],
         missing=[student.id for student in students if student.status == "missing"],
         copiers=[student for student in students if student.copied_from],
-        adjusted=[s for s in students if s.late or any(each.override is not None for each in (s, *s.parts))],
+        adjusted=[s for s in students if s.late or _is_overridden(s)],
         topics=topics,
         reteach=[topic for topic in hardest[:TOPICS] if topic.statistics.stumbled],
         mistakes=sorted((m for t in topics for m in t.mistakes), key=lambda m: -len(m.count.students)),
@@ -70,6 +70,10 @@ def report_page(assignment: Assignment, results: Results) -> str:
         score_text=score_text,
         shown=_shown,
     )
+
+
+def _is_overridden(student: StudentResult) -> bool:
+    return student.override is not None or any(part.override is not None for part in student.parts)
 
 
 def _shown(text: str, longest: int = LONGEST_TEXT) -> str:

@@ -46,7 +46,9 @@ def preview_lines(variant: Variant, language: Language, *, answers: bool = False
         if isinstance(exhibit, Plot):
             yield from ("", *wrapped(f"[{exhibit.caption}. {exhibit.description}]"))
         elif isinstance(exhibit, DataTable) and not exhibit.printed:
-            yield from ("", f"[A data file of {len(exhibit.x)} rows: {', '.join(exhibit.columns)}]")
+            x, y = exhibit.columns
+            note = "The data file has {count} rows. Its column “{x}” is x, and its column “{y}” is y."
+            yield from ("", *wrapped(f"[{language.say(note, count=len(exhibit.x), x=x, y=y)}]"))
     worked = worked_parts(variant, language) if answers else ()
     for position, asked in enumerate(shown.questions):
         yield from ("", *question_lines(f"({asked.part.name})", asked, language, book))

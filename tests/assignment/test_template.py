@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from grader.assignment.sheet import SheetPart
 from grader.assignment.template import answer_template, outlined_sheet
 from tests.submission.reading_support import PARTS, SHEET
 
@@ -25,3 +26,9 @@ def test_the_outline_holds_all_that_reading_needs():
 )
 def test_a_damaged_outline_is_no_outline(old, new):
     assert outlined_sheet(answer_template(SHEET, {}).replace(old, new).splitlines()) is None
+
+
+def test_a_formula_s_symbols_are_listed_as_they_are_typed():
+    part = SheetPart("1.intercept", "formula", 1, symbols=("y_mean", "b1", "x_mean"))
+    sheet = replace(SHEET, problems=(replace(SHEET.problems[0], parts=(part,)),), notation="a-b")
+    assert "these symbols: ybar, b, xbar\n" in answer_template(sheet, {})

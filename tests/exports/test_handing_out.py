@@ -41,7 +41,7 @@ def test_each_row_of_the_mail_merge_names_that_students_zip(folder):
         assert packed == {
             path.name: path.read_bytes() for path in (folder / "handouts" / row["student"]).iterdir()
         }
-    cells = CalamineWorkbook.from_path(workbook).get_sheet_by_index(0).to_python()
+    cells = CalamineWorkbook.from_path(workbook).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert cells[1] == ["a@example.org", "=1+1", "007", rows[0]["attachment"]]
     assert Path(rows[0]["attachment"]).is_absolute()
     assert "1 of 3: c #1" in done.notes[-1]

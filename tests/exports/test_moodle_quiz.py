@@ -132,8 +132,8 @@ def test_correct_work_scores_and_each_mistake_gets_its_hint(tmp_path, exercise):
 
 
 def test_a_variant_whose_ranges_would_pass_a_mistake_is_drawn_anew(tmp_path):
-    quiz = Quiz(tmp_path, problem(exercise="with-software", ask=["s", "ci_b1"]), count=16)
-    assert len(quiz.questions) == 16
+    quiz = Quiz(tmp_path, problem(exercise="own-sample"), count=8)
+    assert len(quiz.questions) == 8
     assert "drawn anew" in quiz.notes and "cannot tell" not in quiz.notes
     check_quiz(quiz)
     first = quiz.path.read_bytes()

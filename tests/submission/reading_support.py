@@ -6,7 +6,12 @@ from grader.submission.answers import Entry, Unreadable
 from grader.submission.describe import describe
 from grader.submission.reading import read_answers
 
-OPTIONS = ("The slope is positive.", "A curve fits better", "No, since x was only observed", "β₁ < 0")
+OPTIONS = (
+    "The slope is positive.",
+    "A curve fits better. The residuals bend.",
+    "No, since x was only observed",
+    "β₁ < 0",
+)
 KINDS = {
     "number": "b0 b1 ssr df_err s f r t_b1 t_crit y_hat residual.3 residual.4",
     "p-value": "p_f p_b1",

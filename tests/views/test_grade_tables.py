@@ -42,7 +42,11 @@ def test_decimal_comma_csv(tables):
 
 
 def test_workbook_keeps_text_and_numbers_apart(tables):
-    rows = CalamineWorkbook.from_path(tables / "grades.xlsx").get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_path(tables / "grades.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert rows[1][:4] == ["007", "Æ Ø Å", "graded", 1.25]
     assert rows[2][:4] == ["s2", "=1+1", "missing", ""]
     assert rows[3][1].strip() == "<r>&</r>"

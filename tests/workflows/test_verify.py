@@ -109,7 +109,7 @@ def test_marking_that_names_no_mistake_is_a_fault(tmp_path, monkeypatch):
 
 
 def test_marking_that_refuses_the_worked_answer_is_a_fault(tmp_path, monkeypatch):
-    monkeypatch.setattr(marker, "CORRECT", rules.WRONG)
+    monkeypatch.setattr(marker, "CORRECT", marker.WRONG)
     assert "slope_formula: the worked solution's answer is marked wrong" in faults(
         run(tmp_path, OWN, "--draws", "1")
     )

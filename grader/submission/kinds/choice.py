@@ -69,7 +69,7 @@ def _by_letters(text: str, count: int) -> frozenset[int] | None:
 def _by_text(text: str, options: Sequence[str]) -> int | None:
     """An option's whole text, or its opening clause if no other option shares that."""
     shown = [comparable(option) for option in options]
-    for candidates in shown, [re.split(r"[,:;] ", option)[0] for option in shown]:
+    for candidates in shown, [re.split(r"[,:;.] ", option)[0] for option in shown]:
         matches = [position for position, each in enumerate(candidates) if _tight(each) == _tight(text)]
         if len(matches) == 1:
             return matches[0]
