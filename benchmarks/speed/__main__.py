@@ -6,7 +6,6 @@ Times whole processes and prints a Markdown table. Linux only, and best on an id
 import argparse
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -44,12 +43,13 @@ class Bench:
     repeats: int
 
     def time(self, *command: object, clear: tuple[Path, ...] = ()) -> Timing:
+        """The fastest run, since other load on the machine can only add time."""
         timings = []
         for _ in range(self.repeats):
             for folder in clear:
                 shutil.rmtree(folder, ignore_errors=True)
             timings.append(run_once(*command))
-        return Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings))
+        return Timing(min(t.seconds for t in timings), max(t.megabytes for t in timings))
 
     def generate(self, folder: Path, count: int, *options: str) -> Timing:
         made = (folder / "private", folder / "handouts")

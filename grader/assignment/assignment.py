@@ -25,6 +25,9 @@ from grader.solver.settings import SETTING_BEHIND
 from grader.tables.records import Student
 
 
+_Asked = tuple[list[dict[str, Worth]], list[tuple[SheetPart, ...]]]  # each for every problem
+
+
 @dataclass(frozen=True)
 class Paper:
     """Everything that is one student's own. Its variants hold the keys, so keep few at a time."""
@@ -62,14 +65,32 @@ class Assignment:
         return self.paper_of(self.enrolments[student], self.variants(student))
 
     def paper_of(self, entry: store.Enrolment, variants: tuple[Variant, ...]) -> Paper:
-        worth = worths(self.spec, variants)
+        worth, parts = self._asked(variants)
         problems = tuple(
-            sheet_problem(number, variant, points, self.language)
-            for number, (variant, points) in enumerate(zip(variants, worth, strict=True), 1)
+            _outline(number, variant, asked, self.language)
+            for number, (variant, asked) in enumerate(zip(variants, parts, strict=True), 1)
         )
         spec = self.spec
         sheet = Sheet(entry.student.id, problems, entry.code, spec.title, spec.language, spec.notation)
         return Paper(entry.student, variants, worth, sheet)
+
+    def _asked(self, variants: tuple[Variant, ...]) -> _Asked:
+        cases = tuple(variant.draw.case for variant in variants)
+        if cases in self._asked_alike:
+            return self._asked_alike[cases]
+        worth = worths(self.spec, variants)
+        numbered = enumerate(zip(variants, worth, strict=True), 1)
+        parts = [
+            _sheet_parts(number, variant, points, self.language) for number, (variant, points) in numbered
+        ]
+        if not any(part.depends_on_draw for variant in variants for part in variant.parts):
+            self._asked_alike[cases] = worth, parts
+        return worth, parts
+
+    @cached_property
+    def _asked_alike(self) -> dict[tuple[str, ...], _Asked]:
+        """By the cases drawn, where nothing else changes what is asked."""
+        return {}
 
     @cached_property
     def shared(self) -> list[Variant | None]:
@@ -82,6 +103,10 @@ def sheet_problem(
     number: int, variant: Variant, worth: Mapping[str, Worth], language: Language
 ) -> SheetProblem:
     """The public outline of one variant."""
+    return _outline(number, variant, _sheet_parts(number, variant, worth, language), language)
+
+
+def _outline(number: int, variant: Variant, parts: tuple[SheetPart, ...], language: Language) -> SheetProblem:
     # A setting that a choice asks about, such as the alternative hypothesis, is an answer.
     quizzed = {name for part in variant.parts if part.options for name in part.truths.inputs}
     withheld = {SETTING_BEHIND.get(name, name) for name in quizzed} - {"x0", "level", "alpha"}
@@ -90,10 +115,16 @@ def sheet_problem(
         number=number,
         data=f"data-{number}.csv" if variant.has_data_file else None,
         settings=settings,
-        parts=tuple(_sheet_part(number, variant, part, worth[part.name], language) for part in variant.parts),
+        parts=parts,
         x_names=_names(variant.scenario.x, language),
         y_names=_names(variant.scenario.y, language),
     )
+
+
+def _sheet_parts(
+    number: int, variant: Variant, worth: Mapping[str, Worth], language: Language
+) -> tuple[SheetPart, ...]:
+    return tuple(_sheet_part(number, variant, part, worth[part.name], language) for part in variant.parts)
 
 
 def _sheet_part(number: int, variant: Variant, part: Part, worth: Worth, language: Language) -> SheetPart:

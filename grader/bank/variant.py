@@ -41,6 +41,11 @@ class Part:
     options: tuple[Option, ...] = ()  # in the order shown
 
     @property
+    def depends_on_draw(self) -> bool:
+        """Whether its row, its options or its tolerance may differ between students."""
+        return bool(self.row or self.options or self.spec.within) or self.kind == "decision"
+
+    @property
     def truths(self) -> Formula:
         """Which options are right, as one formula with a result for each."""
         return _truths(tuple(option.when for option in self.options))

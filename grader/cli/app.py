@@ -3,6 +3,7 @@
 Command modules import the library inside their functions, so that `--help` and `check` start quickly.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -44,6 +45,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes millions of small objects and next to no cycles.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -16,7 +16,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 BATCH = 25
-WORTH_A_PROCESS = 50
+FEWEST_BATCHES = 24  # so that no process idles while another finishes
+WORTH_A_PROCESS = 20
 MOST_PROCESSES = 8
 
 _work: Callable[[int], Any]
@@ -37,9 +38,9 @@ def map_batches(
 ) -> list[R]:
     """The same, for `work` that is quicker on several neighbouring items at once."""
     # The first item warms every cache and lazy import once, before any fork.
-    batches = (
-        [items[:1], *(items[start : start + BATCH] for start in range(1, len(items), BATCH))] if items else []
-    )
+    size = min(BATCH, len(items) // FEWEST_BATCHES + 1)
+    rest = (items[start : start + size] for start in range(1, len(items), size))
+    batches = [items[:1], *rest] if items else []
     results: list[R] = []
     for found in _mapped(lambda index: work(batches[index]), len(batches), len(items) // WORTH_A_PROCESS):
         results += found

@@ -6,7 +6,7 @@ so an honest student has little for chance to work with.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,10 +50,10 @@ class KeyIndex:
             return None
         for source in self._suspects(student, claims):
             variant = self._variant_of(source)
-            ranges = {part.name: _range(variant, part) for part in variant.parts if part.name in self._keys}
+            ranges = _ranges(variant, claims)
             fits = {p: fit for p, claim in claims.items() if p in ranges and (fit := _fit(claim, ranges[p]))}
             if self._beyond_chance([self._chance(p, claims[p], fit) for p, fit in fits.items()], len(claims)):
-                return Trace(source, frozenset(fits) | _also_solved(ranges, marked))
+                return Trace(source, frozenset(fits) | _also_solved(_ranges(variant, self._keys), marked))
         return None
 
     def _suspects(self, student: str, claims: Mapping[str, Digits]) -> list[str]:
@@ -95,8 +95,11 @@ def is_traceable(variant: Variant, part: Part) -> bool:
     return part.kind in ("number", "interval") and part.quantity in variant.problem.book.from_data
 
 
-def _range(variant: Variant, part: Part) -> Range:
-    return honest_range(variant.panel, part.quantity or "", part.row).widened(0.5)
+def _ranges(variant: Variant, names: Container[str]) -> dict[str, Range]:
+    parts = (part for part in variant.parts if part.name in names)
+    return {
+        part.name: honest_range(variant.panel, part.quantity or "", part.row).widened(0.5) for part in parts
+    }
 
 
 def _fit(claim: Digits, honest: Range) -> Range | None:

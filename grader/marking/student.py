@@ -38,9 +38,8 @@ def mark_students(
     """Quicker than one by one, most of all where their data sets are of one size."""
     papers = [assignment.paper(student) for student in students]
     variants = [v for paper in papers if paper.student.id in submissions for v in paper.variants]
-    with suppress(
-        Exception
-    ):  # only a head start: a fault shows again below, for the student whom it concerns
+    # Only a head start: a fault shows again below, for the student whom it concerns.
+    with suppress(Exception):
         work_out_together(
             (variant.panel, variant.asked) for variant in variants if not variant.problem.shared
         )

@@ -21,7 +21,7 @@ def settle(
     # With no usable file, a score for one part must not turn all the others into zeros.
     whole = TOTAL in overrides or overrides.keys() >= marked.max_scores.keys()
     concerns = [] if whole else [concern for concern in marked.concerns if concern.part not in overrides]
-    unmarked = [PartResult(part, "", "blank", 0, points(most)) for part, most in marked.max_scores.items()]
+    unmarked = (PartResult(part, "", "blank", 0, points(most)) for part, most in marked.max_scores.items())
     parts = result.parts or (unmarked if whole and TOTAL not in overrides else ())
     result = replace(result, parts=tuple(_overridden(part, overrides) for part in parts))
     share = 0.0

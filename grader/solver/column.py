@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,7 @@ class Column:
     def floats(self) -> Any:
         return (self.above / self.below).astype(float)
 
+    @cached_property
     def texts(self) -> list[str]:
         divisor = np.gcd(self.above, np.array(self.below, dtype=object)) * np.where(self.below < 0, -1, 1)
         pairs = zip((self.above // divisor).tolist(), (self.below // divisor).tolist(), strict=True)

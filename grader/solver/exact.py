@@ -36,7 +36,7 @@ def exact_text(keys: Keys, name: str) -> str | None:
     if keys.book[name].kind == "line":
         return f"{keys['b0']} + ({keys['b1']})*x"
     if isinstance(value := keys[name], Fraction | Column):
-        return str(value) if isinstance(value, Fraction) else f"[{', '.join(value.texts())}]"
+        return str(value) if isinstance(value, Fraction) else f"[{', '.join(value.texts)}]"
     try:
         written = _written(keys, Name(name))
     except _Inexact:
@@ -58,7 +58,7 @@ def _written(keys: Keys, node: Node) -> Written:
     if isinstance(value, Fraction):
         return f"({value})"
     if isinstance(value, Column):
-        return [f"({text})" for text in value.texts()]
+        return [f"({text})" for text in value.texts]
     if isinstance(node, Name):
         return _written(keys, keys.method.steps[node.name].routes[0].tree)
     if not isinstance(node, Apply) or node.operator not in {*_PATTERNS, "sum", "groups"}:

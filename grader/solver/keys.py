@@ -1,5 +1,6 @@
 """The right value of every quantity of one problem, worked out exactly and only when asked for."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -92,9 +93,8 @@ class Keys:
                 value = evaluate(tree, self.__getitem__, arithmetic)
         except (ArithmeticError, ValueError) as error:
             raise Undefined(*error.args) from None
-        for part in value if isinstance(value, Span) else (value,):
-            if isinstance(part, float | np.ndarray) and not np.isfinite(part).all():
-                raise Undefined
+        if not _is_finite(value):
+            raise Undefined
         return value
 
     def holds(self, condition: Formula) -> bool:
@@ -113,3 +113,11 @@ class Keys:
         if needs and "x" in self._known and not self.holds(needs):
             raise Undefined(name)
         return self.evaluate(self.method.steps[name].routes[0].tree)
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    if isinstance(value, Span):
+        return all(map(_is_finite, value))
+    return not isinstance(value, np.ndarray) or bool(np.isfinite(value).all())
