@@ -24,7 +24,6 @@ from grader.language import Language
 from grader.solver.settings import SETTING_BEHIND
 from grader.tables.records import Student
 
-
 _Asked = tuple[list[dict[str, Worth]], list[tuple[SheetPart, ...]]]  # each for every problem
 
 
