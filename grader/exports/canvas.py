@@ -6,14 +6,12 @@ from grader.common.errors import GraderError, suggestion
 from grader.common.parallel import map_all
 from grader.exports import gradebook
 from grader.exports.canvas_feedback import feedback_text
-from grader.exports.gradebook import Gradebook, graded, note, scaled
+from grader.exports.gradebook import Gradebook, Table, graded, note, scaled
 from grader.exports.request import Exported, ExportRequest
 from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import plain, roles_in
 from grader.tables.platforms import CANVAS_ID
-
-Table = list[list[str]]
 
 # The import reads these by position, and in English whatever the export's language.
 _IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
@@ -11,6 +10,7 @@ from pathlib import Path
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.request import ExportRequest
+from grader.exports.zips import zipped
 from grader.marking.results import StudentResult
 from grader.submission.gathering.accounts import Account, upload_in
 from grader.tables.files import read_grids
@@ -21,6 +21,8 @@ from grader.tables.roster import find_header, list_students
 from grader.views.grade_tables import spreadsheet_text
 
 NAMES_SHOWN = 20
+
+Table = list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,9 @@ def rows_of_students(request: ExportRequest, book: Gradebook, kind: str) -> dict
     return rows
 
 
-def account_of(result: StudentResult, *kinds: str) -> Account | None:
+def account_of(result: StudentResult, kind: str) -> Account | None:
     upload = upload_in((result.file or "").split("/"))
-    return upload.account if upload and upload.account.kind in kinds else None
+    return upload.account if upload and upload.account.kind == kind else None
 
 
 def graded(request: ExportRequest) -> list[StudentResult]:
@@ -132,9 +134,5 @@ def write_feedback(table: Path, files: Mapping[str, bytes]) -> tuple[Path, ...]:
     if not files:
         path.unlink(missing_ok=True)
         return ()
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, feedback in sorted(files.items()):
-            archive.writestr(name, feedback)
-    write_whole(path, content.getvalue())
+    write_whole(path, zipped(files))
     return (path,)

@@ -2,14 +2,14 @@
 
 import csv
 import io
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.whole_class import class_destination
+from grader.exports.zips import zipped
 from grader.tables.records import Student
 from grader.views.grade_tables import spreadsheet_text
 from grader.views.handouts import handout_files
@@ -32,7 +32,7 @@ def export(request: ExportRequest) -> Exported:
         files: dict[str, str | bytes] = {**handout_files(assignment, paper)}
         if with_pdf:
             files[SHEET] = sheet_pdf(shown_sheet(assignment, paper), assignment.language)
-        write_whole(path, _zipped(files))
+        write_whole(path, zipped(files))
         return path
 
     zips = compile_all(pack, list(assignment.enrolments), "Packing handouts", request.progress)
@@ -55,14 +55,6 @@ def _notes(students: Sequence[Student]) -> Iterator[str]:
     if lacking := [student.id for student in students if not _email(student)]:
         named = ", ".join(lacking[:_MOST_NAMED]) + ", ..." * (len(lacking) > _MOST_NAMED)
         yield f"The roster gave no e-mail address for {len(lacking)} of {len(students)}: {named}"
-
-
-def _zipped(files: Mapping[str, str | bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in sorted(files):
-            archive.writestr(name, files[name])
-    return content.getvalue()
 
 
 def _csv(rows: Sequence[Sequence[str]]) -> str:

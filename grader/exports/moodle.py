@@ -5,14 +5,13 @@ from collections.abc import Mapping
 
 from grader.common.errors import GraderError, suggestion
 from grader.exports import gradebook
-from grader.exports.gradebook import Gradebook, graded, note, scaled
+from grader.exports.gradebook import Gradebook, Table, graded, note, scaled
 from grader.exports.request import Exported, ExportRequest
+from grader.marking.results import feedback_path
 from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import roles_in
 from grader.tables.platforms import MOODLE_PARTICIPANT
-
-Table = list[list[str]]
 
 # What Moodle's import can map a column to, best first.
 _KEYS = {"email": "Email address", "id_number": "ID number", "username": "Username"}
@@ -110,7 +109,7 @@ def _feedback(request: ExportRequest, numbers: Mapping[str, str]) -> tuple[dict[
         account = gradebook.account_of(result, MOODLE_PARTICIPANT)
         # Not the roster's number: it may be from another assignment's worksheet.
         number = numbers.get(result.id) if numbers else account and account.number
-        page = request.folder / "results" / "feedback" / f"{result.id}.html"
+        page = feedback_path(request.folder, result.id)
         if not number:
             unlinked.append(result.id)
         elif not page.exists():

@@ -23,20 +23,20 @@ KEY_FIGURES = 6
 _WIDTH_FIGURES = 5
 
 
-class Stretch(NamedTuple):
+class Band(NamedTuple):
     low: float
     high: float
 
     @classmethod
-    def of(cls, reached: Range, end: int) -> "Stretch":
+    def of(cls, reached: Range, end: int) -> "Band":
         return cls(reached.lows[end], reached.highs[end])
 
-    def typed(self, figures: int) -> "Stretch":
+    def typed(self, figures: int) -> "Band":
         """With all that its numbers become when they are rounded to so many figures or more."""
         ends = [*self, *(r for end in self for more in range(5) for r in _roundings(end, figures + more))]
-        return Stretch(min(ends), max(ends))
+        return Band(min(ends), max(ends))
 
-    def meets(self, other: "Stretch") -> bool:
+    def meets(self, other: "Band") -> bool:
         return self.low <= other.high and other.low <= self.high
 
     def written(self) -> str:
@@ -56,8 +56,8 @@ class _Mistake:
     code: str
     hint: str
     exact: float
-    core: Stretch  # where it lands when the work is otherwise done by the sheet's rules
-    halo: Stretch  # where it is still recognised
+    core: Band  # where it lands when the work is otherwise done by the sheet's rules
+    halo: Band  # where it is still recognised
 
 
 def number_gap(
@@ -67,20 +67,20 @@ def number_gap(
     figures, whole = variant.problem.figures, part.kind == "count"
     honest = honest_range(variant.panel.full_panel, quantity, part.row)
     key, mistakes = honest.exact[end], list(_mistakes(variant, part, quantity, end, language))
-    rare: list[Stretch] = []
-    near: list[Stretch] = []
+    rare: list[Band] = []
+    near: list[Band] = []
     if whole:
-        right = [Stretch(key, key)]
+        right = [Band(key, key)]
     elif tolerance:
         allowed = float(tolerance.around(Fraction(key)))
-        right = [Stretch(key - allowed, key + allowed)]
+        right = [Band(key - allowed, key + allowed)]
     else:
-        right = [Stretch.of(honest, end).typed(figures), *_points(_roundings(key, FEWEST_FIGURES))]
+        right = [Band.of(honest, end).typed(figures), *_points(_roundings(key, FEWEST_FIGURES))]
         panels = variant.panel.with_shortcuts
-        rare = [Stretch.of(honest_range(p, quantity, part.row), end).typed(figures) for p in panels]
-        near = [Stretch(key - float(CLOSE) * honest.scale, key + float(CLOSE) * honest.scale)]
+        rare = [Band.of(honest_range(p, quantity, part.row), end).typed(figures) for p in panels]
+        near = [Band(key - float(CLOSE) * honest.scale, key + float(CLOSE) * honest.scale)]
     if key == 0 and not whole:
-        right.append(Stretch(-NOISE_AROUND_ZERO, NOISE_AROUND_ZERO))
+        right.append(Band(-NOISE_AROUND_ZERO, NOISE_AROUND_ZERO))
     if part.kind == "p-value":
         right += _points(_as_printed(key))
     clashes = [m.code for m in mistakes if any(m.core.meets(each) for each in (*right, *rare))]
@@ -88,7 +88,7 @@ def number_gap(
     right += [each for each in rare if not any(m.core.meets(each) for m in mistakes)]
     # An R² above 1 is a percentage.
     shares = [*right, *near] if variant.problem.book[quantity].scale == "share" else []
-    later = [*rare, *near, *(Stretch(100 * low, 100 * high) for low, high in shares if 100 * low > 1)]
+    later = [*rare, *near, *(Band(100 * low, 100 * high) for low, high in shares if 100 * low > 1)]
     more_digits = language.say("This is right as far as it goes. Give more digits.")
     alternatives = [
         _shown_key(key, right[0], figures),
@@ -105,14 +105,14 @@ def _mistakes(
     variant: Variant, part: Part, quantity: str, end: int, language: Language
 ) -> Iterator[_Mistake]:
     for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked):
-        core, halo = Stretch.of(landing, end), Stretch.of(landing.widened(SAFETY), end)
+        core, halo = Band.of(landing, end), Band.of(landing.widened(SAFETY), end)
         if part.kind != "count":
             core, halo = core.typed(variant.problem.figures), halo.typed(FEWEST_FIGURES)
         hint = plain(worded(variant, form.hint, language, part), language, variant.problem.book)
         yield _Mistake(form.code, hint, landing.exact[end], core, halo)
 
 
-def _recognised(mistakes: list[_Mistake]) -> Iterator[tuple[Stretch, _Mistake]]:
+def _recognised(mistakes: list[_Mistake]) -> Iterator[tuple[Band, _Mistake]]:
     """Where two overlap, each first gets the numbers that are nearer to its own exact result."""
     for mistake in mistakes:
         rivals = [m.exact for m in mistakes if m.halo.meets(mistake.halo) and m.exact != mistake.exact]
@@ -120,11 +120,11 @@ def _recognised(mistakes: list[_Mistake]) -> Iterator[tuple[Stretch, _Mistake]]:
             borders = [(rival + mistake.exact) / 2 for rival in rivals]
             low = max([mistake.halo.low, *(border for border in borders if border < mistake.exact)])
             high = min([mistake.halo.high, *(border for border in borders if border > mistake.exact)])
-            yield Stretch(low, high), mistake
+            yield Band(low, high), mistake
     yield from ((mistake.halo, mistake) for mistake in mistakes)
 
 
-def _shown_key(key: float, accepted: Stretch, figures: int) -> Alternative:
+def _shown_key(key: float, accepted: Band, figures: int) -> Alternative:
     """Moodle shows the first full-credit value as the right answer, and a range's middle is not the key."""
     candidates = (float(f"{key:.{count}g}") for count in range(max(KEY_FIGURES, figures + 1), 18))
     shown = next(value for value in candidates if accepted.low <= value <= accepted.high)
@@ -139,16 +139,16 @@ def _as_printed(p: float) -> Iterator[float]:
         yield 0.0
 
 
-def _without_repeats(stretches: Iterable[Stretch], after: Iterable[Stretch] = ()) -> Iterator[Stretch]:
+def _without_repeats(bands: Iterable[Band], after: Iterable[Band] = ()) -> Iterator[Band]:
     earlier = list(after)
-    for stretch in stretches:
-        if not any(other.low <= stretch.low and stretch.high <= other.high for other in earlier):
-            earlier.append(stretch)
-            yield stretch
+    for band in bands:
+        if not any(other.low <= band.low and band.high <= other.high for other in earlier):
+            earlier.append(band)
+            yield band
 
 
-def _points(values: Iterable[float]) -> list[Stretch]:
-    return [Stretch(value, value) for value in values]
+def _points(values: Iterable[float]) -> list[Band]:
+    return [Band(value, value) for value in values]
 
 
 def _roundings(value: float, figures: int) -> list[float]:

@@ -29,9 +29,8 @@ class Pooled:
     question: ClozeQuestion | None  # None if Moodle can ask no part of it
     points: float  # of the parts that it asks
     kinds: dict[str, str]  # by part id; `left-out` for one that Moodle cannot ask
-    clashes: tuple[
-        tuple[str, str], ...
-    ]  # a part id, and a mistake that its gaps cannot tell from correct work
+    # Each is a part id, and a mistake that its gaps cannot tell from correct work.
+    clashes: tuple[tuple[str, str], ...]
     redrawn: bool
 
 
