@@ -40,9 +40,8 @@ class Submission:
     file: str  # relative to the path that was searched; through a zip, `all.zip/inner/answers.txt`
     entries: tuple[Entry, ...] = ()  # without the `student` and `sheet` lines
     review: str | None = None  # why the student needs review in place of a grade
-    submitted: datetime | None = (
-        None  # where the source records it; never a file's own timestamp; may be naive
-    )
+    # Where the source records it, and never a file's own timestamp. It may have no time zone.
+    submitted: datetime | None = None
     late: bool = False  # as the learning platform marked it
 
 

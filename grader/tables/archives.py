@@ -8,8 +8,6 @@ from grader.common import limits
 from grader.language import Message
 from grader.tables.grid import UnreadableFile
 
-ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
-
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _DIRECTORY_BYTES = 40 * limits.MEGABYTE
 

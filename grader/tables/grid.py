@@ -47,12 +47,10 @@ def too_large(limit: int) -> Message:
     return Message("The file is larger than the limit of {limit} MB.", limit=limit // limits.MEGABYTE)
 
 
-def check_extent(rows: int, cells: int) -> None:
-    if rows > limits.TABLE_ROWS:
-        raise UnreadableFile(
-            Message("The table has more rows than the limit of {limit}.", limit=limits.TABLE_ROWS)
-        )
-    if cells > limits.TABLE_CELLS:
-        raise UnreadableFile(
-            Message("The table has more cells than the limit of {limit}.", limit=limits.TABLE_CELLS)
-        )
+def check_extent(
+    rows: int, cells: int, *, most_rows: int = limits.TABLE_ROWS, most_cells: int = limits.TABLE_CELLS
+) -> None:
+    if rows > most_rows:
+        raise UnreadableFile(Message("The table has more rows than the limit of {limit}.", limit=most_rows))
+    if cells > most_cells:
+        raise UnreadableFile(Message("The table has more cells than the limit of {limit}.", limit=most_cells))

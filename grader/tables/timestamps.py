@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 
 _MONTHS = ("jan", "feb", "mar", "apr", "ma[yj]", "jun", "jul", "aug", "sep", "o[ck]t", "nov", "dec")
-_MONTH = f"(?P<name>{'|'.join(_MONTHS)})[a-z]*"
+SHORT_MONTH = "|".join(_MONTHS)
+_MONTH = f"(?P<name>{SHORT_MONTH})[a-z]*"
 _DATES = [
     re.compile(pattern)
     for pattern in (

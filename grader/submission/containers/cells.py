@@ -5,14 +5,14 @@ import re
 from grader.language import Message
 from grader.submission.answers import Entry
 from grader.tables.grid import StoredDate, StoredNumber
+from grader.tables.timestamps import SHORT_MONTH
 
 # R puts an X before a column name that starts with a digit.
 PART_LABEL = re.compile(r"X?(\d{1,3} ?[._] ?(?![eE][-+]?\d)[^\W\d_][\w.^²]*)")
 
-_MONTH = "jan|feb|mar|apr|ma[yj]|jun|jul|aug|sep|o[ck]t|nov|dec"
 # How a date that was once 1.5 or 3/4 looks after the sheet is saved as CSV.
 _DATE = re.compile(
-    rf"\d\d?[-. /]+(?:{_MONTH})\.?(?:[-. /]+\d+)?|(?:{_MONTH})[-. /]+\d+"
+    rf"\d\d?[-. /]+(?:{SHORT_MONTH})\.?(?:[-. /]+\d+)?|(?:{SHORT_MONTH})[-. /]+\d+"
     r"|\d\d?([-./])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d-\d\d-\d\d",
     re.IGNORECASE,
 )

@@ -10,7 +10,7 @@ from grader.submission.containers.cells import PART_LABEL, cell_entry
 from grader.submission.containers.identity import ID_ROLES, answer_file, check_length, identity_role
 from grader.submission.records import AnswerFile
 from grader.tables.foot import is_summary_word
-from grader.tables.grid import Row, UnreadableFile
+from grader.tables.grid import Row, check_extent
 from grader.tables.headers import plain
 from grader.tables.numbers import is_number
 from grader.tables.timestamps import read_times
@@ -54,14 +54,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
 
 
 def check_size(rows: int, cells: int) -> None:
-    if rows > limits.FORM_ROWS:
-        raise UnreadableFile(
-            Message("The table has more rows than the limit of {limit}.", limit=limits.FORM_ROWS)
-        )
-    if cells > limits.FORM_CELLS:
-        raise UnreadableFile(
-            Message("The table has more cells than the limit of {limit}.", limit=limits.FORM_CELLS)
-        )
+    check_extent(rows, cells, most_rows=limits.FORM_ROWS, most_cells=limits.FORM_CELLS)
 
 
 def read_rows(header: Row, body: Sequence[Row], separator: str) -> list[AnswerFile]:

@@ -92,7 +92,7 @@ def _interval(text: str, question: Question) -> Interval | None:
     chain = steps(text)
     if not chain:
         return None
-    if len(chain) > 1 and (worked := _two_workings(chain, text, question)):
+    if len(chain) > 1 and (worked := _two_workings(text, question)):
         return worked
     result = _one_step(chain[-1], question)
     earlier = _one_step(chain[-2], question) if result and len(chain) > 1 else None
@@ -101,7 +101,7 @@ def _interval(text: str, question: Question) -> Interval | None:
     return result
 
 
-def _two_workings(chain: list[str], text: str, question: Question) -> Interval | None:
+def _two_workings(text: str, question: Question) -> Interval | None:
     """`0.27 - 0.03 = 0.24; 0.27 + 0.03 = 0.30`, where each end has its own working."""
     for separator in _SURE_SEPARATOR, _SPACED_COMMA:
         sides = split(text, separator)

@@ -9,10 +9,11 @@ from grader.submission.kinds.numerals import STANDALONE_DIGIT, hundredth, same_w
 from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import split
 from grader.submission.kinds.working import COMPARISON, attempt, result_of, steps, without_condition
+from grader.tables.timestamps import SHORT_MONTH
 
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d\b.*|\d\d?([-/.])\d\d?\1(?:19|20)\d\d"
-    r"|\d\d?[-. ]+(?:jan|feb|mar|apr|ma[yj]|jun|jul|aug|sep|o[ck]t|nov|dec)\.?(?:[- ]\d+)?",
+    rf"|\d\d?[-. ]+(?:{SHORT_MONTH})\.?(?:[- ]\d+)?",
     re.IGNORECASE,
 )
 _ANOTHER_LABEL = re.compile(r"(?i)[a-z]_?[01]|s[xy]{2}|ss[ert]|ms[er]|se|df|[nprtf]|r\^?2|p-value")
