@@ -66,7 +66,8 @@ def _coefficients(variant: Variant, x: str) -> Iterator[str]:
     for label, b in (("(Intercept)", "b0"), (x, "b1")):
         *numbers, p = (entry(variant, name) for name in (b, f"se_{b}", f"t_{b}", f"p_{b}"))
         rows.append([label, *numbers, _bounded(p, "<2e-16")])
-        stars.append(next((mark for limit, mark in _STARS if p != HIDDEN and float(p) <= limit), ""))
+        unrounded = variant.data_keys.number(f"p_{b}")
+        stars.append(next((mark for limit, mark in _STARS if p != HIDDEN and unrounded <= limit), ""))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for (label, *cells), mark in zip(rows, stars, strict=True):
         yield " ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), mark]).rstrip()

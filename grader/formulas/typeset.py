@@ -1,5 +1,6 @@
 """Formulas for reading: as one line of Unicode, as MathML, or as boxes for a PDF template to walk."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _LOWERED = str.maketrans("0123456789aij", "₀₁₂₃₄₅₆₇₈₉ₐᵢⱼ")
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_BEFORE_A_STOP = re.compile(r"<math[^<]*(?:<(?!/math>)[^<]*)*</math>[.,:;?)]+")
 _ACCENTED = {"y\u0304": "ȳ", "y\u0302": "ŷ"}
 
 
@@ -39,7 +41,9 @@ def plain(text: Node | Prose | str, language: Language, book: "Book | None" = No
 def mathml(text: Node | Prose | str, language: Language, book: "Book | None" = None) -> Markup:
     """Strings are escaped, and each formula is an inline `<math>`."""
     pieces = (escape(p) if isinstance(p, str) else _math(p, language, book) for p in _pieces(text))
-    return Markup("".join(pieces))
+    # No line should break before a formula's full stop, or within 95 % or n − 2.
+    kept = _BEFORE_A_STOP.sub(r'<span style="white-space:nowrap">\g<0></span>', "".join(pieces))
+    return Markup(kept.replace(" %", "\xa0%").replace(" − ", "\xa0−\xa0"))
 
 
 def _pieces(text: Node | Prose | str) -> Prose:
