@@ -18,12 +18,12 @@ from grader.language import Language
 from grader.views.practice import practice_page, problem_lines, question_lines, solution_lines
 from grader.views.terminal import wrapped
 from grader.views.worked_variant import worked_parts
-from grader.workflows.practice_advice import COURSE_ORDER
+from grader.workflows.course import course_order
 
 
 def bank_lines(folder: Path | None = None) -> Iterator[str]:
     library = Library(_existing(folder))
-    course = [name for name in COURSE_ORDER.read_text("utf-8").split() if name in library.exercise_paths]
+    course = course_order(library)
     exercises = {name: library.exercise(name) for name in dict.fromkeys([*course, *library.exercise_paths])}
     width = max(map(len, [*exercises, *library.scenarios]))
     yield "Exercises"
@@ -47,8 +47,13 @@ def preview_lines(variant: Variant, language: Language, *, answers: bool = False
             yield from ("", *wrapped(f"[{exhibit.caption}. {exhibit.description}]"))
         elif isinstance(exhibit, DataTable) and not exhibit.printed:
             x, y = exhibit.columns
-            note = "The data file has {count} rows. Its column “{x}” is x, and its column “{y}” is y."
-            yield from ("", *wrapped(f"[{language.say(note, count=len(exhibit.x), x=x, y=y)}]"))
+            note = language.say(
+                "The data file has {count} rows. Its column “{x}” is x, and its column “{y}” is y.",
+                count=len(exhibit.x),
+                x=x,
+                y=y,
+            )
+            yield from ("", *wrapped(f"[{note}]"))
     worked = worked_parts(variant, language) if answers else ()
     for position, asked in enumerate(shown.questions):
         yield from ("", *question_lines(f"({asked.part.name})", asked, language, book))

@@ -23,7 +23,7 @@ def export(
 ) -> Exported:
     if target not in TARGETS:
         raise GraderError(f"There is no export `{target}`. {suggestion(target, TARGETS)}")
-    load_spec(folder)
+    load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     with locked(folder):
         exported: Exported = resolve_name(TARGETS[target])(
             ExportRequest(open_assignment(folder), out, into, column, progress)

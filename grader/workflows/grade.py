@@ -38,7 +38,7 @@ def grade(
     folder: Path, paths: Sequence[Path] = (), *, feedback: bool = True, progress: Progress = no_progress
 ) -> Graded:
     """Mark the files, folders and zips in `paths`; by default `folder/submissions`."""
-    load_spec(folder)
+    load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     for path in paths:
         if not path.exists():
             raise GraderError(f"{path}: there is no such file or folder.")

@@ -20,12 +20,6 @@ class Started:
     notes: tuple[str, ...]  # what to do next
 
 
-def ready_made() -> dict[str, str]:
-    """Each ready-made assignment, with the comment that opens its file."""
-    paths = sorted(READY_MADE.glob("*.toml"))
-    return {path.stem: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in paths}
-
-
 def init(
     folder: Path, template: str | None = None, *, ci: str | None = None, source: str | None = None
 ) -> Started:
@@ -57,9 +51,10 @@ def init(
 
 
 def _assignment(folder: Path, template: str) -> str:
-    if template not in ready_made():
+    templates = [path.stem for path in READY_MADE.glob("*.toml")]
+    if template not in templates:
         raise GraderError(
-            f"There is no ready-made assignment `{template}`. {suggestion(template, ready_made())}"
+            f"There is no ready-made assignment `{template}`. {suggestion(template, templates)}"
         )
     if (folder / FILE).exists():
         raise GraderError(f"{folder / FILE} already exists. Edit it, or choose another folder.")

@@ -7,9 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.assignment.assignment import sheet_problem
-from grader.assignment.scoring import plain_worths
-from grader.assignment.sheet import Sheet
 from grader.bank.display import display
 from grader.bank.drawing import draw_variant
 from grader.bank.exhibits import DataTable, Plot
@@ -20,7 +17,7 @@ from grader.bank.wording import question
 from grader.common.storage import write_whole
 from grader.formulas.tree import Constant, Node, walk
 from grader.language import Language
-from grader.marking.marker import Rules, mark_problem
+from grader.marking.marker import mark_problem
 from grader.marking.results import PartResult
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
@@ -31,6 +28,7 @@ from grader.views.terminal import wrapped
 from grader.views.worked import Wanted
 from grader.views.worked_variant import WorkedPart, asked_steps, worked_part, worker_for
 from grader.workflows.practice_advice import Outcome, Record, closing_lines
+from grader.workflows.standalone import sheet_and_rules
 
 TRIES = 2
 HINT, SKIP, QUIT = "?", "skip", "quit"
@@ -96,9 +94,7 @@ class _Session:
     def __init__(self, variant: Variant, language: Language, terminal: Terminal) -> None:
         self.variant, self.language, self.terminal = variant, language, terminal
         self.book, self.worker = variant.problem.book, worker_for(variant, language)
-        self.rules = Rules(plain_worths(variant), language)
-        problem = sheet_problem(1, variant, self.rules.worths, language)
-        self.sheet = Sheet("", (problem,), language=language.code, notation=language.notation)
+        self.sheet, self.rules = sheet_and_rules(variant, language)
         self.accepted: list[Entry] = []
         self.settled = asked_steps(variant)
         self.seen: set[str] = set()  # the results that solutions have shown

@@ -10,12 +10,10 @@ from grader.bank.exercise import Exercise, PartSpec
 from grader.bank.library import Library
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import capitalised, question
-from grader.common.content import BUILT_IN
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.views.terminal import wrapped
-
-COURSE_ORDER = BUILT_IN / "exercises" / "course-order.txt"
+from grader.workflows.course import course_order
 
 
 class Outcome(Enum):
@@ -67,15 +65,14 @@ def _point(variant: Variant, record: Record, language: Language) -> str:
 
 
 def _command(exercise: str, language: Language) -> str:
-    return f"  grader practice {shlex.quote(exercise)}" + f" --language {language.code}" * (
-        language.code != "en"
-    )
+    option = "" if language.code == "en" else f" --language {language.code}"
+    return f"  grader practice {shlex.quote(exercise)}{option}"
 
 
 def _next_exercise(variant: Variant, missed: Sequence[Part], library: Library) -> str:
     """After a clean run, the next of the course. Else the shortest so far that asks all that was missed."""
     current = variant.problem.name
-    course = [name for name in COURSE_ORDER.read_text("utf-8").split() if name in library.exercise_paths]
+    course = course_order(library)
     if current not in course:
         return current
     place = course.index(current)

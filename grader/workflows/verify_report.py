@@ -43,7 +43,7 @@ def _exercise_lines(swept: Swept, every_proof: bool) -> Iterator[str]:
     if tally.variants:
         redrawn = _percent(tally.tries - tally.variants, tally.tries)
         yield _line(
-            "swept", f"{tally.variants} variants and {tally.slips} mistakes; {redrawn} of draws redrawn"
+            "swept", f"{tally.variants} variants and {tally.mistakes} mistakes; {redrawn} of draws redrawn"
         )
     if tally.cases:
         yield _line("cases", ", ".join(_shares(tally.cases, tally.variants)))

@@ -12,7 +12,7 @@ from grader.workflows.sweep.trial import Picked, Remark, Trial
 class Tally:
     variants: int
     tries: int  # data sets drawn to get them
-    slips: int  # mistakes typed
+    mistakes: int  # typed
     cases: Counter[str]
     conclusions: Mapping[str, Counter[str]]  # for each choice and decision, how often each option is right
     asked: Mapping[str, int]  # and on how many variants it is asked
@@ -26,7 +26,7 @@ def tally(trials: Sequence[Trial]) -> Tally:
     return Tally(
         variants=sum(trial.tries > 0 for trial in trials),
         tries=sum(trial.tries for trial in trials),
-        slips=sum(trial.slips for trial in trials),
+        mistakes=sum(trial.mistakes for trial in trials),
         cases=Counter(trial.case for trial in trials if trial.case),
         conclusions={
             part: Counter(text for pick in own for text in pick.content) for part, own in picks.items()

@@ -6,9 +6,6 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from grader.assignment.assignment import sheet_problem
-from grader.assignment.scoring import plain_worths
-from grader.assignment.sheet import Sheet
 from grader.bank.display import display
 from grader.bank.drawing import Drawn, draw_variant
 from grader.bank.problem import Problem
@@ -16,12 +13,13 @@ from grader.bank.variant import Part
 from grader.bank.vetting import Flaw
 from grader.common.errors import GraderError
 from grader.language import Language, Notation, language_codes
-from grader.marking.marker import Rules, mark_problem
+from grader.marking.marker import mark_problem
 from grader.marking.results import PartResult
 from grader.submission.answers import Answer, Entry, TypedFormula
 from grader.submission.reading import read_answers
 from grader.views.worked_variant import typed_answer, worked_parts
-from grader.workflows.sweep.slips import Slip, letters, slips
+from grader.workflows.standalone import sheet_and_rules
+from grader.workflows.sweep.wrong_answers import WrongAnswer, letters, wrong_answers
 
 # Wording does not depend on the data, so the first draws are enough to find a faulty placeholder.
 DRAWS_WORDED = 30
@@ -49,7 +47,7 @@ class Picked(NamedTuple):
 class Trial:
     case: str = ""
     tries: int = 0  # 0 if no variant could be drawn
-    slips: int = 0
+    mistakes: int = 0  # typed
     remarks: tuple[Remark, ...] = ()
     picks: tuple[Picked, ...] = ()
 
@@ -77,9 +75,7 @@ class _Student:
 
     def __init__(self, drawn: Drawn, language: Language) -> None:
         self.drawn, self.variant, self.language = drawn, drawn.variant, language
-        self.rules = Rules(plain_worths(self.variant), language)
-        problem = sheet_problem(1, self.variant, self.rules.worths, language)
-        self.sheet = Sheet("", (problem,), language=language.code, notation=language.notation)
+        self.sheet, self.rules = sheet_and_rules(self.variant, language)
         typed = {
             part.name: typed_answer(self.variant, part, language, self.rules.worths)
             for part in self.variant.parts
@@ -89,14 +85,16 @@ class _Student:
 
     def trial(self) -> Trial:
         parts = self.variant.parts
-        wrong = [(part, slip) for part in parts for slip in slips(self.variant, part, self.language)]
+        tried = [
+            (part, wrong) for part in parts for wrong in wrong_answers(self.variant, part, self.language)
+        ]
         remarks = [
             *self._on_worked_answers(),
             *(Remark(str(flaw._replace(part=_name(flaw.part))), False) for flaw in self.drawn.flaws),
-            *(remark for part, slip in wrong for remark in self._on_slip(part, slip)),
+            *(remark for part, wrong in tried for remark in self._on_wrong_answer(part, wrong)),
         ]
         picks = tuple(self._picked(part) for part in parts if part.options or part.kind == "decision")
-        return Trial(self.variant.draw.case, self.drawn.tries, len(wrong), tuple(remarks), picks)
+        return Trial(self.variant.draw.case, self.drawn.tries, len(tried), tuple(remarks), picks)
 
     def _on_worked_answers(self) -> Iterator[Remark]:
         marked = mark_problem(self.variant, self.answers, self.rules).parts
@@ -105,31 +103,31 @@ class _Student:
                 text = f"{_name(part.name)}: the worked solution's answer is marked {result.verdict}"
                 yield Remark(text, True, f"`{result.typed}`. {result.message}")
 
-    def _on_slip(self, part: Part, slip: Slip) -> Iterator[Remark]:
-        result = self._marked(part, slip, alone=part.kind == "formula")
-        mistake = f"the mistake `{slip.code}`" if slip.code else "a wrong option"
-        what, example = f"{_name(part.name)}: {mistake}", f"`{slip.typed}`"
-        if result.verdict not in ("wrong", "unreadable") and (slip.whole or result.verdict != "partial"):
+    def _on_wrong_answer(self, part: Part, wrong: WrongAnswer) -> Iterator[Remark]:
+        result = self._marked(part, wrong, alone=part.kind == "formula")
+        mistake = f"the mistake `{wrong.code}`" if wrong.code else "a wrong option"
+        what, example = f"{_name(part.name)}: {mistake}", f"`{wrong.typed}`"
+        if result.verdict not in ("wrong", "unreadable") and (wrong.whole or result.verdict != "partial"):
             # One that drawing has already owned up to is a limit of the exercise, and no fault.
-            if Flaw(part.name, "mistake", slip.code or "") not in self.drawn.flaws:
+            if Flaw(part.name, "mistake", wrong.code or "") not in self.drawn.flaws:
                 yield Remark(f"{what} earns credit", True, example)
-        elif slip.code is None:
+        elif wrong.code is None:
             if part.options:
                 yield Remark(f"{what} names no mistake", False)
         elif result.mistake is None:
             yield Remark(f"{what} is not named", True, f"{example}. {result.message}")
-        elif result.mistake != slip.code:
+        elif result.mistake != wrong.code:
             yield Remark(f"{what} cannot be told from `{result.mistake}`", False)
 
-    def _marked(self, part: Part, slip: Slip, *, alone: bool = False) -> PartResult:
+    def _marked(self, part: Part, wrong: WrongAnswer, *, alone: bool = False) -> PartResult:
         """Among the right answers to the other parts, unless `alone`."""
         label, outline = f"1.{part.name}", self.sheet.problems[0]
-        if slip.tree:
-            answer = Answer(slip.typed, 0, TypedFormula(slip.tree))
+        if wrong.tree:
+            answer = Answer(wrong.typed, 0, TypedFormula(wrong.tree))
         else:
             outline = replace(outline, parts=tuple(own for own in outline.parts if own.id == label))
             sheet = replace(self.sheet, problems=(outline,))
-            answer = read_answers([Entry(label, slip.typed, 0)], sheet).by_part[label]
+            answer = read_answers([Entry(label, wrong.typed, 0)], sheet).by_part[label]
         marked = mark_problem(self.variant, {**({} if alone else self.answers), label: answer}, self.rules)
         return next(result for result in marked.parts if result.id == label)
 
@@ -137,7 +135,7 @@ class _Student:
         right = self.variant.right_options(part)
         texts = [option.text for option in part.options] or ["reject", "do not reject"]
         can_be_right = sum(option.when is not None for option in part.options) or len(texts)
-        everything = self._marked(part, Slip(None, letters(range(len(texts)))), alone=True)
+        everything = self._marked(part, WrongAnswer(None, letters(range(len(texts)))), alone=True)
         content = tuple(sorted(texts[position] for position in right))
         credit = everything.score / (everything.max_score or 1)
         return Picked(part.name, part.spec.multiple, len(texts), can_be_right, right, content, credit)

@@ -11,7 +11,7 @@ from grader.language import Language
 from grader.solver.ranges import mistake_ranges
 
 
-class Slip(NamedTuple):
+class WrongAnswer(NamedTuple):
     code: str | None  # None for a wrong option that names no mistake
     typed: str
     whole: bool = True  # False where the rest of the part is right, and keeps its share of the points
@@ -22,33 +22,33 @@ def letters(positions: Iterable[int]) -> str:
     return ", ".join(ascii_lowercase[position] for position in sorted(positions))
 
 
-def slips(variant: Variant, part: Part, language: Language) -> list[Slip]:
+def wrong_answers(variant: Variant, part: Part, language: Language) -> list[WrongAnswer]:
     if part.options or part.kind == "decision":
         return list(_wrong_options(variant, part))
     found = _wrong_formulas(part) if part.spec.formula else _wrong_numbers(variant, part, language)
     return list(dict.fromkeys(found))
 
 
-def _wrong_options(variant: Variant, part: Part) -> Iterator[Slip]:
+def _wrong_options(variant: Variant, part: Part) -> Iterator[WrongAnswer]:
     right = variant.right_options(part)
     if part.quantity:
         forms = mistake_ranges(variant.panel, part.quantity, None, variant.asked)
-        yield Slip(next((form.code for form, _ in forms), None), letters({0, 1} - right))
+        yield WrongAnswer(next((form.code for form, _ in forms), None), letters({0, 1} - right))
     for position, option in enumerate(part.options):
         if position not in right:
-            yield Slip(option.mistake, letters([position]))
+            yield WrongAnswer(option.mistake, letters([position]))
             if part.spec.multiple:
-                yield Slip(option.mistake, letters([position, *right]), whole=False)
+                yield WrongAnswer(option.mistake, letters([position, *right]), whole=False)
 
 
-def _wrong_formulas(part: Part) -> Iterator[Slip]:
+def _wrong_formulas(part: Part) -> Iterator[WrongAnswer]:
     for code, mistake in part.spec.mistakes.items():
         for form in mistake.formula:
             allowed = set(names_in(form.tree)) <= set(part.spec.symbols)
-            yield Slip(code, form.text, tree=None if allowed else form.tree)
+            yield WrongAnswer(code, form.text, tree=None if allowed else form.tree)
 
 
-def _wrong_numbers(variant: Variant, part: Part, language: Language) -> Iterator[Slip]:
+def _wrong_numbers(variant: Variant, part: Part, language: Language) -> Iterator[WrongAnswer]:
     def typed(value: float) -> str:
         return language.number(value, variant.problem.figures, zeros=part.kind != "count")
 
@@ -58,8 +58,8 @@ def _wrong_numbers(variant: Variant, part: Part, language: Language) -> Iterator
             if part.kind == "line":
                 line = {name: variant.keys.number(name) for name in ("b0", "b1")} | {quantity: values[0]}
                 slope = f"{'-' if line['b1'] < 0 else '+'} {typed(abs(line['b1']))}"
-                yield Slip(form.code, f"y = {typed(line['b0'])} {slope}*x", whole=False)
+                yield WrongAnswer(form.code, f"y = {typed(line['b0'])} {slope}*x", whole=False)
             elif part.kind == "interval":
-                yield Slip(form.code, f"[{typed(values[0])}{language.separator} {typed(values[1])}]")
+                yield WrongAnswer(form.code, f"[{typed(values[0])}{language.separator} {typed(values[1])}]")
             else:
-                yield Slip(form.code, typed(values[0]))
+                yield WrongAnswer(form.code, typed(values[0]))
