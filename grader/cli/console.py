@@ -1,7 +1,7 @@
 """Printing for commands: outside text stays text, and a pipe gets no decoration."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from grader.common.progress import Progress, no_progress
@@ -16,6 +16,12 @@ def show(*lines: str) -> None:
 def warn(*lines: str) -> None:
     for line in lines:
         print(inert(line), file=sys.stderr)
+
+
+def tell_runner(commands: Iterable[str]) -> None:
+    """Commands of ours for a CI runner, which `show` would disarm."""
+    for command in commands:
+        print(command)
 
 
 @contextmanager

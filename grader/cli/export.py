@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import progress_bars, show
+from grader.cli.options import AssignmentFolder
 from grader.exports.targets import TARGETS
 
 
 def export(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")],
+    folder: AssignmentFolder,
     target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}.")],
     out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
     into: Annotated[

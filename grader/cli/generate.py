@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import progress_bars, show
+from grader.cli.options import AssignmentFolder
 from grader.common.errors import GraderError
 
 
 def generate(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")],
+    folder: AssignmentFolder,
     roster: Annotated[Path | None, typer.Option(help="A table of students, or a platform's export.")] = None,
     count: Annotated[int | None, typer.Option(min=1, help="So many students, named s001, s002, ...")] = None,
     seed: Annotated[

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import progress_bars, show
+from grader.cli.console import progress_bars, show, tell_runner
+from grader.cli.options import AssignmentFolder
 
 
 def grade(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")],
+    folder: AssignmentFolder,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[PATH]...", help="Files, folders or zips; else DIR/submissions."),
@@ -40,6 +41,5 @@ def grade(
     if under := graded.under(fail_under):
         show("", f"Under {fail_under:g} %: {', '.join(student.id for student in under)}")
     show("", f"Results are in {folder / 'results'}")
-    for command in announce_grades(graded.results, under, paths or [folder / "submissions"]):
-        print(command)  # `show` would disarm it
+    tell_runner(announce_grades(graded.results, under, paths or [folder / "submissions"]))
     raise typer.Exit(1 if graded.results.attention or under else 0)

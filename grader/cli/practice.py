@@ -1,4 +1,4 @@
-"""`grader practice`"""
+"""`grader practice`."""
 
 import io
 import os
@@ -11,18 +11,18 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import show
+from grader.cli.options import ExerciseName, LanguageCode, language_named
 
 
 def practice(
-    exercise: Annotated[str, typer.Argument(help="A name from `grader list`, or a TOML file.")] = "fit-line",
+    exercise: ExerciseName = "fit-line",
     seed: Annotated[int | None, typer.Option(min=0, help="Get the same problem again.")] = None,
-    language: Annotated[str, typer.Option(help="en, da or sv.")] = "en",
+    language: LanguageCode = "en",
 ) -> None:
     """Work a fresh problem, with instant feedback."""
     import secrets
 
     from grader.workflows.practice import Terminal, practise
-    from grader.workflows.solve import language_named
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")

@@ -1,6 +1,5 @@
-"""`grader solve`"""
+"""`grader solve`."""
 
-import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import show, warn
+from grader.cli.options import LanguageCode, language_named
 
 
 class Alternative(StrEnum):
@@ -35,12 +35,12 @@ def solve(
         Path | None,
         typer.Option(help="Also write the worked solution and diagnostic plots to this HTML file."),
     ] = None,
-    language: Annotated[str, typer.Option(help="en, da or sv.")] = "en",
+    language: LanguageCode = "en",
 ) -> None:
     """Fit a line to any table, exactly."""
     from grader.views.solution_summary import notes, summary
     from grader.views.terminal import summary_lines
-    from grader.workflows.solve import language_named, solve_table, write_solution_page
+    from grader.workflows.solve import solution_json, solve_table, write_solution_page
 
     spoken = language_named(language)
     table, solution = solve_table(
@@ -57,8 +57,7 @@ def solve(
     if page:
         write_solution_page(page, table, solution, spoken)
     if as_json:
-        entries = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in solution.as_json().items())
-        print("{", ",\n".join(entries), "}", sep="\n")
+        print(solution_json(solution))
         warn(*notes(table, solution, spoken))
     else:
         show(*summary_lines(summary(table, solution, spoken), spoken))

@@ -1,11 +1,11 @@
 """`grader verify`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader.cli.console import progress_bars, show
+from grader.cli.options import LibraryFolder
 
 
 def verify(
@@ -14,9 +14,7 @@ def verify(
         typer.Argument(metavar="[EXERCISE]...", help="Names in the bank, or TOML files. By default, all."),
     ] = None,
     draws: Annotated[int, typer.Option(min=1, help="Variants to try of each exercise.")] = 20,
-    folder: Annotated[
-        Path | None, typer.Option("--dir", help="A folder with your own exercises/ and solutions/.")
-    ] = None,
+    folder: LibraryFolder = None,
     proofs: Annotated[
         bool, typer.Option("--proofs", help="List every proof, not only their number.")
     ] = False,

@@ -1,21 +1,16 @@
 """Solving any table, and writing its worked solution."""
 
+import json
 from pathlib import Path
 
-from grader.common.errors import GraderError, suggestion
+from grader.common.errors import GraderError
 from grader.common.storage import write_whole
-from grader.language import Language, language_codes
+from grader.language import Language
 from grader.solver import Solution, solve
 from grader.solver.keys import Undefined
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import Table
-
-
-def language_named(code: str) -> Language:
-    if code not in language_codes():
-        raise GraderError(f"--language: `{code}` is not a language. {suggestion(code, language_codes())}")
-    return Language(code)
 
 
 def solve_table(path: Path, x: str | None, y: str | None, **settings: object) -> tuple[Table, Solution]:
@@ -33,6 +28,12 @@ def solve_table(path: Path, x: str | None, y: str | None, **settings: object) ->
     except Undefined:
         raise GraderError(f"{path}: the data or the line pass 1e308. Give x and y in other units.") from None
     return table, solution
+
+
+def solution_json(solution: Solution) -> str:
+    """One quantity a line, where `indent` would give each observation a line too."""
+    entries = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in solution.as_json().items())
+    return "{\n" + ",\n".join(entries) + "\n}"
 
 
 def write_solution_page(path: Path, table: Table, solution: Solution, language: Language) -> None:
