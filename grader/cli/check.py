@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import show
+from grader.cli.console import show, tell_runner
 
 
 def check(
@@ -14,12 +14,12 @@ def check(
 ) -> None:
     """For students: show how each answer will be read. It does not mark them."""
     from grader.workflows.actions import announce_checks
-    from grader.workflows.check import check_file, check_lines
+    from grader.workflows.check import check_file
+    from grader.workflows.check_report import check_lines
 
     checks = check_file(file, sheet)
     for position, result in enumerate(checks):
         show(*([""] if position else []), *check_lines(result))
-    for command in announce_checks(checks, file):
-        print(command)  # `show` would disarm it
+    tell_runner(announce_checks(checks, file))
     if not all(result.passed for result in checks):
         raise typer.Exit(1)

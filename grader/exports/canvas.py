@@ -10,7 +10,7 @@ from grader.exports.gradebook import Gradebook, Table, graded, note, scaled
 from grader.exports.request import Exported, ExportRequest
 from grader.tables import platforms
 from grader.tables.grid import Row
-from grader.tables.headers import plain, roles_in
+from grader.tables.headers import folded, roles_in
 from grader.tables.platforms import CANVAS_ID
 
 # The import reads these by position, and in English whatever the export's language.
@@ -56,7 +56,7 @@ def _filled(request: ExportRequest, book: Gradebook) -> tuple[Table, list[str]]:
 
 def _identity(row: Row, header: Row) -> list[str]:
     roles = roles_in(header.cells)
-    section = next((i for i, cell in enumerate(header.cells) if plain(cell) in ("section", "sektion")), None)
+    section = next((i for i, cell in enumerate(header.cells) if folded(cell) in ("section", "sektion")), None)
     others = (roles["id"], roles.get("sis_id"), roles.get("username"), section)
     return [", ".join(row.cells[: roles["id"]]), *map(row.cell, others)]
 

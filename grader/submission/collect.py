@@ -7,7 +7,7 @@ from grader.assignment.sheet import Sheet
 from grader.submission.containers.cells import PART_LABEL
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
-from grader.submission.gathering.ownership import Claim, Ownership
+from grader.submission.gathering.ownership import Candidate, Ownership
 from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
 from grader.submission.gathering.search import search
 from grader.submission.labels import Labels
@@ -25,13 +25,13 @@ def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[
     ownership = Ownership(register, sheets, lists)
     # Every list must be known before any file is judged.
     handed = sorted(_handed_in(paths, lists, ownership, sheets), key=_in_order)
-    claims = [ownership.claim(hand_in) for hand_in in handed]
-    by_student: dict[str, list[Claim]] = {}
-    for claim in claims:
-        for student in claim.students:
-            by_student.setdefault(student, []).append(claim)
+    candidates = [ownership.candidate(hand_in) for hand_in in handed]
+    by_student: dict[str, list[Candidate]] = {}
+    for candidate in candidates:
+        for student in candidate.students:
+            by_student.setdefault(student, []).append(candidate)
 
-    submissions, attention = {}, [*_unclaimed(claims), *_shared_accounts(claims)]
+    submissions, attention = {}, [*_ownerless(candidates), *_shared_accounts(candidates)]
     for student, own in sorted(by_student.items()):
         submission, notes = choose(student, own, sheets.get(student))
         submissions[student] = lists.dated(submission)
@@ -59,26 +59,29 @@ def _in_order(hand_in: HandIn) -> tuple[tuple[str, ...], int, str]:
     return hand_in.names, hand_in.content.row or 0, hand_in.file
 
 
-def _unclaimed(claims: Sequence[Claim]) -> Iterator[Attention]:
-    for claim in claims:
-        hand_in = claim.hand_in
-        if not claim.students and not hand_in.is_handout:
-            yield Attention(hand_in.file, " ".join(filter(None, [hand_in.fault, claim.doubt])))
+def _ownerless(candidates: Sequence[Candidate]) -> Iterator[Attention]:
+    for candidate in candidates:
+        if not candidate.students and not candidate.hand_in.is_handout:
+            yield Attention(candidate.hand_in.file, candidate.trouble)
 
 
-def _shared_accounts(claims: Sequence[Claim]) -> Iterator[Attention]:
+def _shared_accounts(candidates: Sequence[Candidate]) -> Iterator[Attention]:
     """Even where accounts are not linked to the roster, each should go with one student."""
-    links: dict[tuple[str, str], dict[str, Claim]] = {}
-    for claim in claims:
-        if claim.hand_in.upload and claim.students and not claim.doubt:
-            account, student = claim.hand_in.upload.account, claim.students[0]
-            links.setdefault(("student", student), {}).setdefault(f"{account.kind} {account.number}", claim)
-            links.setdefault((account.kind, account.number), {}).setdefault(student, claim)
+    links: dict[tuple[str, str], dict[str, Candidate]] = {}
+    for candidate in candidates:
+        if candidate.hand_in.upload and candidate.students and not candidate.doubt:
+            account, student = candidate.hand_in.upload.account, candidate.students[0]
+            links.setdefault(("student", student), {}).setdefault(
+                f"{account.kind} {account.number}", candidate
+            )
+            links.setdefault((account.kind, account.number), {}).setdefault(student, candidate)
     for linked in links.values():
         if len(linked) > 1:
             pairs = [(c, c.hand_in.upload.account) for c in linked.values() if c.hand_in.upload]
             told = "; ".join(f"{account} uploaded a file of {c.students[0]}" for c, account in pairs[:5])
-            for claim, _ in pairs:
+            for candidate, _ in pairs:
                 yield Attention(
-                    claim.hand_in.file, f"Accounts and students do not pair up: {told}.", claim.students[0]
+                    candidate.hand_in.file,
+                    f"Accounts and students do not pair up: {told}.",
+                    candidate.students[0],
                 )

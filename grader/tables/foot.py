@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grader.common.errors import GraderError
 from grader.tables.grid import Row
-from grader.tables.headers import plain
+from grader.tables.headers import folded
 from grader.tables.numbers import is_missing, is_number
 
 # Fewer rows too easily add up to the next by chance: (1, 2), (2, 4), (3, 6).
@@ -25,7 +25,7 @@ _STATISTIC = re.compile(
 
 
 def is_summary_word(cell: str) -> bool:
-    return bool(_SUMMARY.fullmatch(plain(cell)))
+    return bool(_SUMMARY.fullmatch(folded(cell)))
 
 
 def labelled_foot(rows: Sequence[Row], columns: Sequence[int]) -> int:
@@ -34,7 +34,7 @@ def labelled_foot(rows: Sequence[Row], columns: Sequence[int]) -> int:
     for depth, row in enumerate(reversed(rows[-LONGEST_FOOT:]), 1):
         if _is_note(row, columns) or _is_summary(row, rows[:-depth]):
             count = depth
-        elif not any(_STATISTIC.fullmatch(plain(cell)) for cell in row.cells):
+        elif not any(_STATISTIC.fullmatch(folded(cell)) for cell in row.cells):
             break
         elif count and _agrees(row, rows[:-depth], columns):
             count = depth
@@ -43,7 +43,7 @@ def labelled_foot(rows: Sequence[Row], columns: Sequence[int]) -> int:
 
 def _agrees(row: Row, above: Sequence[Row], columns: Sequence[int]) -> bool:
     """Whether a row above a total is a statistic, and not the site N or the person Max."""
-    if not any(plain(cell) in ("n", "s", "min", "max", "var") for cell in row.cells):
+    if not any(folded(cell) in ("n", "s", "min", "max", "var") for cell in row.cells):
         return True
     return all(
         row.cell(column) == str(len(above)) or any(row.cell(column) == other.cell(column) for other in above)

@@ -8,7 +8,7 @@ from functools import lru_cache
 _PERSON = "students?|stud|studie|studerende|elev|pupil|candidate|matric(?:ulation)?|matrikel|eksamens"
 _NUMBER = "ids?|no|nr|num|number|nummer|code"
 
-# Matched against the whole of a header's `plain` form; the first that fits decides.
+# Matched against the whole of a header's `folded` form; the first that fits decides.
 _ROLES = {
     "sis_id": "sisuserid|sisid|sisbrugerid|sisanvändarid",
     "id_number": "idnumber|idnummer|idnr",
@@ -26,7 +26,7 @@ _ROLES = {
 _ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
 
 
-def plain(text: str) -> str:
+def folded(text: str) -> str:
     """Letters and digits alone, in lower case."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
@@ -37,7 +37,7 @@ def without_brackets(header: str) -> str:
 
 @lru_cache(maxsize=4096)
 def role_of(header: str) -> str | None:
-    match = _ROLE.fullmatch(plain(without_brackets(header.replace(" #", " no"))))
+    match = _ROLE.fullmatch(folded(without_brackets(header.replace(" #", " no"))))
     return match.lastgroup if match else None
 
 

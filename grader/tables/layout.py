@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.common.errors import GraderError, suggestion
 from grader.tables.foot import labelled_foot, refuse_subtotals
 from grader.tables.grid import Grid, Row
-from grader.tables.headers import plain, without_brackets
+from grader.tables.headers import folded, without_brackets
 from grader.tables.numbers import is_missing, is_number
 
 SAMPLE_ROWS = 200
@@ -43,7 +43,7 @@ def find_layout(grid: Grid, x: str | None, y: str | None) -> Layout:
         _refuse_split_numbers(body, numeric)
         if len(numeric) == 2:
             names[numeric[0]], names[numeric[1]] = "x", "y"
-    elif len(numeric) > 2 and plain(names[numeric[0]]) in _ROW_NAMES and not any(names[: numeric[0]]):
+    elif len(numeric) > 2 and folded(names[numeric[0]]) in _ROW_NAMES and not any(names[: numeric[0]]):
         numeric = numeric[1:]
     names = [name or f"column {column}" for column, name in enumerate(names, 1)]
     first, second = _choose(names, numeric, x, y)
@@ -154,9 +154,9 @@ def _column_named(name: str, names: Sequence[str]) -> int:
 
 
 def _matching(name: str, names: Sequence[str]) -> list[int]:
-    spellings: list[Callable[[str], str]] = [str.strip, plain, lambda text: plain(without_brackets(text))]
+    spellings: list[Callable[[str], str]] = [str.strip, folded, lambda text: folded(without_brackets(text))]
     for spell in spellings:
-        wanted = name.strip() if spell is str.strip else plain(name)
+        wanted = name.strip() if spell is str.strip else folded(name)
         if wanted and (columns := [i for i, other in enumerate(names) if spell(other) == wanted]):
             return columns
     return []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.tables.grid import Row
-from grader.tables.headers import plain, roles_in
+from grader.tables.headers import folded, roles_in
 
 CANVAS_ID = "canvas_id"
 MOODLE_PARTICIPANT = "moodle_participant"
@@ -18,7 +18,7 @@ _TEST_STUDENT = {"studenttest", "teststudent", "studerendetest", "teststuderende
 def is_canvas(header: Row) -> bool:
     """A name, Canvas's own `ID`, and then SIS columns or the section."""
     roles = roles_in(header.cells)
-    following = plain(header.cell(roles["id"] + 1)) if roles.get("id") in (1, 2) else ""
+    following = folded(header.cell(roles["id"] + 1)) if roles.get("id") in (1, 2) else ""
     return following.startswith("sis") or (
         following in ("section", "sektion") and roles.get("student") == 0 and _has_assignment(header)
     )
@@ -29,13 +29,13 @@ def _has_assignment(header: Row) -> bool:
 
 
 def is_points_row(row: Row) -> bool:
-    return not row.cell(1) and bool(re.search("points|point$|^point|poäng", plain(row.cells[0])))
+    return not row.cell(1) and bool(re.search("points|point$|^point|poäng", folded(row.cells[0])))
 
 
 def is_canvas_student(row: Row, header: Row) -> bool:
     """Not the posting row, the points row or the course's test student."""
     roles = roles_in(header.cells)
-    name = plain("".join(row.cells[: roles["id"]]))
+    name = folded("".join(row.cells[: roles["id"]]))
     if not row.cell(roles["id"]):
         return bool(name) and not is_points_row(row)
     return name not in _TEST_STUDENT or bool(row.cell(roles.get("sis_id")))
@@ -45,7 +45,7 @@ def is_worksheet(header: Row, body: Sequence[Row]) -> bool:
     """Its first column reads `Participant 4401`."""
     if not body or not all(_PARTICIPANT.fullmatch(row.cells[0]) for row in body):
         return False
-    titled = "status" in map(plain, header.cells) and " " in body[0].cells[0]
+    titled = "status" in map(folded, header.cells) and " " in body[0].cells[0]
     return titled or bool(_PARTICIPANT_WORD.fullmatch(body[0].cells[0]))
 
 
@@ -65,7 +65,7 @@ def worksheet_columns(header: Row) -> WorksheetColumns:
     """By their shape where the words are unknown."""
 
     def first(pattern: str) -> int | None:
-        return next((i for i, cell in enumerate(header.cells) if re.fullmatch(pattern, plain(cell))), None)
+        return next((i for i, cell in enumerate(header.cells) if re.fullmatch(pattern, folded(cell))), None)
 
     maximum = first(r"(?:max|maks|højest|högst)\w*")
     grade = first("grade|karakter|bedømmelse|betyg") or (maximum and maximum - 1)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from grader.tables.headers import plain
+from grader.tables.headers import folded
 from grader.tables.ids import id_key
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
 from grader.tables.records import Student
@@ -44,7 +44,7 @@ class Register:
 
     def by_name(self, name: str) -> str | None:
         """In any order of its words, with or without spaces: Canvas writes Anna Berg as `berganna`."""
-        return self._names.get(plain(name[:300]))
+        return self._names.get(folded(name[:300]))
 
     def by_account(self, kind: str, number: str) -> str | None:
         return self._accounts.get(f"{kind} {number}")
@@ -91,7 +91,7 @@ class Register:
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        return self._index(lambda student: map(plain, _orders(student.name)))
+        return self._index(lambda student: map(folded, _orders(student.name)))
 
     @cached_property
     def _accounts(self) -> dict[str, str]:

@@ -14,6 +14,7 @@ from grader.language import Language
 from grader.submission.answers import Unreadable
 from grader.submission.describe import describe
 from grader.workflows.check import Check
+from grader.workflows.check_report import conclusion
 
 # `check` must start without the libraries that marking needs.
 if TYPE_CHECKING:
@@ -48,25 +49,18 @@ def announce_checks(checks: Sequence[Check], file: Path) -> list[str]:
         return []
     annotations = []
     for check in checks:
-        language = Language(check.sheet.language, check.sheet.notation)
+        language = check.language
         github.add_summary(_check_summary(check, language), language.say("The rest is in the log."))
-        causes = set()
-        for part, answer in check.answers.by_part.items():
-            if isinstance(answer.reading, Unreadable):
-                causes.add(answer.reading.cause)
-                cause = language.render(answer.reading.cause)
-                annotations.append(Annotation("error", part, cause, file, answer.line))
-        notes = (language.render(note) for note in check.answers.notes if note not in causes)
-        annotations += [Annotation("error", file.name, note, file) for note in notes]
+        annotations += [
+            Annotation("error", part, language.render(cause), file, check.answers.by_part[part].line)
+            for part, cause in check.causes.items()
+        ]
+        annotations += [Annotation("error", file.name, language.render(n), file) for n in check.other_notes]
     return github.commands(annotations)
 
 
 def _check_summary(check: Check, language: Language) -> Iterator[str]:
-    if check.passed:
-        yield literal(language.say("No problem was found. This does not say whether the answers are right."))
-    else:
-        yield literal(language.say("Fix what is marked with ! and check again."))
-    yield ""
+    yield from (literal(conclusion(check)), "")
     yield from (f"- ! {literal(language.render(note))}" for note in check.answers.notes)
     if check.answers.by_part:
         rows = (

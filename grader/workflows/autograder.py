@@ -18,13 +18,14 @@ from grader.marking.results import StudentResult
 from grader.submission.containers import UnreadableFile, foreign, read_file
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
-from grader.submission.gathering.ownership import Claim
+from grader.submission.gathering.ownership import Candidate
 from grader.submission.gathering.search import Found, search
 from grader.submission.labels import Labels
 from grader.submission.reading import read_answers
 from grader.submission.records import Collection, Submission
-from grader.tables.headers import plain
-from grader.workflows.check import Check, check_lines
+from grader.tables.headers import folded
+from grader.workflows.check import Check
+from grader.workflows.check_report import check_lines
 
 FILES_NAMED = 10
 
@@ -52,7 +53,7 @@ def autograde(root: Path) -> str:
     submission = _submission(student, handed, sheet, metadata)
     result = _marked(assignment, submission, metadata)
     answers = read_answers(submission.entries, sheet)
-    notes = (*answers.notes, *_other_claims(handed, submission, sheet))
+    notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet))
     check = Check(student, sheet, replace(answers, notes=notes))
     reading = list(check_lines(check)) if submission.entries else []
     if result.score is None and not _has_marks(result):
@@ -64,10 +65,10 @@ def autograde(root: Path) -> str:
 
 def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: Metadata) -> Submission:
     """Whatever a file says of whose it is, it is this student's."""
-    claims = [Claim(each, (student,), student) for each in handed if not _is_off_topic(each, sheet)]
-    if not claims:
+    candidates = [Candidate(each, (student,), student) for each in handed if not _is_off_topic(each, sheet)]
+    if not candidates:
         return Submission(student, "", review="No file for this assignment was handed in.")
-    submission, attention = choose(student, claims, sheet)
+    submission, attention = choose(student, candidates, sheet)
     _tell(*(f"{item.file}: {item.reason}" for item in attention))
     return replace(submission, submitted=metadata.created_at, late=False)
 
@@ -98,14 +99,14 @@ def _unmarked(check: Check, result: StudentResult) -> Message:
 
 
 def _is_off_topic(hand_in: HandIn, sheet: Sheet) -> bool:
-    code = plain(hand_in.content.code or "")
-    return bool(code) and not code.startswith(plain(sheet.code.partition("-")[0]))
+    code = folded(hand_in.content.code or "")
+    return bool(code) and not code.startswith(folded(sheet.code.partition("-")[0]))
 
 
-def _other_claims(handed: Sequence[HandIn], submission: Submission, sheet: Sheet) -> Iterator[Message]:
+def _other_owner_notes(handed: Sequence[HandIn], submission: Submission, sheet: Sheet) -> Iterator[Message]:
     for content in (each.content for each in handed if each.file == submission.file):
         claimed, own = (content.code, sheet.code) if content.code else (content.student, sheet.student)
-        if claimed and plain(claimed) != plain(own):
+        if claimed and folded(claimed) != folded(own):
             yield Message(
                 "The file names another student or sheet. It is marked against your own sheet, {code}.",
                 code=sheet.code,

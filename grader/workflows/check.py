@@ -1,4 +1,4 @@
-"""Showing a student how each answer will be read. No key is anywhere near."""
+"""Reading a student's file as `grade` will. No key is anywhere near."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,13 +9,10 @@ from grader.assignment.template import outlined_sheet
 from grader.common import limits
 from grader.common.errors import GraderError
 from grader.language import Language, Message
-from grader.submission.answers import Answer, Answers, Blank, Choice, Unreadable
+from grader.submission.answers import Answers, Blank, Unreadable
 from grader.submission.containers import AnswerFile, UnreadableFile, read_file
-from grader.submission.describe import describe
 from grader.submission.inferred_sheet import beyond_inference, inferred_sheet
 from grader.submission.reading import read_answers
-
-_TYPED_WIDTH = 32
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,22 @@ class Check:
     @property
     def passed(self) -> bool:
         return not self.answers.notes and not self.parts(Unreadable)
+
+    @property
+    def language(self) -> Language:
+        return Language(self.sheet.language, self.sheet.notation)
+
+    @property
+    def causes(self) -> dict[str, Message]:
+        """Why each unreadable part is so."""
+        answers = self.answers.by_part.items()
+        return {part: a.reading.cause for part, a in answers if isinstance(a.reading, Unreadable)}
+
+    @property
+    def other_notes(self) -> list[Message]:
+        """Without the note of a twice-answered part, which is also that part's cause."""
+        causes = set(self.causes.values())
+        return [note for note in self.answers.notes if note not in causes]
 
     def parts(self, reading: type) -> list[str]:
         return [part for part, answer in self.answers.by_part.items() if isinstance(answer.reading, reading)]
@@ -100,70 +113,3 @@ def _wrong_sheet(file: AnswerFile, sheet: Sheet) -> Iterator[Message]:
             claimed=file.student,
             actual=sheet.student,
         )
-
-
-def check_lines(check: Check) -> Iterator[str]:
-    """The check in words, in the sheet's language."""
-    language = Language(check.sheet.language, check.sheet.notation)
-    if check.student:
-        yield language.say("Student: {student}", student=check.student)
-    yield from _table(check, language)
-    # A twice-answered part has its note in the table already.
-    causes = {
-        answer.reading.cause
-        for answer in check.answers.by_part.values()
-        if isinstance(answer.reading, Unreadable)
-    }
-    yield from (f"! {language.render(note)}" for note in check.answers.notes if note not in causes)
-    if check.inferred:
-        yield language.say(
-            "No sheet was found, so each kind of answer was inferred from its label. "
-            "To be sure, put sheet.json beside this file or name it with --sheet."
-        )
-    if check.unchecked:
-        yield language.say(
-            "These cannot be checked without the sheet: {labels}", labels=", ".join(check.unchecked)
-        )
-    if check.answers.by_part:
-        blank, unreadable = len(check.parts(Blank)), len(check.parts(Unreadable))
-        read = len(check.answers.by_part) - blank - unreadable
-        yield language.say(
-            "Read: {read}. Blank: {blank}. Unreadable: {unreadable}.",
-            read=read,
-            blank=blank,
-            unreadable=unreadable,
-        )
-    if check.passed:
-        yield language.say("No problem was found. This does not say whether the answers are right.")
-    else:
-        yield language.say("Fix what is marked with ! and check again.")
-
-
-def _table(check: Check, language: Language) -> Iterator[str]:
-    options = {part.id: part.options for part in check.sheet.parts if not check.inferred}
-    rows = [("", language.say("Part"), language.say("You wrote"), language.say("Read as"))]
-    for part, answer in check.answers.by_part.items():
-        typed = " ".join(answer.typed[: 10 * _TYPED_WIDTH].split())
-        typed = typed if len(typed) <= _TYPED_WIDTH else typed[: _TYPED_WIDTH - 1] + "…"
-        mark = "!" if isinstance(answer.reading, Unreadable) else ""
-        rows.append((mark, part, typed, _read_as(answer, options.get(part, ()), language)))
-    if len(rows) > 1:
-        part_width, typed_width = (max(len(row[column]) for row in rows) for column in (1, 2))
-        yield ""
-        yield from (
-            f"{mark:1} {part:{part_width}}  {typed:{typed_width}}  {read}" for mark, part, typed, read in rows
-        )
-        yield ""
-
-
-def _read_as(answer: Answer, options: tuple[str, ...], language: Language) -> str:
-    reading, read = answer.reading, describe(answer.reading, language)
-    if isinstance(reading, Unreadable) and answer.line:
-        return language.say("Unreadable, line {line}: {cause}", line=answer.line, cause=read)
-    if isinstance(reading, Unreadable):
-        return language.say("Unreadable: {cause}", cause=read)
-    if isinstance(reading, Choice) and len(reading.picked) == 1 and options:
-        return f"{read} {options[min(reading.picked)]}"
-    if answer.other:
-        return language.say("{read} (not {other})", read=read, other=describe(answer.other, language))
-    return read

@@ -11,7 +11,7 @@ from grader.submission.containers.identity import ID_ROLES, answer_file, check_l
 from grader.submission.records import AnswerFile
 from grader.tables.foot import is_summary_word
 from grader.tables.grid import Row, check_extent
-from grader.tables.headers import plain
+from grader.tables.headers import folded
 from grader.tables.numbers import is_number
 from grader.tables.timestamps import read_times
 
@@ -62,7 +62,7 @@ def read_rows(header: Row, body: Sequence[Row], separator: str) -> list[AnswerFi
     check_size(len(body), len(header.cells) * len(body))
     labels = _labels(header)
     body = [row for row in body if row.cells != header.cells and not is_summary_word(row.filled[0])]
-    sent = next((i for i, cell in enumerate(header.cells) if _SENT.fullmatch(plain(cell))), None)
+    sent = next((i for i, cell in enumerate(header.cells) if _SENT.fullmatch(folded(cell))), None)
     width = max(column for column, cell in enumerate(header.cells, 1) if cell)
     files = []
     for row, times in zip(body, read_times([row.cell(sent) for row in body]), strict=True):
@@ -82,12 +82,12 @@ def read_rows(header: Row, body: Sequence[Row], separator: str) -> list[AnswerFi
 def _labels(header: Row) -> dict[int, str]:
     """By column, leaving out what the form itself adds."""
     # Microsoft Forms numbers its responses in a column called ID.
-    numbered = any(_STARTED.fullmatch(plain(cell)) for cell in header.cells)
+    numbered = any(_STARTED.fullmatch(folded(cell)) for cell in header.cells)
     labels = {}
     for column, cell in enumerate(header.cells):
-        if _SENT.fullmatch(plain(cell)) or _STARTED.fullmatch(plain(cell)) or _BOOKKEEPING.fullmatch(cell):
+        if _SENT.fullmatch(folded(cell)) or _STARTED.fullmatch(folded(cell)) or _BOOKKEEPING.fullmatch(cell):
             continue
-        if not (numbered and column == 0 and plain(cell) == "id"):
+        if not (numbered and column == 0 and folded(cell) == "id"):
             labels[column] = _label(cell)
     if not any(identity_role(label[:60]) in ID_ROLES for label in labels.values()):
         asks = re.compile(r"\bstud\w* ?(?:id|number|nummer)\b", re.IGNORECASE)
@@ -100,6 +100,6 @@ def _label(question: str) -> str:
     match = PART_LABEL.match(question)
     if match is None:
         # Google Forms calls the address that it collects the username.
-        return "email" if plain(question) in ("username", "brugernavn", "användarnamn") else question
+        return "email" if folded(question) in ("username", "brugernavn", "användarnamn") else question
     rest = question[match.end() :]
     return match[1].rstrip(".") if not re.fullmatch(r"\S* ?\w{1,4}|\S+", rest) else question.removeprefix("X")

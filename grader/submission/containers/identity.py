@@ -9,7 +9,7 @@ from grader.language import Message
 from grader.submission.answers import Entry
 from grader.submission.records import AnswerFile
 from grader.tables.grid import UnreadableFile
-from grader.tables.headers import plain, role_of
+from grader.tables.headers import folded, role_of
 from grader.tables.ids import clean_id, id_key
 
 ID_ROLES = ("student", "student_id", "sis_id", "id_number", "id", "username")  # best first
@@ -19,7 +19,7 @@ _CODE_LABELS = {"sheet", "sheetcode", "code", "ark", "arkkode", "kode", "blad", 
 
 @lru_cache(maxsize=4096)
 def identity_role(label: str) -> str | None:
-    return "code" if plain(label) in _CODE_LABELS else role_of(label)
+    return "code" if folded(label) in _CODE_LABELS else role_of(label)
 
 
 def check_length(lines: int) -> None:

@@ -12,7 +12,7 @@ from grader.submission.containers.plain_text import SEPARATOR, entry_of
 from grader.submission.records import AnswerFile
 from grader.tables.delimited import find_separator, split
 from grader.tables.grid import Row, StoredDate
-from grader.tables.headers import plain
+from grader.tables.headers import folded
 from grader.tables.numbers import is_number
 
 Typed = Mapping[int, list[str]]  # by row, the cells of delimited text with their spaces
@@ -118,7 +118,7 @@ def _first_labelled(rows: Sequence[Row]) -> int:
 
 def _headed_columns(row: Row) -> tuple[int, int] | None:
     """The label and the answer column, if this row is a header such as `part,answer`."""
-    cells = [plain(cell[:60]) for cell in row.cells[:50]]
+    cells = [folded(cell[:60]) for cell in row.cells[:50]]
     answer = next((column for column, cell in enumerate(cells) if _ANSWER_HEADER.fullmatch(cell)), None)
     labels = [column for column, cell in enumerate(cells) if _LABEL_HEADER.fullmatch(cell)]
     if answer is None or not labels:
@@ -168,7 +168,7 @@ def _answer_span(header: Row, row: Row, answer: int, separator: str) -> slice:
     if not any(header.cells[answer + 1 :]):
         return slice(answer, None)
     end = answer + 1 + (max(0, len(row.cells) - len(header.cells)) if separator else 0)
-    under_words = _NOTE_HEADER.fullmatch(plain(header.cell(answer + 1)[:60]))
+    under_words = _NOTE_HEADER.fullmatch(folded(header.cell(answer + 1)[:60]))
     return slice(
         answer, end + bool(under_words and separator == "," and _END_OF_NUMBER.fullmatch(row.cell(end)))
     )

@@ -8,7 +8,7 @@ from grader.submission.gathering.accounts import Account, upload_in
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.platform_lists import PlatformLists
 from grader.submission.gathering.search import Place
-from grader.tables.headers import plain
+from grader.tables.headers import folded
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
 from grader.tables.register import Register, words
 
@@ -26,13 +26,20 @@ class Clue:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Candidate:
+    """A hand-in that may be the one that counts, and whose it seems to be."""
+
     hand_in: HandIn
     students: tuple[str, ...]  # everyone that the file points to; one, unless there is a doubt
     holder: str | None = None  # whose account, folder or file name it came under
     doubt: str | None = None  # why it cannot simply be graded
     remark: str | None = None  # an oddity that leaves no doubt
     off_topic: bool = False  # it is another assignment's
+
+    @property
+    def trouble(self) -> str:
+        """Why it cannot be read, and then any doubt. Empty if there is neither."""
+        return " ".join(filter(None, [self.hand_in.fault, self.doubt]))
 
 
 class Ownership:
@@ -41,13 +48,13 @@ class Ownership:
         self._by_code: dict[str, list[str]] = {}
         for student, sheet in sorted(sheets.items()):
             if sheet.code:
-                self._by_code.setdefault(plain(sheet.code), []).append(student)
+                self._by_code.setdefault(folded(sheet.code), []).append(student)
         self._assignment = {code[: len(code) // 2] for code in self._by_code}
 
-    def claim(self, hand_in: HandIn) -> Claim:
+    def candidate(self, hand_in: HandIn) -> Candidate:
         placed = self._placed(hand_in)
         said, unknown = self._said(hand_in)
-        code = plain(hand_in.content.code or "") if self._by_code else ""
+        code = folded(hand_in.content.code or "") if self._by_code else ""
         coded = self._coded(code, hand_in, [*placed, *said])
         clues = [*placed, *said, *coded] or self._last_resort(hand_in)
         students = tuple(dict.fromkeys(clue.student for clue in clues))
@@ -56,20 +63,20 @@ class Ownership:
             off_topic = not code.startswith(tuple(self._assignment))
             whose = "belongs to another assignment" if off_topic else "is nobody's in this assignment"
             doubt = f"The sheet code `{hand_in.content.code}` {whose}."
-            return Claim(hand_in, students, holder, doubt, off_topic=off_topic)
+            return Candidate(hand_in, students, holder, doubt, off_topic=off_topic)
         if len(students) > 1:
             told = "; ".join(dict.fromkeys(f"{clue.source} says {clue.student}" for clue in clues))
-            return Claim(hand_in, students, holder, f"It is unclear whose file this is: {told}.")
+            return Candidate(hand_in, students, holder, f"It is unclear whose file this is: {told}.")
         if not students:
-            return Claim(hand_in, (), doubt=_nobody(hand_in, unknown))
+            return Candidate(hand_in, (), doubt=_nobody(hand_in, unknown))
         if stranger := self._stranger(hand_in, students[0]):
-            return Claim(hand_in, students, doubt=stranger)
+            return Candidate(hand_in, students, doubt=stranger)
         if unknown is None:
-            return Claim(hand_in, students, holder)
+            return Candidate(hand_in, students, holder)
         unlisted = f"The file names the student `{unknown}`, who is not on the roster"
         if (placed and coded) or (hand_in.upload and self._account_owner(hand_in.upload.account)):
-            return Claim(hand_in, students, holder, remark=f"{unlisted}. It counts for {students[0]}.")
-        return Claim(hand_in, students, holder, f"{unlisted}, but {clues[0].source} says {students[0]}.")
+            return Candidate(hand_in, students, holder, remark=f"{unlisted}. It counts for {students[0]}.")
+        return Candidate(hand_in, students, holder, f"{unlisted}, but {clues[0].source} says {students[0]}.")
 
     def is_the_instructors(self, place: Place) -> bool:
         """It lies under no student's account, folder or file name."""
@@ -148,7 +155,9 @@ class Ownership:
             differs = CANVAS_ID in listed.aliases and self._register.by_id(account.name) != student
         else:
             named = (
-                account.kind == MOODLE_PARTICIPANT and listed.name and plain(account.name) not in _BLIND_NAMES
+                account.kind == MOODLE_PARTICIPANT
+                and listed.name
+                and folded(account.name) not in _BLIND_NAMES
             )
             differs = bool(named) and set(words(account.name)).isdisjoint(words(f"{listed.name} {student}"))
         return f"The file says {student}, but {account} uploaded it. {_linking(account)}" if differs else None
