@@ -23,7 +23,10 @@ from grader.tables.data import read_table
 from grader.tables.records import Data
 
 # Read off each draw for the formulas that name them: the most unusual row, and a permutation plot's tails.
-MEASURED = ("unusual_row", "shuffles_high", "shuffles_low")
+MEASURED = (
+    "unusual_row",
+    *(f"{count}_{tail}" for count in ("shuffles", "inside", "outside") for tail in ("high", "low")),
+)
 
 
 class Plan(NamedTuple):

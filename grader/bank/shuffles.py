@@ -30,7 +30,12 @@ def with_shuffles(variant: Variant, rng: Generator) -> Variant:
     outward = np.floor(np.abs(slopes) / size * inner + 1e-9).astype(int)
     bars = np.where(slopes < 0, -outward - 1, outward)
     edges = np.arange(bars.min(), bars.max() + 2) * size / inner
-    tails = {"shuffles_high": str((bars >= inner).sum()), "shuffles_low": str((bars < -inner).sum())}
+    counted = {"shuffles": outward >= inner, "inside": outward == inner - 1, "outside": outward == inner}
+    tails = {
+        f"{name}_{tail}": str((chosen & side).sum())
+        for name, chosen in counted.items()
+        for tail, side in (("high", bars >= 0), ("low", bars < 0))
+    }
     series = {"edges": tuple(edges.tolist()), "counts": tuple(map(float, np.bincount(bars - bars.min())))}
     return variant.changed(values={**variant.draw.values, **tails}, series=series)
 

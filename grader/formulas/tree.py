@@ -21,6 +21,8 @@ FUNCTIONS: dict[str, int | None] = {
     "min": 1,
     "max": 1,
     "at": 2,  # the value in one row, counted from 1
+    "midpoint": 1,  # of an interval
+    "margin": 1,
     "t_p": 3,  # statistic, df, side (0 both tails, 1 upper, -1 lower)
     "z_p": 2,  # statistic, side
     "f_p": 3,  # statistic and both df; upper tail

@@ -9,6 +9,7 @@ from grader.marking.claims import Bracket, Digits
 from grader.marking.findings import CORRECT, Finding
 from grader.marking.own_work import OwnAnswer, OwnWork, Way
 from grader.marking.rules import Judge
+from grader.solver.arithmetic import Span
 
 # A slip to this many times the key, or this many times less, leaves nothing of the next step to do.
 TRIVIAL = 1000
@@ -153,7 +154,12 @@ class Chains:
         # Every wrong decision is the named one, so that name shows nothing.
         if finding.credit or (finding.mistake and judge.part.kind != "decision"):
             return True
-        return bool(judge.quantity) and self._footing(judge.quantity, {}) == _GOOD
+        footing = self._footing(judge.quantity, {}) if judge.quantity else _BAD
+        # Where its inputs are all printed, any other right number shows that the sheet is the student's own.
+        return footing == _GOOD or (footing == _SILENT and any(map(self._is_own_number, self.links.values())))
+
+    def _is_own_number(self, link: Link) -> bool:
+        return link.right and isinstance(link.judge.claim, Digits) and self._rests_on_data(link.name)
 
     def _footing(self, name: str, seen: dict[str, int]) -> int:
         """Whether, by some route, the nearest asked parts are right and one of them rests on the data."""
@@ -182,9 +188,12 @@ class Chains:
 
 def _add_to(own: OwnWork, link: Link) -> None:
     judge, claim = link.judge, link.judge.claim
-    if not judge.quantity or judge.part.kind == "interval":
+    if not judge.quantity:
         return
-    if isinstance(claim, Bracket):
+    value: float | Span
+    if judge.part.kind == "interval" and isinstance(claim, Digits):
+        value, reach = Span(*claim.values[2:]), 0.0
+    elif isinstance(claim, Bracket):
         if claim.is_true(judge.honest):
             return
         value, reach = (claim.low + claim.high) / 2, 0.4999 * (claim.high - claim.low)

@@ -145,9 +145,12 @@ class Picks:
     """A truth for each option of a choice, or the one truth of a decision."""
 
     values: tuple[float, ...]
+    single: bool = False  # only one may be picked, though a slip can make several true
 
     def lies_in(self, reached: Range, *, as_typed: bool = False) -> bool:
         """From a student's own answers, only a clear outcome counts: a vague bound settles nothing."""
+        if self.single:
+            return bool((reached.lows if as_typed else reached.highs)[self.values.index(1)])
         clear = reached.lows == reached.highs or not as_typed
         return clear and reached.holds(self.values, [0] * len(self.values))
 

@@ -9,7 +9,7 @@ from grader.common.errors import GraderError, nearest
 from grader.common.parallel import map_all, map_batches
 from grader.common.progress import Progress, no_progress
 from grader.marking.copying import KeyIndex, Trace
-from grader.marking.marker import key_numbers
+from grader.marking.outcome import key_numbers
 from grader.marking.overrides import TOTAL, load_overrides
 from grader.marking.results import FORMAT, CopyMatch, Results
 from grader.marking.student import Marked, mark_student, mark_students

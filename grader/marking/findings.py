@@ -39,3 +39,7 @@ def of_options(options: Sequence[Option], picks: Sequence[float], truths: Sequen
     return Finding(
         verdict, credit, wrong[0].mistake, wrong[0].hint or Message("This is not the right choice.")
     )
+
+
+def carried_from(parts: Sequence[str]) -> Message:
+    return Message("This is worked correctly from your slip in {parts}.", parts=", ".join(parts))

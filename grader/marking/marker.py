@@ -1,21 +1,21 @@
 """Marking the answers to one problem."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
-from grader.assignment.scoring import Worth
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import worded
 from grader.formulas.typeset import plain
 from grader.language import Language, Message
 from grader.marking.chains import Chains, Link
 from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Picks
-from grader.marking.findings import CORRECT, WRONG, Finding
+from grader.marking.findings import CORRECT, WRONG, Finding, carried_from
+from grader.marking.misreadings import reconsidered
+from grader.marking.outcome import MarkedProblem, Rules, key_numbers
 from grader.marking.own_work import OwnWork
 from grader.marking.results import PartResult, points
 from grader.marking.rules import Judge
-from grader.solver.ranges import facets
 from grader.submission import answers as read
 from grader.submission.describe import describe
 
@@ -24,27 +24,6 @@ _UNEARNED = Message(
     "This agrees with your answer to {parts}, but nothing ties that answer to your own data, "
     "so it earns no follow-through credit."
 )
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What marking needs besides the variant and the answers."""
-
-    worths: Mapping[str, Worth]
-    language: Language
-    number: int = 1
-    follow_through: float = 1
-
-    def worth(self, part: Part) -> Worth:
-        return self.worths[part.name]
-
-
-@dataclass(frozen=True)
-class MarkedProblem:
-    parts: tuple[PartResult, ...]
-    undecided: tuple[str, ...] = ()  # ids of the parts that only the instructor can mark
-    misread: tuple[str, ...] = ()  # ids of those whose other reading would have earned more
-    unexplained: tuple[tuple[str, Digits], ...] = ()  # by part name: wrong numbers that follow from nothing
 
 
 def mark_problem(
@@ -65,6 +44,7 @@ def mark_problem(
             by_name, marked = reread, other
         elif other.parts[position].score > result.score:
             misread.append(result.id)
+    marked = reconsidered(variant, marked, rules, lambda other: _mark(other, by_name, rules, disowned))
     return replace(marked, misread=tuple(misread))
 
 
@@ -112,7 +92,10 @@ def _claims(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tup
         yield "b0", Digits(reading.intercept, figures)
     elif isinstance(reading, read.Choice):
         positions = range(1 if part.kind == "decision" else len(part.options))
-        yield quantity, Picks(tuple(float(position in reading.picked) for position in positions))
+        yield (
+            quantity,
+            Picks(tuple(float(at in reading.picked) for at in positions), single=part.kind == "choice"),
+        )
     elif isinstance(reading, read.Bound) or (
         isinstance(reading, read.Number) and _is_printed_p(part, reading)
     ):
@@ -170,16 +153,15 @@ def _explained(chains: Chains, link: Link, rules: Rules) -> Finding:
     finding = chains.finding(link, rules.follow_through)
     if not link.follows:
         return finding
-    parts = ", ".join(_slips_behind(chains, [link], rules))
+    parts = _slips_behind(chains, [link], rules)
     if finding.verdict == "follow-through" and not parts:
         return replace(
             finding, message=Message("This follows from your own rounded answers. Carry more digits.")
         )
     if finding.verdict == "follow-through":
-        message = Message("This is worked correctly from your slip in {parts}.", parts=parts)
-        return replace(finding, message=message)
+        return replace(finding, message=carried_from(parts))
     if finding.verdict == "wrong" and not (finding.mistake and not link.judge.quantity):
-        return replace(finding, message=Message(_UNEARNED.template, parts=parts))
+        return replace(finding, message=Message(_UNEARNED.template, parts=", ".join(parts)))
     return finding
 
 
@@ -230,11 +212,3 @@ def _numbers(reading: read.Reading) -> tuple[float, ...]:
     if isinstance(reading, read.Line):
         return float(reading.intercept.value), float(reading.slope.value)
     return (float(reading.value),) if isinstance(reading, read.Number) else ()
-
-
-def key_numbers(variant: Variant, part: Part) -> tuple[float, ...]:
-    if part.kind == "line":
-        return variant.keys.number("b0"), variant.keys.number("b1")
-    if part.quantity is None or part.kind == "decision":
-        return ()
-    return tuple(map(float, facets(variant.keys.number(part.quantity, part.row))[:2]))

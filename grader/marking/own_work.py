@@ -15,6 +15,7 @@ import numpy as np
 
 from grader.formulas.formula import Formula
 from grader.solver import habits
+from grader.solver.arithmetic import Span
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Undefined
 from grader.solver.ranges import Vicinity
@@ -23,6 +24,8 @@ MOST_WAYS = 24
 MOST_COMBINATIONS = 600
 # For naming a second mistake, where more ways would mostly match by chance.
 FEW_WAYS = 2
+# A program rounds nothing, but the answers that are typed from it stand for this many unrounded values.
+WITH_SOFTWARE = 32
 # Ways that land this close are one way, rounded differently.
 SAME_WAY = 0.002
 
@@ -30,7 +33,7 @@ SAME_WAY = 0.002
 @dataclass(frozen=True)
 class OwnAnswer:
     source: str  # the claim that it came from
-    value: float
+    value: float | Span
     reach: float  # how far the value carried on may lie from the digits typed
     honest: bool  # known to be right before any other answer is looked at
 
@@ -72,6 +75,7 @@ class OwnWork:
 
     def __init__(self, panel: Calculations) -> None:
         self.panel, self.method, self.book = panel, panel.keys.method, panel.keys.book
+        self.size = panel.size if panel.size > 1 else WITH_SOFTWARE
         self.answers: dict[str, dict[int | None, OwnAnswer]] = {}
         self._ways: dict[tuple[str, int | None], list[Way]] = {}
         self._unanswered: dict[tuple[str, int | None], list[Way]] = {}
@@ -181,9 +185,11 @@ class OwnWork:
 
     def _typed(self, name: str, row: int | None, answer: OwnAnswer) -> Way:
         panel = self.panel
-        value, size = answer.value, panel.size
-        if not answer.honest:
-            doubts = frozenset({answer.source})
+        value, size = answer.value, self.size
+        doubts = frozenset(() if answer.honest else {answer.source})
+        if isinstance(value, Span):
+            return Way(value, lambda: value, doubts, typed=True, particular=answer.honest)
+        if doubts:
             return Way(value, lambda: habits.waver(name, value, answer.reach, size), doubts, typed=True)
 
         def typed_or_unrounded() -> Any:
@@ -195,7 +201,7 @@ class OwnWork:
 
     def _with_rows(self, name: str, way: Way, own: dict[int | None, OwnAnswer], row: int | None) -> Way:
         """A column with the student's answers in their rows."""
-        panel = self.panel
+        panel, size = self.panel, self.size
         typed = {(at or 0) - 1: self._typed(name, at, answer) for at, answer in own.items()}
 
         def filled(column: Any, width: int, cell: Callable[[Way], Any]) -> Any:
@@ -208,7 +214,7 @@ class OwnWork:
         sources = [*typed.values()] if every_row else [*typed.values(), way]
         return Way(
             filled(way.unrounded, 1, lambda answer: answer.unrounded),
-            lambda: filled(way.values, panel.size, lambda answer: answer.values),
+            lambda: filled(way.values, size, lambda answer: answer.values),
             frozenset[str]().union(*[source.doubts for source in sources]),
             typed=True,
             particular=any(source.particular for source in sources),
@@ -227,12 +233,12 @@ class OwnWork:
         return [self._as_one(name, group) for group in groups[:MOST_WAYS]]
 
     def _as_one(self, name: str, ways: list[Way]) -> Way:
-        panel = self.panel
+        size = self.size
         if len(ways) == 1:
             return ways[0]
         return Way(
             ways[0].unrounded,
-            lambda: habits.choose(f"own {name}", [way.values for way in ways], panel.size),
+            lambda: habits.choose(f"own {name}", [way.values for way in ways], size),
             ways[0].doubts,
             any(way.typed for way in ways),
             # A true value that one route needs and another does without has merely cancelled out.

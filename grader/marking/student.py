@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment, Paper
 from grader.marking.copying import is_traceable
-from grader.marking.marker import MarkedProblem, Rules, key_numbers, mark_problem
+from grader.marking.marker import mark_problem
+from grader.marking.outcome import MarkedProblem, Rules, key_numbers
 from grader.marking.results import StudentResult, points
 from grader.solver.together import work_out_together
 from grader.submission.answers import Answers, Blank, Unreadable

@@ -149,6 +149,8 @@ _SCALAR: dict[str, Callable[..., Any]] = {
     "^": _power,
     "neg": operator.neg,
     "±": Span,
+    "midpoint": lambda interval: interval.centre,
+    "margin": lambda interval: abs(interval.margin),
     "sqrt": _root,
     "abs": abs,
     "sign": lambda value: Fraction(int(np.sign(to_float(value)))),

@@ -130,6 +130,8 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "^": _power,
     "neg": operator.neg,
     "±": Span,
+    "midpoint": lambda interval: interval.centre,
+    "margin": lambda interval: abs(interval.margin),
     "options": lambda *truths: truths,
     "min": lambda values: _squeezed(values.min(axis=0)),
     "max": lambda values: _squeezed(values.max(axis=0)),

@@ -5,7 +5,7 @@ from grader.assignment.scoring import plain_worths
 from grader.assignment.sheet import Sheet
 from grader.bank.variant import Variant
 from grader.language import Language
-from grader.marking.marker import Rules
+from grader.marking.outcome import Rules
 
 
 def sheet_and_rules(variant: Variant, language: Language) -> tuple[Sheet, Rules]:

@@ -10,7 +10,7 @@ from grader.exports.moodle_quiz import pool
 from grader.exports.moodle_quiz.cloze import Alternative, Gap, gap_text, whole_weights
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.marking.marker import key_numbers
+from grader.marking.outcome import key_numbers
 from grader.solver.ranges import facets, mistake_ranges
 from grader.workflows.export import export
 from tests.classroom import Classroom, problem

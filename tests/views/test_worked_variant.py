@@ -10,7 +10,8 @@ from grader.bank.drawing import draw_variant
 from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.language import Language
-from grader.marking.marker import Rules, mark_problem
+from grader.marking.marker import mark_problem
+from grader.marking.outcome import Rules
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
 from grader.views.worked_variant import typed_answer, worked_parts
