@@ -15,9 +15,11 @@ def export(
     target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}.")],
     out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
     into: Annotated[
-        Path | None, typer.Option(help="Your own gradebook or worksheet, to fill in a copy of.")
+        Path | None, typer.Option(help="Canvas, Moodle: your gradebook or worksheet, to fill in a copy of.")
     ] = None,
-    column: Annotated[str | None, typer.Option(help="The gradebook's column for this assignment.")] = None,
+    column: Annotated[
+        str | None, typer.Option(help="Canvas, Moodle: the gradebook's column for this assignment.")
+    ] = None,
 ) -> None:
     """Write files for a learning platform, for CI or for handing out."""
     from grader.workflows import export as workflow

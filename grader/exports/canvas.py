@@ -5,13 +5,13 @@ import re
 from grader.common.errors import GraderError, suggestion
 from grader.common.parallel import map_all
 from grader.exports import gradebook
-from grader.exports.canvas_feedback import feedback_text
 from grader.exports.gradebook import Gradebook, Table, graded, note, scaled
 from grader.exports.request import Exported, ExportRequest
 from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import folded, roles_in
 from grader.tables.platforms import CANVAS_ID
+from grader.views.feedback_text import feedback_text
 
 # The import reads these by position, and in English whatever the export's language.
 _IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
@@ -21,10 +21,9 @@ _NOT_TO_BE_GRADED = ("EX", "N/A")
 
 def export(request: ExportRequest) -> Exported:
     table, notes = _filled(request, gradebook.read_gradebook(request.into)) if request.into else _new(request)
-    path = gradebook.write_table(request, "canvas-grades.csv", table)
     files, lacking = _feedback(request)
-    paths = (path, *gradebook.write_feedback(path, files))
-    return Exported(paths, (*notes, *gradebook.ungraded_notes(request), *lacking))
+    notes += [*gradebook.ungraded_notes(request), *lacking]
+    return gradebook.write(request, "canvas-grades.csv", table, files, notes)
 
 
 def _filled(request: ExportRequest, book: Gradebook) -> tuple[Table, list[str]]:
@@ -103,7 +102,10 @@ def _new(request: ExportRequest) -> tuple[Table, list[str]]:
 
 
 def _feedback(request: ExportRequest) -> tuple[dict[str, bytes], list[str]]:
-    """Canvas finds the student by the first two numbers in a name, and only for a file that they uploaded."""
+    """Canvas finds the student by the first two numbers in a name, and only for a file that they uploaded.
+
+    It shows the file under the name of that upload, so the feedback is plain text.
+    """
     accounts = {result.id: gradebook.account_of(result, CANVAS_ID) for result in graded(request)}
     names = {
         student: f"feedback_{account.number}_{account.attachment}_feedback.txt"

@@ -2,25 +2,24 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
-from grader.exports.request import ExportRequest
+from grader.exports.request import Exported, ExportRequest
 from grader.exports.zips import zipped
 from grader.marking.results import StudentResult
 from grader.submission.gathering.accounts import Account, upload_in
+from grader.submission.records import some_of
 from grader.tables.files import read_grids
 from grader.tables.grid import Grid, Row
 from grader.tables.numbers import is_number
 from grader.tables.register import Register
 from grader.tables.roster import find_header, list_students
 from grader.views.grade_tables import spreadsheet_text
-
-NAMES_SHOWN = 20
 
 Table = list[list[str]]
 
@@ -39,7 +38,9 @@ class Gradebook:
 
 
 def read_gradebook(path: Path) -> Gradebook:
-    grid = read_grids(path)[0]
+    grid = next(iter(read_grids(path)), None)
+    if grid is None or not grid.rows:
+        raise GraderError(f"{path} holds no table.")
     return Gradebook(path, grid, grid.rows[find_header(grid) or 0])
 
 
@@ -103,36 +104,38 @@ def scaled(result: StudentResult, maximum: Decimal | None) -> str:
 
 def ungraded_notes(request: ExportRequest) -> list[str]:
     students = request.results.students
+    new = sorted(request.assignment.enrolments.keys() - {student.id for student in students})
     return [
         *note("No grade is written for missing students", [s.id for s in students if s.status == "missing"]),
         *note("No grade is written until you review", [s.id for s in students if s.status == "needs-review"]),
+        *note("No grade is written for those enrolled since the last grading", new),
     ]
 
 
 def note(what: str, students: Sequence[str]) -> list[str]:
     """One line, or none if it is about nobody."""
-    more = f" and {len(students) - NAMES_SHOWN} more" * (len(students) > NAMES_SHOWN)
-    return [f"{what}: {', '.join(students[:NAMES_SHOWN])}{more}."] if students else []
+    return [f"{what}: {some_of(students)}."] if students else []
 
 
-def write_table(request: ExportRequest, name: str, rows: Iterable[Sequence[str]]) -> Path:
-    path = request.destination(name)
-    if request.into and path.exists() and path.samefile(request.into):
-        raise GraderError(f"{path} is the file that you gave to fill in. Choose another --out.")
+def write(
+    request: ExportRequest, name: str, rows: Table, feedback: Mapping[str, bytes], notes: Sequence[str]
+) -> Exported:
+    """The table, and a zip of feedback beside it. An earlier zip is removed, as it may show other marks."""
+    table = request.destination(name)
+    archive = request.allowed(table.with_name(f"{table.stem.removesuffix('-grades')}-feedback.zip"))
+    write_whole(table, _csv(rows))
+    if feedback:
+        write_whole(archive, zipped(feedback))
+        return Exported((table, archive), tuple(notes))
+    removed = [f"Removed {archive}, which was of earlier results."] * archive.exists()
+    archive.unlink(missing_ok=True)
+    return Exported((table,), (*notes, *removed))
+
+
+def _csv(rows: Table) -> str:
     text = io.StringIO()
     # A lone dash is Moodle's empty cell, and no formula.
     csv.writer(text).writerows(
         [cell if cell == "-" else spreadsheet_text(cell) for cell in row] for row in rows
     )
-    write_whole(path, text.getvalue())
-    return path
-
-
-def write_feedback(table: Path, files: Mapping[str, bytes]) -> tuple[Path, ...]:
-    """A zip beside the table. An earlier one is removed, as it may show other marks."""
-    path = table.with_name(f"{table.stem.removesuffix('-grades')}-feedback.zip")
-    if not files:
-        path.unlink(missing_ok=True)
-        return ()
-    write_whole(path, zipped(files))
-    return (path,)
+    return text.getvalue()

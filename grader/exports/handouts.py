@@ -8,7 +8,6 @@ from pathlib import Path
 from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.exports.request import Exported, ExportRequest
-from grader.exports.whole_class import class_destination
 from grader.exports.zips import zipped
 from grader.tables.records import Student
 from grader.views.grade_tables import spreadsheet_text
@@ -24,7 +23,7 @@ _MOST_NAMED = 10
 
 def export(request: ExportRequest) -> Exported:
     assignment, with_pdf = request.assignment, has_pdfs(request.folder)
-    out = class_destination(request, "handouts").resolve()
+    out = request.place("handouts").resolve()
 
     def pack(student: str) -> Path:
         # Made anew, since the instructor may have tried out a handout and left the answers in it.

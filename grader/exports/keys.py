@@ -7,7 +7,6 @@ from grader.common.errors import GraderError
 from grader.common.parallel import map_all
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
-from grader.exports.whole_class import class_destination
 from grader.language import Language
 from grader.views.keys import key_page, key_pdf
 from grader.views.pages import render_page
@@ -17,7 +16,7 @@ _TASK = "Writing answer keys"
 
 
 def export(request: ExportRequest) -> Exported:
-    out = class_destination(request, "keys")
+    out = request.place("keys")
     if out.suffix.lower() in (".html", ".htm"):
         raise GraderError(
             "There is a page for each student, so give --out a folder, or a file that ends in .pdf."

@@ -10,19 +10,22 @@ from grader.exports.request import Exported, ExportRequest
 from grader.marking.results import feedback_path
 from grader.tables import platforms
 from grader.tables.grid import Row
-from grader.tables.headers import roles_in
+from grader.tables.headers import folded, roles_in
 from grader.tables.platforms import MOODLE_PARTICIPANT
 
 # What Moodle's import can map a column to, best first.
 _KEYS = {"email": "Email address", "id_number": "ID number", "username": "Username"}
+_CAN_BE_CHANGED = re.compile("canbechanged|kanændres|kanändras")
 
 
 def export(request: ExportRequest) -> Exported:
     book = gradebook.read_gradebook(request.into) if request.into else None
     rows = gradebook.rows_of_students(request, book, MOODLE_PARTICIPANT) if book else {}
     if book and platforms.is_worksheet(book.header, book.body):
-        table, notes = _worksheet(request, book, rows)
         numbers = {student: platforms.participant_number(row) for student, row in rows.items()}
+        misfits = _misfits(request, book, numbers)
+        table, notes = _worksheet(request, book, rows)
+        notes += note("Graded from the upload of another participant number than the worksheet's", misfits)
     else:
         table, notes = _grade_import(request, book, rows)
         numbers = {}
@@ -30,19 +33,40 @@ def export(request: ExportRequest) -> Exported:
         notes += note(
             f"Graded, but not in {book.path.name}", [s.id for s in graded(request) if s.id not in rows]
         )
-    path = gradebook.write_table(request, "moodle-grades.csv", table)
     pages, lacking = _feedback(request, numbers)
-    paths = (path, *gradebook.write_feedback(path, pages))
-    return Exported(paths, (*notes, *gradebook.ungraded_notes(request), *lacking))
+    notes += [*gradebook.ungraded_notes(request), *lacking]
+    return gradebook.write(request, "moodle-grades.csv", table, pages, notes)
+
+
+def _misfits(request: ExportRequest, book: Gradebook, numbers: Mapping[str, str]) -> list[str]:
+    """Those whose number differs between the zip and the worksheet. If all do, it is the wrong worksheet."""
+    uploads = {
+        result.id: account.number
+        for result in graded(request)
+        if result.id in numbers and (account := gradebook.account_of(result, MOODLE_PARTICIPANT))
+    }
+    misfits = [student for student, number in uploads.items() if number != numbers[student]]
+    if misfits and len(misfits) == len(uploads):
+        student = misfits[0]
+        raise GraderError(
+            f"{book.path} is another assignment's worksheet: {student} is participant {numbers[student]}"
+            f" there, but {uploads[student]} in the files that were graded."
+            " Download the worksheet from the same assignment as the zip."
+        )
+    return misfits
 
 
 def _worksheet(request: ExportRequest, book: Gradebook, rows: Mapping[str, Row]) -> tuple[Table, list[str]]:
     """Every other cell stays as it is: Moodle checks the dates, and skips an empty grade."""
     columns = platforms.worksheet_columns(book.header)
     column = _grade_column(request, book, columns.grade)
-    grades, over = {}, []
+    lock = next((i for i, cell in enumerate(book.header.cells) if _CAN_BE_CHANGED.search(folded(cell))), None)
+    grades, over, locked, changed = {}, [], [], []
     for result in graded(request):
-        if row := rows.get(result.id):
+        row = rows.get(result.id)
+        if row and folded(row.cell(lock)) in ("no", "nej"):
+            locked.append(result.id)
+        elif row:
             stated = row.cell(columns.maximum or column + 1)
             if (maximum := gradebook.maximum_in(stated)) is None:
                 raise GraderError(
@@ -51,13 +75,26 @@ def _worksheet(request: ExportRequest, book: Gradebook, rows: Mapping[str, Row])
                 )
             grades[row.number] = scaled(result, maximum).replace(".", "," if "," in stated[-3:] else ".")
             over += [result.id] * (result.percent is not None and result.percent > 100)
+            changed += [result.id] * _replaces(grades[row.number], row.cell(column))
     table = [book.header.cells]
     for row in book.body:
         cells = [row.cell(index) for index in range(len(book.header.cells))]
         cells[column] = grades.get(row.number, cells[column])
         table.append(cells)
     done = f"Filled in {len(grades)} grades. In the assignment, choose Upload grading worksheet."
-    return table, [done, *note("Moodle will skip these grades, which are above the maximum", over)]
+    return table, [
+        done,
+        *note("The upload will change the grades that Moodle has for", changed),
+        *note("Not filled in, as the worksheet says that their grade cannot be changed", locked),
+        *note("Moodle will skip these grades, which are above the maximum", over),
+    ]
+
+
+def _replaces(grade: str, cell: str) -> bool:
+    try:
+        return float(cell.replace(",", ".")) != float(grade.replace(",", "."))
+    except ValueError:
+        return cell not in ("", "-")
 
 
 def _grade_column(request: ExportRequest, book: Gradebook, found: int | None) -> int:

@@ -10,3 +10,6 @@ TARGETS: dict[str, str] = {
     "handouts": "grader.exports.handouts:export",
     "keys": "grader.exports.keys:export",
 }
+
+# Those that take `--into` and `--column`.
+GRADEBOOKS = ("canvas", "moodle")

@@ -1,6 +1,6 @@
 """`results.json`: every mark of one run. It is for the instructor, and holds keys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -75,6 +75,8 @@ class Results:
     students: tuple[StudentResult, ...]  # by id
     attention: tuple[Attention, ...]
     title: str = ""
+    feedback: str = "full"  # the level that any pages were written at
+    graded_under: dict[str, str] = field(default_factory=dict)  # see `basis`; empty in older files
 
 
 def points(value: float) -> float:
@@ -91,8 +93,12 @@ def results_path(folder: Path) -> Path:
     return folder / "results" / "results.json"
 
 
+def feedback_folder(folder: Path) -> Path:
+    return folder / "results" / "feedback"
+
+
 def feedback_path(folder: Path, student: str) -> Path:
-    return folder / "results" / "feedback" / f"{student}.html"
+    return feedback_folder(folder) / f"{student}.html"
 
 
 def report_path(folder: Path) -> Path:

@@ -1,6 +1,6 @@
 """From files, folders and zips to the one submission that counts for each student."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.assignment.sheet import Sheet
@@ -9,7 +9,8 @@ from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
 from grader.submission.gathering.ownership import Candidate, Ownership
 from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
-from grader.submission.gathering.search import search
+from grader.submission.gathering.readmes import doubted, holds_answers
+from grader.submission.gathering.search import Fingerprint, search
 from grader.submission.labels import Labels
 from grader.submission.records import Attention, Collection
 from grader.tables.records import Student
@@ -23,36 +24,50 @@ def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[
     register = Register(students)
     lists = PlatformLists(register)
     ownership = Ownership(register, sheets, lists)
+    is_part, fingerprint = _part_test(sheets), Fingerprint()
+    handed: list[HandIn] = []
+    in_readmes: list[HandIn] = []
+    for found in search(paths):
+        fingerprint.add(found)
+        if found.place.is_readme:
+            in_readmes += (each for each in hand_ins(found, is_part) if holds_answers(each, is_part))
+        # A list that a student uploaded says nothing about who is who.
+        elif not (may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found)):
+            handed += hand_ins(found, is_part)
     # Every list must be known before any file is judged.
-    handed = sorted(_handed_in(paths, lists, ownership, sheets), key=_in_order)
-    candidates = [ownership.candidate(hand_in) for hand_in in handed]
+    candidates = _candidates(handed, ownership)
+    readmes = [doubted(candidate) for candidate in _candidates(in_readmes, ownership)]
+    own_files, own_readmes = _by_student(candidates), _by_student(readmes)
+
+    submissions, attention = {}, [*_ownerless([*candidates, *readmes]), *_shared_accounts(candidates)]
+    for student in sorted({*own_files, *own_readmes}):
+        own, spare, sheet = own_files.get(student, []), own_readmes.get(student, []), sheets.get(student)
+        submission, notes = choose(student, own or spare, sheet)
+        if own and submission.review:
+            notes += (Attention(readme.hand_in.file, readme.trouble, student) for readme in spare)
+        submissions[student] = lists.dated(submission)
+        attention += notes
+    attention += lists.attention(submissions.values())
+    in_order = sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason))
+    return Collection(submissions, tuple(in_order), str(fingerprint))
+
+
+def _part_test(sheets: Mapping[str, Sheet]) -> Callable[[str], bool]:
+    some_labels = [Labels(sheets[student]) for student in sorted(sheets)[:SHEETS_SAMPLED]]
+    return lambda label: bool(PART_LABEL.match(label)) or any(each.fitting(label) for each in some_labels)
+
+
+def _candidates(handed: Sequence[HandIn], ownership: Ownership) -> list[Candidate]:
+    in_order = sorted(handed, key=_in_order)
+    return [ownership.candidate(each) for each in in_order if not ownership.is_test_students(each)]
+
+
+def _by_student(candidates: Sequence[Candidate]) -> dict[str, list[Candidate]]:
     by_student: dict[str, list[Candidate]] = {}
     for candidate in candidates:
         for student in candidate.students:
             by_student.setdefault(student, []).append(candidate)
-
-    submissions, attention = {}, [*_ownerless(candidates), *_shared_accounts(candidates)]
-    for student, own in sorted(by_student.items()):
-        submission, notes = choose(student, own, sheets.get(student))
-        submissions[student] = lists.dated(submission)
-        attention += notes
-    return Collection(
-        submissions, tuple(sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason)))
-    )
-
-
-def _handed_in(
-    paths: Sequence[Path], lists: PlatformLists, ownership: Ownership, sheets: Mapping[str, Sheet]
-) -> Iterator[HandIn]:
-    some_labels = [Labels(sheets[student]) for student in sorted(sheets)[:SHEETS_SAMPLED]]
-
-    def is_part(label: str) -> bool:
-        return bool(PART_LABEL.match(label)) or any(labels.fitting(label) for labels in some_labels)
-
-    for found in search(paths):
-        # A list that a student uploaded says nothing about who is who.
-        if not (may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found)):
-            yield from hand_ins(found, is_part)
+    return by_student
 
 
 def _in_order(hand_in: HandIn) -> tuple[tuple[str, ...], int, str]:

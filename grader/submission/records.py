@@ -1,10 +1,12 @@
 """What is found when a class's files are collected."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from grader.submission.answers import Entry
+
+NAMES_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,17 @@ class Attention:
     student: str | None = None
 
 
+def some_of(students: Sequence[str]) -> str:
+    more = f" and {len(students) - NAMES_SHOWN} more" * (len(students) > NAMES_SHOWN)
+    return ", ".join(students[:NAMES_SHOWN]) + more
+
+
+@dataclass(frozen=True)
+class Extension:
+    stated: str  # in the platform's words
+    until: datetime | None  # None where no date can be read in them
+
+
 @dataclass(frozen=True)
 class Submission:
     """The one file that counts for a student, or why none can be chosen."""
@@ -43,9 +56,11 @@ class Submission:
     # Where the source records it, and never a file's own timestamp. It may have no time zone.
     submitted: datetime | None = None
     late: bool = False  # as the learning platform marked it
+    extension: Extension | None = None  # granted on the learning platform
 
 
 @dataclass(frozen=True)
 class Collection:
     submissions: Mapping[str, Submission]  # by student id; a missing student has none
     attention: tuple[Attention, ...]
+    fingerprint: str = field(default="", compare=False)  # of every file that was found

@@ -38,7 +38,9 @@ _OVERRIDDEN = (Message("Marked by your instructor"), "✎", "carried")
 
 
 @dataclass(frozen=True)
-class _Mark:
+class ShownMark:
+    """What a student is told of one mark, on the page and in plain text alike."""
+
     id: str
     typed: str
     read_as: str
@@ -56,7 +58,7 @@ class _Mark:
 class _Part:
     id: str
     question: Question
-    mark: _Mark | None  # None where the instructor set the total and no file was marked
+    mark: ShownMark | None  # None where the instructor set the total and no file was marked
     worked: WorkedPart | None
     plot: Markup | None
     bars: tuple[IntervalBar, ...]
@@ -97,7 +99,7 @@ def feedback_page(assignment: Assignment, result: StudentResult, level: Feedback
         penalty=result.penalty,
         total_overridden=result.override is not None,
         notes=list(map(inert, result.notes)),
-        marks=[_mark(part) for part in result.parts] if graded else [],
+        marks=[shown_mark(part) for part in result.parts] if graded else [],
         problems=problems,
     )
 
@@ -123,7 +125,7 @@ def _problem(
             _Part(
                 id=f"{number}.{name}",
                 question=question,
-                mark=_mark(result) if result else None,
+                mark=shown_mark(result) if result else None,
                 worked=worked.get(name),
                 plot=exhibit_html(plot, language, book) if plot else None,
                 bars=interval_bars(result)
@@ -135,12 +137,12 @@ def _problem(
     return _Problem(number, shown, exhibits, tuple(parts), book)
 
 
-def _mark(result: PartResult) -> _Mark:
+def shown_mark(result: PartResult) -> ShownMark:
     overridden = result.override is not None
     # Once the instructor has settled a part, our own remark stands only if it still explains a loss.
     remarked = not overridden or (result.score < result.max_score and result.mistake is not None)
     typed = result.typed[:LONGEST_ANSWER_SHOWN] + "…" * (len(result.typed) > LONGEST_ANSWER_SHOWN)
-    return _Mark(
+    return ShownMark(
         result.id,
         inert(typed),
         result.read_as,

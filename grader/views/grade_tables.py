@@ -19,11 +19,14 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[,;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠]
 _COLUMNS = {"student": 14, "name": 26, "status": 14, "score": 8, "max_score": 11, "percent": 9}
 
 
+def table_paths(folder: Path) -> list[Path]:
+    return [folder / "results" / name for name in ("grades.csv", "grades-decimal-comma.csv", "grades.xlsx")]
+
+
 def write_grade_tables(folder: Path, results: Results) -> None:
     rows = grade_rows(results)
-    write_whole(folder / "results" / "grades.csv", _csv(rows))
-    write_whole(folder / "results" / "grades-decimal-comma.csv", _decimal_comma_csv(rows))
-    write_whole(folder / "results" / "grades.xlsx", _workbook(rows))
+    for path, written in zip(table_paths(folder), (_csv, _decimal_comma_csv, _workbook), strict=True):
+        write_whole(path, written(rows))
 
 
 def part_ids(results: Results) -> list[str]:

@@ -18,12 +18,13 @@ from grader.marking.results import StudentResult
 from grader.submission.containers import UnreadableFile, foreign, read_file
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
-from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.ownership import Candidate, is_off_topic
 from grader.submission.gathering.search import Found, search
 from grader.submission.labels import Labels
 from grader.submission.reading import read_answers
 from grader.submission.records import Collection, Submission
 from grader.tables.headers import folded
+from grader.tables.register import Register
 from grader.workflows.check import Check
 from grader.workflows.check_report import check_lines
 
@@ -46,14 +47,15 @@ def autograde(root: Path) -> str:
         _tell(f"NOT GRADED: not one enrolled student: {[(user.email, user.sid) for user in metadata.users]}")
         return report.not_graded(assignment.language, [_GROUP if len(metadata.users) > 1 else _UNKNOWN])
 
-    sheet, files = assignment.paper(student).sheet, list(search([root / "submission"]))
+    sheet = assignment.paper(student).sheet
+    files = [file for file in search([root / "submission"]) if not file.place.is_readme]
     labels = Labels(sheet)
     opened = (each for file in files for each in hand_ins(file, lambda label: bool(labels.fitting(label))))
     handed = sorted(opened, key=lambda each: each.file)
     submission = _submission(student, handed, sheet, metadata)
     result = _marked(assignment, submission, metadata)
     answers = read_answers(submission.entries, sheet)
-    notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet))
+    notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet, Register(assignment.students)))
     check = Check(student, sheet, replace(answers, notes=notes))
     reading = list(check_lines(check)) if submission.entries else []
     if result.score is None and not _has_marks(result):
@@ -65,7 +67,7 @@ def autograde(root: Path) -> str:
 
 def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: Metadata) -> Submission:
     """Whatever a file says of whose it is, it is this student's."""
-    candidates = [Candidate(each, (student,), student) for each in handed if not _is_off_topic(each, sheet)]
+    candidates = [Candidate(each, (student,), student) for each in handed if not is_off_topic(each, sheet)]
     if not candidates:
         return Submission(student, "", review="No file for this assignment was handed in.")
     submission, attention = choose(student, candidates, sheet)
@@ -98,15 +100,21 @@ def _unmarked(check: Check, result: StudentResult) -> Message:
     return Message("None of your answers could be read. Fix the file and hand it in again.")
 
 
-def _is_off_topic(hand_in: HandIn, sheet: Sheet) -> bool:
-    code = folded(hand_in.content.code or "")
-    return bool(code) and not code.startswith(folded(sheet.code.partition("-")[0]))
-
-
-def _other_owner_notes(handed: Sequence[HandIn], submission: Submission, sheet: Sheet) -> Iterator[Message]:
+def _other_owner_notes(
+    handed: Sequence[HandIn], submission: Submission, sheet: Sheet, register: Register
+) -> Iterator[Message]:
     for content in (each.content for each in handed if each.file == submission.file):
-        claimed, own = (content.code, sheet.code) if content.code else (content.student, sheet.student)
-        if claimed and folded(claimed) != folded(own):
+        claims = [(content.code, sheet.code)]
+        claims += [(name, sheet.student) for name in (content.student, *content.also_named)]
+        others = [
+            claimed[:100]
+            for claimed, own in claims
+            if claimed and folded(claimed) != folded(own) and register.find(claimed) != sheet.student
+            # Beside the student's own sheet code, an id that is nobody's is a typing slip.
+            if own == sheet.code or not content.code or register.find(claimed)
+        ]
+        if others:
+            _tell(f"{submission.file}: handed in by {sheet.student}, but it names {', '.join(others)}.")
             yield Message(
                 "The file names another student or sheet. It is marked against your own sheet, {code}.",
                 code=sheet.code,
@@ -116,7 +124,7 @@ def _other_owner_notes(handed: Sequence[HandIn], submission: Submission, sheet: 
 def _faults(files: Sequence[Found], handed: Sequence[HandIn], sheet: Sheet) -> Iterator[Message]:
     causes = [(file.place.file, _fault(file)) for file in files[:FILES_NAMED]]
     other = Message("This file is for another assignment.")
-    causes += [(each.file, other) for each in handed[:FILES_NAMED] if _is_off_topic(each, sheet)]
+    causes += [(each.file, other) for each in handed[:FILES_NAMED] if is_off_topic(each, sheet)]
     return (Message("{file}: {cause}", file=file, cause=cause) for file, cause in causes if cause)
 
 

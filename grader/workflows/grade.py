@@ -1,19 +1,23 @@
 """From a class's files to results, grades and feedback."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.assignment.assignment import open_assignment
+from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
+from grader.marking.basis import PROBLEMS, SUBMISSIONS, basis_of
 from grader.marking.changes import Change, changes
 from grader.marking.classroom import mark_class
+from grader.marking.extensions import unread_extensions, with_extensions
+from grader.marking.regrade import regrade_attention
 from grader.marking.results import (
     Results,
     StudentResult,
+    feedback_folder,
     feedback_path,
     load_results,
     report_path,
@@ -45,18 +49,34 @@ def grade(
     with locked(folder):
         assignment = open_assignment(folder)
         earlier = _earlier_results(folder)
-        sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
-        collection = collect(paths or _usual_place(folder), assignment.students, sheets)
-        results = mark_class(assignment, collection, progress)
+        results = _marked(assignment, paths or _usual_place(folder), earlier, progress)
         if feedback:
             from grader.workflows.pages import write_pages  # slow to import, and not always wanted
 
             results = write_pages(assignment, results, progress)
-        elif earlier:
+        else:
             _remove_outdated_pages(folder, earlier, results)
         write_grade_tables(folder, results)
         save_results(folder, results)
     return Graded(results, changes(earlier, results) if earlier else None, assignment.spec.late is not None)
+
+
+def _marked(
+    assignment: Assignment, paths: Sequence[Path], earlier: Results | None, progress: Progress
+) -> Results:
+    basis = basis_of(assignment)  # first, so that an edit during the run counts as a later one
+    sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
+    collection = collect(paths, assignment.students, sheets)
+    # Files from elsewhere cannot be found again, to see whether they have changed.
+    if all(path.resolve() == (assignment.folder / SUBMISSIONS).resolve() for path in paths):
+        basis[SUBMISSIONS] = collection.fingerprint
+    results = mark_class(with_extensions(assignment, collection), collection, progress)
+    attention = (
+        *(regrade_attention(earlier, results) if earlier else ()),
+        *unread_extensions(assignment, collection, results),
+        *results.attention,
+    )
+    return replace(results, attention=attention, feedback=assignment.spec.feedback, graded_under=basis)
 
 
 def _usual_place(folder: Path) -> list[Path]:
@@ -68,11 +88,18 @@ def _earlier_results(folder: Path) -> Results | None:
     return load_results(folder) if results_path(folder).exists() else None
 
 
-def _remove_outdated_pages(folder: Path, earlier: Results, results: Results) -> None:
-    """A page that shows another mark than the results do must not be handed back."""
-    before = {student.id: student for student in earlier.students}
-    for student in results.students:
+def _remove_outdated_pages(folder: Path, earlier: Results | None, results: Results) -> None:
+    """A page that shows another mark than the results do, or more than it may, must not be handed back."""
+    if earlier and _wording(earlier) != _wording(results):
+        earlier = None
+    before = {student.id: student for student in earlier.students} if earlier else {}
+    for student in results.students if feedback_folder(folder).exists() else ():
         if before.get(student.id) != student:
             feedback_path(folder, student.id).unlink(missing_ok=True)
-    if earlier != results:
+    if not earlier or (earlier.students, earlier.attention) != (results.students, results.attention):
         report_path(folder).unlink(missing_ok=True)
+
+
+def _wording(results: Results) -> tuple[str | None, ...]:
+    """What shapes every page, whatever its marks."""
+    return results.title, results.feedback, results.graded_under.get(PROBLEMS)

@@ -6,12 +6,17 @@ import sys
 import sysconfig
 import venv
 import zipfile
+from html import unescape
+from textwrap import indent
 
 import pytest
 
+from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.exports.gradescope.metadata import User, identify
 from grader.tables.records import Student
+from grader.views.feedback import feedback_page
+from grader.views.feedback_text import feedback_text
 from grader.workflows.autograder import autograde
 from grader.workflows.export import export
 from tests.classroom import Classroom, problem
@@ -245,3 +250,29 @@ def test_a_deadline_with_no_time_zone_is_refused(tmp_path):
 def test_who_handed_in(email, sid, student):
     roster = [Student("007", "Anna", "anna@example.edu"), Student("bo"), Student("cy", "", "c.y@example.edu")]
     assert identify(User(email=email, sid=sid), roster) == student
+
+
+@pytest.mark.parametrize("with_code", [False, True])
+def test_the_instructor_is_told_of_a_file_that_names_a_classmate(room, capsys, with_code):
+    lines = {"sheet": open_assignment(room.folder).enrolments["s001"].code} if with_code else {}
+    replica = Replica(room)
+    replica.hand_in(answers(room.key("s001"), student="s001", **lines)).graded()
+    assert "it names" not in capsys.readouterr().out
+    results = replica.hand_in(answers(room.key("s001"), student="s002", **lines)).graded()
+    assert "handed in by s001, but it names s002" in capsys.readouterr().out
+    assert "s002" not in json.dumps(results)
+
+
+def test_the_page_canvas_and_gradescope_say_the_same(tmp_path):
+    room = Classroom(tmp_path / "hw", "points = 10\n" + problem(exercise="fit-line", ask=["b1", "b0", "r2"]))
+    (room.folder / "overrides.csv").write_text("student,part,score,note\ns001,1.b1,1,\n")
+    assignment = open_assignment(room.folder)
+    key = room.key("s001") | {"1.b1": f"{1 / float(room.key('s001')['1.b1']):.6g}"}
+    room.submit("s001", key)
+    result = room.grade()["s001"]
+    hint = result.parts[0].message
+    tests = Replica(room).hand_in(answers(key)).graded()["tests"]
+    shown = next(test["output"] for test in tests if test["name"] == "1.b1")
+    assert result.parts[0].mistake and hint in unescape(feedback_page(assignment, result))
+    assert all(text in shown for text in (hint, "Read as", "Marked by your instructor: 1 of 3.33 points"))
+    assert indent(shown, "  ", lambda _: True) in feedback_text(assignment, result)

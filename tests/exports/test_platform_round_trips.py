@@ -189,3 +189,75 @@ def test_the_wrong_file_is_refused(classroom, tmp_path, target, content, message
     classroom.grade()
     with pytest.raises(GraderError, match=message):
         export(classroom.folder, target, into=saved(tmp_path, "book.csv", content))
+
+
+def grade_moodle(classroom, tmp_path, *worksheets):
+    classroom.edit("[[problem]]", "[late]\ndeadline = 2026-03-02T23:59:00\npenalty = 0.25\n[[problem]]")
+    download = {
+        "Åse Berg_41_assignsubmission_file/s001.txt": answers(classroom, "s001"),
+        "Bo Dahl_42_assignsubmission_file/s002.txt": answers(classroom, "s002"),
+    }
+    sheets = [saved(tmp_path, f"worksheet{i}.csv", text) for i, text in enumerate(worksheets)]
+    results = classroom.grade(saved(tmp_path, "all.zip", zipped(download)), *sheets)
+    return sheets[0], results, classroom.graded.results.attention
+
+
+@pytest.mark.parametrize(
+    ("status", "score", "listed"),
+    [
+        ("Submitted for grading - Extension granted until: Friday, 6 March 2026, 11:59 PM", 3, False),
+        ("Inlämnad för betygsättning - Förlängning beviljad till: fredag, 6 mars 2026, 23:59", 3, False),
+        ("Submitted - 1 hour late - Extension granted until: Tuesday, 3 March 2026, 12:00 AM", 2.25, False),
+        ("Submitted for grading - Extension granted until: perjantai, 6. maaliskuuta 2026", 2.25, True),
+    ],
+)
+def test_an_extension_on_moodle(classroom, tmp_path, status, score, listed):
+    newer = WORKSHEET.replace("Submitted - 1 hour late", f'"{status}"')
+    _, results, attention = grade_moodle(classroom, tmp_path, newer, WORKSHEET)
+    assert (results["s002"].score, results["s002"].late) == (score, score < 3)
+    assert [item.student for item in attention if "extension" in item.reason] == ["s002"] * listed
+    assert export(classroom.folder, "moodle").paths
+
+
+def test_a_moodle_draft_is_pointed_out(classroom, tmp_path):
+    sheet = WORKSHEET.replace("s001,Submitted", "s001,Draft (not submitted)")
+    _, results, (item,) = grade_moodle(classroom, tmp_path, sheet)
+    assert results["s001"].score == 3 and item.student == "s001" and "draft" in item.reason
+
+
+def test_moodle_says_what_it_replaces_and_what_is_locked(classroom, tmp_path):
+    head = "Identifier,ID number,Status,Grade,Maximum Grade,Grade can be changed\n"
+    body = "Participant 41,s001,Submitted,{},100.00,Yes\nParticipant 42,s002,Submitted,20.00,100.00,No\n"
+    sheet, _, _ = grade_moodle(classroom, tmp_path, head + body.format("55.00"))
+    exported = export(classroom.folder, "moodle", into=sheet)
+    assert [row[3] for row in rows(exported.paths[0])] == ["Grade", "100.00", "20.00"]
+    for told in "Filled in 1 ", "Moodle has for: s001.", "cannot be changed: s002.":
+        assert told in "\n".join(exported.notes)
+    same = saved(tmp_path, "same.csv", head + body.format("100.0"))
+    assert "Moodle has" not in "\n".join(export(classroom.folder, "moodle", into=same).notes)
+
+
+def test_another_assignments_worksheet(classroom, tmp_path):
+    other = WORKSHEET.replace("Participant 4", "Participant 9")
+    sheet, results, (item,) = grade_moodle(classroom, tmp_path, other)
+    assert results["s002"].score == 3 and "another assignment's worksheet" in item.reason
+    with pytest.raises(GraderError, match="another assignment's worksheet"):
+        export(classroom.folder, "moodle", into=sheet)
+
+
+def test_canvas_accounts_that_are_not_on_the_roster(classroom, tmp_path):
+    download = {
+        "bergåse_1001_77001_answers.txt": answers(classroom, "s001"),
+        "studenttest_1999_77009_answers.txt": "student = s001\n1.b1 = 1",
+        "newnils_1006_77006_answers.txt": "1.b1 = 1",
+    }
+    book = saved(tmp_path, "gradebook.csv", CANVAS + "New, Nils;1006;s006;nils;A;;;\n")
+    assert classroom.grade(saved(tmp_path, "all.zip", zipped(download)), book)["s001"].score == 3
+    (item,) = classroom.graded.results.attention
+    assert "1006" in item.file and "beside the zip" not in item.reason
+
+
+def test_a_file_with_no_table_is_refused(classroom, tmp_path):
+    classroom.grade()
+    with pytest.raises(GraderError):
+        export(classroom.folder, "moodle", into=saved(tmp_path, "book.csv", "```Status"))

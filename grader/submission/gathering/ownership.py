@@ -8,8 +8,9 @@ from grader.submission.gathering.accounts import Account, upload_in
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.platform_lists import PlatformLists
 from grader.submission.gathering.search import Place
+from grader.tables.grid import Row
 from grader.tables.headers import folded
-from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
+from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT, is_canvas_student
 from grader.tables.register import Register, words
 
 _BLIND_NAMES = ("participant", "deltager", "deltagare")
@@ -42,6 +43,12 @@ class Candidate:
         return " ".join(filter(None, [self.hand_in.fault, self.doubt]))
 
 
+def is_off_topic(hand_in: HandIn, sheet: Sheet) -> bool:
+    """Its sheet code is of another assignment than this sheet's."""
+    code = folded(hand_in.content.code or "")
+    return bool(code) and not code.startswith(folded(sheet.code.partition("-")[0]))
+
+
 class Ownership:
     def __init__(self, register: Register, sheets: Mapping[str, Sheet], lists: PlatformLists) -> None:
         self._register, self._lists = register, lists
@@ -49,7 +56,7 @@ class Ownership:
         for student, sheet in sorted(sheets.items()):
             if sheet.code:
                 self._by_code.setdefault(folded(sheet.code), []).append(student)
-        self._assignment = {code[: len(code) // 2] for code in self._by_code}
+        self._one_of_each = {sheet.code.partition("-")[0]: sheet for sheet in sheets.values() if sheet.code}
 
     def candidate(self, hand_in: HandIn) -> Candidate:
         placed = self._placed(hand_in)
@@ -60,7 +67,7 @@ class Ownership:
         students = tuple(dict.fromkeys(clue.student for clue in clues))
         holder = placed[0].student if placed else None
         if code and not coded:
-            off_topic = not code.startswith(tuple(self._assignment))
+            off_topic = all(is_off_topic(hand_in, sheet) for sheet in self._one_of_each.values())
             whose = "belongs to another assignment" if off_topic else "is nobody's in this assignment"
             doubt = f"The sheet code `{hand_in.content.code}` {whose}."
             return Candidate(hand_in, students, holder, doubt, off_topic=off_topic)
@@ -68,7 +75,7 @@ class Ownership:
             told = "; ".join(dict.fromkeys(f"{clue.source} says {clue.student}" for clue in clues))
             return Candidate(hand_in, students, holder, f"It is unclear whose file this is: {told}.")
         if not students:
-            return Candidate(hand_in, (), doubt=_nobody(hand_in, unknown))
+            return Candidate(hand_in, (), doubt=_nobody(hand_in, unknown, self._lists))
         if stranger := self._stranger(hand_in, students[0]):
             return Candidate(hand_in, students, doubt=stranger)
         if unknown is None:
@@ -81,6 +88,13 @@ class Ownership:
     def is_the_instructors(self, place: Place) -> bool:
         """It lies under no student's account, folder or file name."""
         return not upload_in(place.names) and not self._in_names(place.names, whole=True)
+
+    def is_test_students(self, hand_in: HandIn) -> bool:
+        """Uploaded from Canvas's student view, by the rule that keeps that account off the roster."""
+        account = hand_in.upload.account if hand_in.upload else None
+        if account is None or account.kind != CANVAS_ID or self._account_owner(account):
+            return False
+        return not is_canvas_student(Row(2, [account.name, account.number]), Row(1, ["Student", "ID"]))
 
     def _placed(self, hand_in: HandIn) -> list[Clue]:
         """What others than the file's own text say, the most trustworthy first."""
@@ -160,20 +174,28 @@ class Ownership:
                 and folded(account.name) not in _BLIND_NAMES
             )
             differs = bool(named) and set(words(account.name)).isdisjoint(words(f"{listed.name} {student}"))
-        return f"The file says {student}, but {account} uploaded it. {_linking(account)}" if differs else None
+        if not differs:
+            return None
+        return f"The file says {student}, but {account} uploaded it. {_linking(account, self._lists)}"
 
 
-def _nobody(hand_in: HandIn, unknown: str | None) -> str | None:
+def _nobody(hand_in: HandIn, unknown: str | None, lists: PlatformLists) -> str | None:
     if unknown is not None:
         return (
             f"The student `{unknown}` is not on the roster."
             " Correct the id, or add the student with `grader generate --roster`."
         )
     if hand_in.upload and hand_in.upload.account.kind in _HOW_TO_LINK:
-        return f"{hand_in.upload.account} is not linked to the roster. {_linking(hand_in.upload.account)}"
+        account = hand_in.upload.account
+        return f"{account} is not linked to the roster. {_linking(account, lists)}"
     advice = "Nothing says whose this is. Add a line `student = ID`, or name the file after the student."
     return None if hand_in.fault else advice
 
 
-def _linking(account: Account) -> str:
+def _linking(account: Account, lists: PlatformLists) -> str:
+    if given := lists.given.get(account.kind):
+        return (
+            f"`{given}` does not show who of the roster that is. If it is a new student,"
+            " run `grader generate --roster` with a fresh export; if not, remove the file."
+        )
     return f"{_HOW_TO_LINK[account.kind]}, or run `grader generate --roster` again with that export."

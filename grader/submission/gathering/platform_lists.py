@@ -1,31 +1,40 @@
 """A Canvas gradebook or Moodle grading worksheet that lies beside the submissions."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from grader.common.errors import GraderError
+from grader.submission.gathering import moodle_status
 from grader.submission.gathering.accounts import upload_in
 from grader.submission.gathering.search import Found
-from grader.submission.records import Submission
+from grader.submission.records import Attention, Extension, Submission, some_of
 from grader.tables import platforms
 from grader.tables.files import grids_in
-from grader.tables.platforms import MOODLE_PARTICIPANT
+from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
+from grader.tables.records import Student
 from grader.tables.register import Register
 from grader.tables.roster import find_header, list_students
 from grader.tables.timestamps import read_times
 
 _TELLTALE = re.compile(rb"SIS|Se[ck]tion|Status|Participant|Deltag")
-_LATE = re.compile(r"\blate\b|for sent|för sent|\bsen\b|försenad", re.IGNORECASE)
-
+_DRAFT = (
+    "Moodle shows this as a draft, which the student has not submitted. It is graded. To accept it, submit"
+    " it for them in Moodle and grade with a fresh worksheet; or else set the total in overrides.csv."
+)
 
 Key = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Sent:
+    """One row of a worksheet."""
+
+    worksheet: str
     time: datetime | None
     late: bool
+    draft: bool
+    extension: Extension | None
 
 
 def may_be_list(found: Found) -> bool:
@@ -42,29 +51,23 @@ class PlatformLists:
     owners: dict[Key, set[str]] = field(default_factory=dict)
     # By student, and also by participant number, which is all that blind marking gives.
     sent: dict[Key, Sent] = field(default_factory=dict)
+    given: dict[str, str] = field(default_factory=dict)  # a list's file, by the kind of its accounts
 
     def take(self, found: Found) -> bool:
         """Learn from the file if it is such a list."""
         try:
-            grid = grids_in(found.content)[0]
-            index = find_header(grid) or 0
-            header, body = grid.rows[index], grid.rows[index + 1 :]
-            if not platforms.is_canvas(header) and not platforms.is_worksheet(header, body):
-                return False
-            listed = list_students(grid)
-        except GraderError:
+            read = _read_list(found)
+        except Exception:  # No file may stop the class. It is tried as answers next, and listed if it fails.
             return False
-        columns = platforms.worksheet_columns(header)
-        times = read_times([entry.row.cell(columns.submitted) for entry in listed])
-        for entry, time in zip(listed, times, strict=True):
-            if student := self.register.same_as(entry.student):
-                for alias in entry.student.aliases.items():
+        if read is None:
+            return False
+        kind, rows = read
+        self.given[kind] = min(self.given.get(kind, found.place.file), found.place.file)
+        for listed, sent in rows:
+            if student := self.register.same_as(listed):
+                for alias in listed.aliases.items():
                     self.owners.setdefault(alias, set()).add(student)
-            if number := entry.student.aliases.get(MOODLE_PARTICIPANT):
-                sent = Sent(
-                    time[0] if len(set(time)) == 1 else None,
-                    bool(_LATE.search(entry.row.cell(columns.status))),
-                )
+            if number := listed.aliases.get(MOODLE_PARTICIPANT):
                 for key in (MOODLE_PARTICIPANT, number), ("student", student or ""):
                     self.sent[key] = max(self.sent.get(key, sent), sent, key=_order)
         return True
@@ -74,15 +77,68 @@ class PlatformLists:
         return min(owners) if len(owners) == 1 else None
 
     def dated(self, submission: Submission) -> Submission:
-        """With the time and the late mark that a worksheet records for it."""
-        upload = upload_in(submission.file.split("/"))
-        by_account = upload and self.sent.get((upload.account.kind, upload.account.number))
-        if sent := by_account or self.sent.get(("student", submission.student)):
+        """With the time, the late mark and the extension that a worksheet records for it."""
+        if sent := self._sent(submission):
             return replace(
-                submission, submitted=submission.submitted or sent.time, late=submission.late or sent.late
+                submission,
+                submitted=submission.submitted or sent.time,
+                late=submission.late or sent.late,
+                extension=sent.extension,
             )
         return submission
 
+    def attention(self, submissions: Iterable[Submission]) -> Iterator[Attention]:
+        """Drafts, and worksheets whose participant numbers are not those of the files."""
+        misfits: dict[str, list[str]] = {}
+        for submission in submissions:
+            if sent := self._sent(submission):
+                if sent.draft and not submission.review:
+                    yield Attention(submission.file, _DRAFT, submission.student)
+            elif other := self.sent.get(("student", submission.student)):
+                misfits.setdefault(other.worksheet, []).append(submission.student)
+        for worksheet, students in misfits.items():
+            yield Attention(
+                worksheet,
+                "This seems to be another assignment's worksheet: its participant numbers differ from the"
+                f" zip's for {some_of(students)}. Its times were not used for them."
+                " Download the worksheet from the same assignment as the zip.",
+            )
 
-def _order(sent: Sent) -> tuple[float, bool]:
-    return sent.time.timestamp() if sent.time else 0, sent.late
+    def _sent(self, submission: Submission) -> Sent | None:
+        if not self.sent:
+            return None
+        upload = upload_in(submission.file.split("/"))
+        if upload and upload.account.kind == MOODLE_PARTICIPANT:
+            return self.sent.get((MOODLE_PARTICIPANT, upload.account.number))
+        return self.sent.get(("student", submission.student))
+
+
+def _read_list(found: Found) -> tuple[str, list[tuple[Student, Sent]]] | None:
+    """The kind of its accounts, and its rows. None if it is no such list."""
+    grid = grids_in(found.content)[0]
+    index = find_header(grid) or 0
+    header, body = grid.rows[index], grid.rows[index + 1 :]
+    is_canvas = platforms.is_canvas(header)
+    if not is_canvas and not platforms.is_worksheet(header, body):
+        return None
+    listed, columns = list_students(grid), platforms.worksheet_columns(header)
+    times = read_times([entry.row.cell(columns.submitted) for entry in listed])
+    rows = []
+    for entry, time in zip(listed, times, strict=True):
+        status = entry.row.cell(columns.status)
+        sent = Sent(
+            found.place.file,
+            time[0] if len(set(time)) == 1 else None,
+            moodle_status.is_late(status),
+            moodle_status.is_draft(status),
+            moodle_status.extension_in(status),
+        )
+        rows.append((entry.student, sent))
+    return CANVAS_ID if is_canvas else MOODLE_PARTICIPANT, rows
+
+
+def _order(sent: Sent) -> tuple[object, ...]:
+    """Of two worksheets, the one that seems the newer comes last."""
+    times = sent.time, sent.extension.until if sent.extension else None
+    seconds = [time.timestamp() if time else 0 for time in times]
+    return *seconds, bool(sent.extension), not sent.draft, sent.late, sent.worksheet

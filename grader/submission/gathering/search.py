@@ -5,8 +5,9 @@ import os
 import re
 import stat
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
@@ -18,9 +19,10 @@ from grader.tables.grid import UnreadableFile, too_large
 
 _LITTER = re.compile(
     r"\.(?!\.?$).*|__macosx|__pycache__|thumbs\.db|desktop\.ini|icon\r|~\$.*|.*~|.*\.rproj"
-    r"|(?:readme|licen[cs]e)(?:\.\w+)?",
+    r"|licen[cs]e(?:\.\w+)?",
     re.IGNORECASE | re.DOTALL,
 )
+_README = re.compile(r"readme(?:\.\w+)?", re.IGNORECASE)
 _ASSIGNMENTS_OWN = {"assignment.toml", "overrides.csv", "handouts", "private", "results"}
 _LINK = "This is a link, and links are not followed."
 _UTF8_NAME = 0x800
@@ -30,9 +32,11 @@ _UTF8_NAME = 0x800
 class Place:
     file: str  # as the instructor is told it
     names: tuple[str, ...]  # of the folders and zips on the way, outermost first, and of the file itself
+    is_readme: bool = False  # never for a file that the instructor named
 
     def inside(self, *names: str) -> "Place":
-        return Place("/".join(filter(None, [self.file, *names])), (*self.names, *names))
+        file = "/".join(filter(None, [self.file, *names]))
+        return Place(file, (*self.names, *names), bool(_README.fullmatch(names[-1])))
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,23 @@ class Found:
     place: Place
     content: bytes = b""
     fault: str | None = None  # why there is no content
+
+
+class Fingerprint:
+    """Of the names and contents of some files, in whatever order they come."""
+
+    def __init__(self, files: Iterable[Found] = ()) -> None:
+        self._sum = 0
+        for found in files:
+            self.add(found)
+
+    def add(self, found: Found) -> None:
+        # A checkout on another system may have other line ends.
+        content = found.content.replace(b"\r\n", b"\n")
+        self._sum += int.from_bytes(sha256(f"{found.place.file!a}".encode() + content).digest())
+
+    def __str__(self) -> str:
+        return f"{self._sum % 2**64:016x}"
 
 
 @dataclass
@@ -128,8 +149,8 @@ def _in_zip(file: IO[bytes], place: Place, allowance: _Allowance, depth: int) ->
     except UnreadableFile as error:
         yield Found(place, fault=str(error))
         return
-    if not members:
-        yield Found(place, fault="The zip holds no files.")
+    if all(inner.is_readme for _, inner, _ in members):
+        yield Found(place, fault=f"The zip holds {'only a README' if members else 'no files'}.")
     for member, inner, fault in members:
         try:
             content = b"" if fault else read_member(archive, member)

@@ -1,0 +1,60 @@
+"""Where no export may write: over an assignment's own files, or where students would get it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.assignment import spec
+from grader.assignment.assignment import Assignment
+from grader.common.errors import GraderError
+from grader.exports.gradescope import options
+from grader.marking import overrides
+from grader.marking.results import feedback_folder, load_results, report_path, results_path
+from grader.views.grade_tables import table_paths
+
+_SHARED = ("handouts", "submissions")
+_OWN = ("private", "exercises", "solutions", ".lock", spec.FILE, overrides.FILE, options.FILE)
+
+
+def check_destination(assignment: Assignment, path: Path) -> None:
+    # A link is replaced where it lies, but is followed if it leads to a folder.
+    for real in path.resolve(), path.parent.resolve() / path.name:
+        others = [folder for folder in real.parents if (folder / spec.FILE).is_file()]
+        for folder in assignment.folder, *others:
+            if shared := next((folder / name for name in _SHARED if _within(real, folder / name)), None):
+                raise GraderError(
+                    f"This export covers the whole class, so it does not belong in {shared}. "
+                    "Give another --out."
+                )
+            if own := next((own for own in _own_paths(folder) if _within(real, own)), None):
+                raise _in_use(own)
+    named = [name for problem in assignment.spec.problem for name in (problem.exercise, problem.data) if name]
+    if path.is_file() and (
+        any((own := assignment.folder / name).is_file() and own.samefile(path) for name in named)
+        or _was_graded(assignment.folder, path.name)
+    ):
+        raise _in_use(path)
+
+
+def _own_paths(folder: Path) -> Iterator[Path]:
+    yield from (folder / name for name in _OWN)
+    yield from folder.glob("roster.*")
+    yield from (results_path(folder), report_path(folder), feedback_folder(folder))
+    yield from table_paths(folder)
+
+
+def _within(real: Path, place: Path) -> bool:
+    """Whatever the case of the letters, which macOS and Windows ignore."""
+    return Path(str(real).casefold()).is_relative_to(str(place.resolve()).casefold())
+
+
+def _was_graded(folder: Path, name: str) -> bool:
+    """By name, since the results do not say where a download lay."""
+    try:
+        students = load_results(folder).students
+    except GraderError:
+        return False
+    return any(name in student.file.partition(", row ")[0].split("/") for student in students if student.file)
+
+
+def _in_use(path: Path) -> GraderError:
+    return GraderError(f"{path} is the assignment's own, so no export may write there. Give another --out.")
