@@ -12,6 +12,7 @@ import numpy as np
 
 from grader.assignment import store
 from grader.assignment.assignment import Assignment
+from grader.assignment.matching import match_roster
 from grader.assignment.problems import build_problem
 from grader.assignment.scoring import worths
 from grader.assignment.spec import FILE, AssignmentSpec
@@ -19,7 +20,6 @@ from grader.assignment.tolerances import tolerance_faults
 from grader.bank.drawing import draw_variant
 from grader.bank.library import Library
 from grader.bank.variant import Draw
-from grader.common.errors import GraderError
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
 from grader.tables.records import Student
@@ -60,7 +60,9 @@ def freeze_problems(folder: Path, spec: AssignmentSpec, secret: str) -> tuple[st
 def enrol(assignment: Assignment, students: Sequence[Student], secret: str, progress: Progress) -> Enrolled:
     """Add the students who are new. Those already in keep their variants, and gain any new names and ids."""
     entries = dict(assignment.enrolments)
-    new = _update_known(entries, students)
+    matched = match_roster(assignment.students, students)
+    entries |= {known.id: replace(entries[known.id], student=known) for known in matched.known}
+    new = matched.new
     drawn = map_all(lambda student: _draw(assignment, student, secret), new, "Drawing variants", progress)
     codes = {entry.code for entry in entries.values()}
     for student, (draws, _) in zip(new, drawn, strict=True):
@@ -71,37 +73,7 @@ def enrol(assignment: Assignment, students: Sequence[Student], secret: str, prog
     counts = Counter(note for _, notes in drawn for note in notes)
     frozen = replace(assignment.frozen, students=tuple(entries[key] for key in sorted(entries)))
     notes = tuple(f"{note} ({count} of {len(new)} sheets)" for note, count in sorted(counts.items()))
-    return Enrolled(replace(assignment, frozen=frozen), len(new), notes)
-
-
-def _update_known(entries: dict[str, store.Enrolment], students: Sequence[Student]) -> list[Student]:
-    """Merge the roster into `entries`, and return those whom it does not know."""
-    known = {key.casefold(): entry.student.id for entry in entries.values() for key in _keys(entry.student)}
-    matched: dict[str, str] = {}
-    new = []
-    for student in students:
-        keys = [key.casefold() for key in _keys(student)]
-        found = (
-            student.id if student.id in entries else next((known[key] for key in keys if key in known), None)
-        )
-        if found is None:
-            new.append(student)
-            continue
-        if matched.setdefault(found, student.id) != student.id:
-            raise GraderError(
-                f"The roster's `{matched[found]}` and `{student.id}` both match the enrolled `{found}`."
-            )
-        old = entries[found].student
-        aliases = {**old.aliases, **student.aliases} | (
-            {"roster_id": student.id} if student.id != found else {}
-        )
-        merged = Student(found, student.name or old.name, student.email or old.email, aliases)
-        entries[found] = replace(entries[found], student=merged)
-    return sorted(new, key=lambda student: student.id)
-
-
-def _keys(student: Student) -> list[str]:
-    return [key for key in (student.id, student.email) if key]
+    return Enrolled(replace(assignment, frozen=frozen), len(new), (*matched.notes, *notes))
 
 
 def _draw(assignment: Assignment, student: Student, secret: str) -> tuple[tuple[Draw | None, ...], set[str]]:

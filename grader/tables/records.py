@@ -28,3 +28,5 @@ class Student:
     email: str = ""
     # Other ids that the roster gave, by kind, such as `canvas_id` or `moodle_participant`.
     aliases: Mapping[str, str] = field(default_factory=dict)
+    # The kind of alias that `id` is, if the roster said so.
+    id_kind: str = field(default="", compare=False)

@@ -29,7 +29,7 @@ class Register:
     def find(self, text: str) -> str | None:
         """By id, e-mail address, another id from the roster, or name."""
         key = id_key(text)
-        if found := self._ids.get(key) or self._other_ids.get(key) or self._loose_ids.get(_loose(key)):
+        if found := self._ids.get(key) or self._other_ids.get(key) or self._loose_ids.get(loose_key(key)):
             return found
         mentioned = self.mentioned(text)
         return self.by_name(text) or (mentioned[0] if len(mentioned) == 1 else None)
@@ -52,12 +52,12 @@ class Register:
     def same_as(self, listed: Student) -> str | None:
         """The student whom a row of a platform's export stands for."""
         accounts = [self.by_account(kind, number) for kind, number in listed.aliases.items()]
-        known_as = [*_institution_ids(listed), listed.email]
+        known_as = [*institution_ids(listed), listed.email]
         # Canvas's own number may be another student's id.
         if listed.id != listed.aliases.get(CANVAS_ID):
             known_as.insert(0, listed.id)
         found = [self._ids.get(key) or self._other_ids.get(key) for key in map(id_key, known_as)]
-        loose = [self._loose_ids.get(_loose(id_key(text))) for text in known_as]
+        loose = [self._loose_ids.get(loose_key(id_key(text))) for text in known_as]
         return next(filter(None, [*accounts, *found, *loose]), None)
 
     def mentioned(self, text: str, *, weakly: bool = False) -> list[str]:
@@ -83,11 +83,11 @@ class Register:
 
     @cached_property
     def _other_ids(self) -> dict[str, str]:
-        return self._index(lambda student: map(id_key, [student.email, *_institution_ids(student)]))
+        return self._index(lambda student: map(id_key, [student.email, *institution_ids(student)]))
 
     @cached_property
     def _loose_ids(self) -> dict[str, str]:
-        return self._index(lambda s: (_loose(id_key(text)) for text in (s.id, s.email)))
+        return self._index(lambda s: (loose_key(id_key(text)) for text in (s.id, s.email)))
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -101,7 +101,7 @@ class Register:
     @cached_property
     def _phrases(self) -> dict[str, str]:
         def others(student: Student) -> list[str]:
-            ids = [student.id.partition("@")[0], student.email, *_institution_ids(student)]
+            ids = [student.id.partition("@")[0], student.email, *institution_ids(student)]
             names = [name for name in _orders(student.name) if " " in name]
             return [" ".join(words(text)) for text in ids] + names
 
@@ -112,11 +112,11 @@ class Register:
         return max((phrase.count(" ") + 1 for phrase in self._phrases), default=0)
 
 
-def _institution_ids(student: Student) -> list[str]:
+def institution_ids(student: Student) -> list[str]:
     return [value for kind, value in student.aliases.items() if kind not in (CANVAS_ID, MOODLE_PARTICIPANT)]
 
 
-def _loose(key: str) -> str:
+def loose_key(key: str) -> str:
     """Without an address's domain, and without the zeros that a spreadsheet takes off 007."""
     bare = key.partition("@")[0].replace(" ", "")
     return bare.lstrip("0") if bare.isdigit() else bare

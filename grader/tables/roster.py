@@ -196,7 +196,8 @@ def _student(row: Row, roles: Mapping[str, int], sources: Sequence[str]) -> Stud
         student_id = StoredDate(student_id)
     addresses = [cells.get("email", ""), student_id, cells.get("username", "")]
     email = next((address for address in addresses if "@" in address), "")
-    return Student(student_id, " ".join(name.split()), email, aliases)
+    kind = source if source in (*_ALIAS_ROLES, platforms.MOODLE_PARTICIPANT) else ""
+    return Student(student_id, " ".join(name.split()), email, aliases, kind)
 
 
 def _faults(listed: Sequence[Listed]) -> list[str]:
