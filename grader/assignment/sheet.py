@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from grader.common.errors import GraderError
+from grader.language import Notation
 
 FORMAT = 1
 
@@ -44,7 +45,7 @@ class Sheet:
     code: str = ""  # four characters for the assignment, a dash, and four for the student
     title: str = ""
     language: str = "en"
-    notation: Literal["b0-b1", "a-b"] = "b0-b1"
+    notation: Notation = "b0-b1"
 
     @property
     def parts(self) -> tuple[SheetPart, ...]:

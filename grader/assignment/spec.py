@@ -1,10 +1,11 @@
 """`assignment.toml`: what the instructor asks for."""
 
-from datetime import datetime
+import re
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
@@ -30,6 +31,22 @@ def _below_one(rel: float) -> float:
     if rel >= 1:
         raise ValueError("give a share, such as 0.01 for 1 %")
     return rel
+
+
+def _to_the_end_of_a_day(written: Any) -> Any:
+    """pydantic would take a bare date for the start of its day, and a number for seconds since 1970."""
+    if isinstance(written, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", written):
+        written = date.fromisoformat(written)
+    if isinstance(written, dict):
+        raise ValueError("give a date, and put quotes around an id that has a point in it")
+    if isinstance(written, datetime) or (isinstance(written, str) and ":" in written):
+        return written
+    if not isinstance(written, date):
+        raise ValueError("give a date such as 2027-02-01, or a time such as 2027-02-01T12:00:00")
+    return datetime.combine(written, time.max)
+
+
+Deadline = Annotated[datetime, BeforeValidator(_to_the_end_of_a_day)]
 
 
 class Tolerance(Document):
@@ -84,10 +101,10 @@ class ProblemSpec(Scoring, Settings):
 class Late(Document):
     """Applies where the source of a submission records its time."""
 
-    deadline: datetime
+    deadline: Deadline
     penalty: Share = 0  # of the score
     per_day: Share = 0  # more, for each day or part of one
-    extensions: dict[str, datetime] = {}  # by student id
+    extensions: dict[str, Deadline] = {}  # by student id
 
 
 class AssignmentSpec(Scoring):

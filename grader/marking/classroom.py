@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.spec import FILE
-from grader.common.errors import GraderError, nearest
 from grader.common.parallel import map_all, map_batches
 from grader.common.progress import Progress, no_progress
 from grader.marking.copying import KeyIndex, Trace
 from grader.marking.outcome import key_numbers
-from grader.marking.overrides import TOTAL, load_overrides
+from grader.marking.overrides import TOTAL, load_overrides, not_a_student
 from grader.marking.results import FORMAT, CopyMatch, Results
 from grader.marking.student import Marked, mark_student, mark_students
 from grader.marking.totals import settle
@@ -53,11 +52,8 @@ def _in_order(item: Attention) -> tuple[str, str, str]:
 def _check_extensions(assignment: Assignment) -> None:
     for student in assignment.spec.late.extensions if assignment.spec.late else ():
         if student not in assignment.enrolments:
-            match = nearest(student, assignment.enrolments)
-            hint = f" Did you mean `{match}`?" if match else ""
-            raise GraderError(
-                f"{assignment.folder / FILE}: late.extensions: `{student}` is not a student here.{hint}"
-            )
+            place = f"{assignment.folder / FILE}: late.extensions"
+            raise not_a_student(place, student, assignment.enrolments)
 
 
 def _index(assignment: Assignment, marked: Mapping[str, Marked], position: int) -> KeyIndex:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from grader.assignment.spec import Late
-from grader.marking.overrides import TOTAL, Override, check_overrides
+from grader.marking.overrides import FILE, TOTAL, Override, check_overrides
 from grader.marking.results import PartResult, StudentResult, points
 from grader.marking.student import Concern, Marked
-from grader.submission.records import Submission
+from grader.submission.records import Attention, Submission
 
 
 def settle(
@@ -21,6 +21,9 @@ def settle(
     # With no usable file, a score for one part must not turn all the others into zeros.
     whole = TOTAL in overrides or overrides.keys() >= marked.max_scores.keys()
     concerns = [] if whole else [concern for concern in marked.concerns if concern.part not in overrides]
+    unusable = submission is None or any(concern.blocks and concern.part is None for concern in concerns)
+    if overrides and unusable and not whole:
+        concerns.append(_not_yet_counted(marked, overrides))
     unmarked = (PartResult(part, "", "blank", 0, points(most)) for part, most in marked.max_scores.items())
     parts = result.parts or (unmarked if whole and TOTAL not in overrides else ())
     result = replace(result, parts=tuple(_overridden(part, overrides) for part in parts))
@@ -39,6 +42,15 @@ def settle(
         return replace(result, score=overrides[TOTAL].score, override=overrides[TOTAL].note), concerns
     earned = _earned(result.parts, marked.max_scores)
     return replace(result, score=points(earned * (1 - share)), penalty=points(earned * share)), concerns
+
+
+def _not_yet_counted(marked: Marked, overrides: Mapping[str, Override]) -> Concern:
+    unset = ", ".join(part for part in marked.max_scores if part not in overrides)
+    reason = (
+        f"The score set for {', '.join(overrides)} does not count yet, as there is no usable file. "
+        f"Set the total (a row with an empty part), or also {unset}."
+    )
+    return Concern(Attention(FILE, reason, marked.result.id))
 
 
 def _earned(parts: tuple[PartResult, ...], max_scores: Mapping[str, float]) -> float:

@@ -38,7 +38,8 @@ def change_lines(changes: Sequence[Change]) -> Iterator[str]:
     yield from ("", "Changed since the last run:" if changes else "No score changed since the last run.")
     for change in changes:
         before = f"{score_text(change.before)} -> " if change.before else ""
-        yield f"- {change.after.id}: {before}{score_text(change.after)}: {'; '.join(change.causes)}"
+        causes = f": {'; '.join(change.causes)}" if change.causes else ""
+        yield f"- {change.after.id}: {before}{score_text(change.after)}{causes}"
 
 
 def score_text(student: StudentResult) -> str:
@@ -47,7 +48,8 @@ def score_text(student: StudentResult) -> str:
 
 def _remarks(student: StudentResult) -> str:
     mistakes = dict.fromkeys(part.mistake for part in student.parts if part.mistake)
-    verdicts = Counter(part.verdict for part in student.parts if student.status == "graded")
+    counted = student.parts if student.status == "graded" else ()
+    verdicts = Counter(part.verdict if part.override is None else "overridden" for part in counted)
     remarks = [f"answers solve the data of {student.copied_from}"] if student.copied_from else []
     remarks += [f"{count} {verdict}" for verdict, count in verdicts.items() if verdict != "correct"]
     remarks += ["late"] * student.late + ["total overridden"] * (student.override is not None)
