@@ -148,8 +148,10 @@ def open_assignment(folder: Path) -> Assignment:
     spec = load_spec(folder)
     frozen = store.load_frozen(folder)
     if frozen is None:
+        store.refuse_if_lost(folder)
         raise GraderError(
-            f"{folder} has no variants yet. Make them with: grader generate {folder} --roster FILE"
+            f"{folder} has no variants yet. Make them with: grader generate {folder} --roster FILE\n"
+            f"If the sheets were made in another copy of the folder, fetch its {store.variants_path(folder)}."
         )
     return thaw(folder, spec, frozen)
 

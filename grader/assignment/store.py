@@ -85,21 +85,35 @@ def check_format(path: Path, found: int, known: int, *, whole: bool) -> None:
         raise GraderError(f"{path} is damaged. Restore it from a backup or from version control.")
 
 
-def set_aside(folder: Path) -> None:
-    """Keep the present variants under another name, in case they were handed out after all."""
-    path = variants_path(folder)
-    if path.exists():
-        path.rename(path.with_name(f"variants-replaced-{secrets.token_hex(3)}.json"))
+def refuse_if_lost(folder: Path) -> None:
+    """For a folder with no variants: new ones must not take the place of those that students have."""
+    handouts, results = folder / "handouts", folder / "results"
+    if any(handouts.glob("*/sheet.*")) or (results / "results.json").exists():
+        raise GraderError(
+            f"{variants_path(folder)} is missing, though this assignment has been generated. "
+            "Restore it from a backup or from version control: grading needs it.\n"
+            f"If nothing has been handed out, run: grader generate {folder} --roster FILE --start-over"
+        )
 
 
-def choose_secret(folder: Path, seed: int | None, *, in_use: bool) -> str:
-    """The stored secret, or a new one. A seed stands in for it, but cannot replace one that is in use."""
-    path = folder / "private" / "secret"
-    stored = path.read_text("utf-8").strip() if in_use and path.exists() else ""
+def keep_copies(folder: Path) -> list[Path]:
+    """Of the variants and the secret, in case the sheets were handed out after all."""
+    tag, copies = secrets.token_hex(3), []
+    for path in variants_path(folder), _secret_path(folder):
+        if path.exists():
+            copies.append(path.with_stem(f"{path.stem}-replaced-{tag}"))
+            write_whole(copies[-1], path.read_bytes(), durable=True)
+    return copies
+
+
+def choose_secret(folder: Path, seed: int | None, *, anew: bool) -> str:
+    """The stored secret, or a new one. A seed stands in for it, but replaces it only `anew`."""
+    path = _secret_path(folder)
+    stored = path.read_text("utf-8").strip() if not anew and path.exists() else ""
     wanted = f"seed {seed}" if seed is not None else stored or secrets.token_hex(32)
     if stored and stored != wanted:
         raise GraderError(
-            f"The variants in {folder} were not made with --seed {seed}. Leave it out to keep them, "
+            f"{folder} has a secret that is not --seed {seed}. Leave the seed out to keep it, "
             "or add --start-over if nothing has been handed out."
         )
     return wanted
@@ -107,4 +121,8 @@ def choose_secret(folder: Path, seed: int | None, *, in_use: bool) -> str:
 
 def save_secret(folder: Path, secret: str) -> None:
     (folder / "private").mkdir(mode=0o700, exist_ok=True)
-    write_whole(folder / "private" / "secret", secret + "\n", durable=True)
+    write_whole(_secret_path(folder), secret + "\n", durable=True)
+
+
+def _secret_path(folder: Path) -> Path:
+    return folder / "private" / "secret"

@@ -31,13 +31,10 @@ def has_pdfs(folder: Path) -> bool:
 
 
 def remove_printouts(folder: Path) -> None:
-    """All that was made from the variants and lies outside `handouts/`."""
+    """Those that lie outside `handouts/`."""
     _remove_class_files(folder)
-    for made in (
-        keys_folder(folder),
-        *(folder / "results" / "exports" / name for name in ("handouts", "keys")),
-    ):
-        shutil.rmtree(made, ignore_errors=True)
+    if keys_folder(folder).exists():
+        shutil.rmtree(keys_folder(folder))
 
 
 def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:

@@ -1,6 +1,5 @@
 """From an assignment and a roster to frozen variants and handouts."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from grader.common.storage import locked
 from grader.tables.records import Student
 from grader.views import printouts
 from grader.views.handouts import handout_files, write_handout
+from grader.workflows.start_over import clear, refuse_if_answered
 
 
 def numbered_students(count: int) -> list[Student]:
@@ -39,9 +39,13 @@ def generate(
     spec = load_spec(folder)
     with locked(folder):
         frozen, notes = store.load_frozen(folder), list[str]()
+        if start_over:
+            refuse_if_answered(folder)
+        elif frozen is None:
+            store.refuse_if_lost(folder)
         if not (students or frozen):
             raise GraderError("Say who the students are, with --roster FILE or --count N.")
-        secret = store.choose_secret(folder, seed, in_use=frozen is not None and not start_over)
+        secret = store.choose_secret(folder, seed, anew=start_over)
         if frozen is None or start_over:
             students = students or [entry.student for entry in (frozen.students if frozen else ())]
             frozen, notes = freeze_problems(folder, spec, secret)
@@ -51,9 +55,7 @@ def generate(
         # A fault in an exercise's text should show before anything is frozen.
         handout_files(assignment, assignment.paper(everyone[0]))
         if start_over:
-            store.set_aside(folder)
-            shutil.rmtree(folder / "handouts", ignore_errors=True)
-            printouts.remove_printouts(folder)
+            notes += clear(folder)
         store.save_secret(folder, secret)
         store.save_frozen(folder, assignment.frozen)
         (folder / "submissions").mkdir(exist_ok=True)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -88,6 +89,7 @@ def test_editing_a_problem_is_refused_with_the_way_forward(room, old, new, named
         with pytest.raises(GraderError, match=f"(?s){named}.*--start-over"):
             run()
     assert variants_path(room.folder).read_bytes() == frozen
+    shutil.rmtree(room.folder / "submissions")
     generate(room.folder, start_over=True)
     assert [path.read_bytes() for path in (room.folder / "private").glob("variants-replaced-*")] == [frozen]
     assert len(open_assignment(room.folder).students) == 3

@@ -1,0 +1,44 @@
+"""Giving up an assignment's variants, which is safe only while nobody has answered them."""
+
+import shutil
+from pathlib import Path
+
+from grader.assignment import store
+from grader.common.errors import GraderError
+from grader.marking import overrides
+from grader.marking.results import feedback_path, load_results, report_path, results_path
+from grader.submission.gathering.search import search
+from grader.views import printouts
+
+
+def refuse_if_answered(folder: Path) -> None:
+    submissions, results = folder / "submissions", results_path(folder)
+    work = []
+    if submissions.is_dir() and next(search([submissions]), None):
+        work.append(f"the files in {submissions}")
+    if results.exists() and any(student.status != "missing" for student in load_results(folder).students):
+        work.append(str(results))
+    if overrides.has_overrides(folder):
+        work.append(str(folder / overrides.FILE))
+    if work:
+        raise GraderError(
+            "Answers have been handed in or graded, and new variants would not fit them. "
+            "Nothing was changed.\n"
+            "To drop a faulty part, set its points to 0. To set new problems, start another folder "
+            "with `grader init`.\n"
+            f"If that was only a trial, move these away and try again: {', '.join(work)}."
+        )
+
+
+def clear(folder: Path) -> list[str]:
+    """Copy the variants and the secret, remove all that was made from them, and say where the copies are."""
+    kept = store.keep_copies(folder)
+    results = results_path(folder).parent
+    for made in folder / "handouts", feedback_path(folder, "any").parent, results / "exports":
+        if made.exists():
+            shutil.rmtree(made)
+    tables = (results / name for name in ("grades.csv", "grades-decimal-comma.csv", "grades.xlsx"))
+    for made in *tables, report_path(folder), results_path(folder):
+        made.unlink(missing_ok=True)
+    printouts.remove_printouts(folder)
+    return [f"What was replaced is kept in {' and '.join(map(str, kept))}."] if kept else []
