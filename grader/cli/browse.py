@@ -30,8 +30,9 @@ def show(
 
     spoken = language_named(language)
     drawn = browse.preview(exercise, seed, scenario, folder)
+    if page:
+        browse.write_preview(drawn.variant, spoken, page)
     console.show(*browse.preview_lines(drawn.variant, spoken, answers=answers))
     console.warn(*(f"Note: {flaw}" for flaw in drawn.flaws))
     if page:
-        browse.write_preview(drawn.variant, spoken, page)
         console.show("", f"Wrote {page}")

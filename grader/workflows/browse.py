@@ -13,12 +13,12 @@ from grader.bank.problem import load_problem
 from grader.bank.scenario import Scenario
 from grader.bank.variant import Variant
 from grader.common.errors import GraderError
-from grader.common.storage import write_whole
 from grader.language import Language
 from grader.views.practice import practice_page, problem_lines, question_lines, solution_lines
 from grader.views.terminal import wrapped
 from grader.views.worked_variant import worked_parts
 from grader.workflows.course import course_order
+from grader.workflows.page_file import write_page
 
 
 def bank_lines(folder: Path | None = None) -> Iterator[str]:
@@ -63,7 +63,7 @@ def preview_lines(variant: Variant, language: Language, *, answers: bool = False
 
 def write_preview(variant: Variant, language: Language, path: Path) -> None:
     """The story and the exhibits, for the plots that a terminal cannot show."""
-    write_whole(path, practice_page(display(variant, language), language, variant.problem.book))
+    write_page(path, practice_page(display(variant, language), language, variant.problem.book))
 
 
 def _existing(folder: Path | None) -> Path | None:

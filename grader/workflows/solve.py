@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 from grader.common.errors import GraderError
-from grader.common.storage import write_whole
 from grader.language import Language
 from grader.solver import Solution, solve
 from grader.solver.keys import Undefined
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import Table
+from grader.workflows.page_file import write_page
 
 
 def solve_table(path: Path, x: str | None, y: str | None, **settings: object) -> tuple[Table, Solution]:
@@ -39,7 +39,4 @@ def solution_json(solution: Solution) -> str:
 def write_solution_page(path: Path, table: Table, solution: Solution, language: Language) -> None:
     from grader.views.solution_page import solution_page
 
-    # `--page data.csv` must not replace the data.
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise GraderError(f"--page: give a file name that ends in .html, not `{path}`.")
-    write_whole(path, solution_page(table, solution, language))
+    write_page(path, solution_page(table, solution, language))
