@@ -13,6 +13,8 @@ from grader.common.text import decode
 
 T = TypeVar("T")
 
+_PAIR = "write two values, such as [least, greatest]."
+
 
 class Document(BaseModel):
     """A table of a TOML file: immutable, and with no unknown key."""
@@ -45,7 +47,7 @@ def _place(fault: ErrorDetails, content: Any) -> str:
     """`problem 2, tolerance.rel: `, without the names that pydantic gives to the arms of a union."""
     place = ""
     for step in fault["loc"]:
-        if isinstance(content, list) and isinstance(step, int):
+        if isinstance(content, list) and isinstance(step, int) and step < len(content):
             place, content = f"{place.rstrip('.')} {step + 1}, ", content[step]
         elif isinstance(content, dict) and (step in content or fault["type"] == "missing"):
             place, content = f"{place}{step}.", content.get(step)
@@ -58,9 +60,22 @@ def _explain(fault: ErrorDetails, shape: Any) -> str:
     if fault["type"] == "literal_error":
         allowed = fault["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"`{fault['input']}` is not allowed. {suggestion(str(fault['input']), allowed)}"
+    if fault["type"] in ("tuple_type", "list_type"):
+        return _as_a_list(fault["input"])
     if fault["type"] == "missing":
-        return "this is required."
-    return fault["msg"].removeprefix("Value error, ").rstrip(".") + "." * (not fault["msg"].endswith("?"))
+        return _PAIR if isinstance(fault["loc"][-1], int) else "this is required."
+    message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] in ("too_short", "too_long"):
+        message = message.replace("Tuple", "the list").replace(" after validation", "")
+    return message.rstrip(".") + "." * (not message.endswith("?"))
+
+
+def _as_a_list(written: Any) -> str:
+    if isinstance(written, dict):
+        return "write a list in square brackets, or head each table with double ones: [[...]]."
+    if isinstance(written, str):
+        return f'write a list in square brackets, such as ["{written}"].'
+    return "write [least, greatest] for a range, or a list in square brackets."
 
 
 def _keys_beside(shape: Any, path: tuple[int | str, ...]) -> list[str]:
