@@ -116,9 +116,9 @@ def _slip(handout: Handout, part: str, right: Value, rng: Random) -> tuple[str, 
         return "miscounted", (right[0] + rng.choice([-2, -1, 1, 2]),)
     name, numbers, at = rng.choice(list(_SLIPS)), list(right), rng.randrange(len(right))
     numbers[at] = float(rounded(_SLIPS[name](numbers[at], rng), 4))
-    if distance(tuple(numbers), right) < 0.001 or (
-        handout.kinds[part] == "interval" and numbers[0] >= numbers[1]
-    ):
+    backwards = handout.kinds[part] == "interval" and numbers[0] >= numbers[1]
+    # A slip to 1 makes the next step trivial, which by the rules earns nothing.
+    if distance(tuple(numbers), right) < 0.001 or backwards or abs(numbers[at]) == 1:
         raise Impossible
     return name, tuple(numbers)
 

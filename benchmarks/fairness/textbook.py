@@ -68,6 +68,7 @@ def _slope_from_raw_sums(w: Working) -> float:
 
 def _sse_from_raw_sums(w: Working) -> float:
     """The sheet says not to round a coefficient that multiplies a raw sum. It is still typed rounded."""
+    w["b0"], w["b1"]  # settles the routes to them
     full = w.in_full()
     return raw(w.y, w.y) - full["b0"] * fsum(w.y) - full["b1"] * raw(w.x, w.y)
 

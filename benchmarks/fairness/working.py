@@ -101,8 +101,11 @@ class Working:
         raise _Circular
 
     def in_full(self) -> "Working":
-        """The same work, errors included, with every digit kept."""
-        return Working(self.handout, self._routes, replace(self.habits, named=0, unnamed=0), self._wrong)
+        """The same work so far, routes and errors included, with every digit kept."""
+        taken = {quantity: {name: self._routes[quantity][name]} for quantity, name in self.taken.items()}
+        return Working(
+            self.handout, {**self._routes, **taken}, replace(self.habits, named=0, unnamed=0), self._wrong
+        )
 
     def jot(self, value: float) -> float:
         """An intermediate result that has no name, as the student writes it down."""

@@ -90,6 +90,12 @@ class Problem:
             self.book.check_names(formula.inputs, f"{self.name}: {key}")
             if formula.random and not key.startswith("values"):
                 raise GraderError(f"{self.name}: {key}: `uniform` and `pick` belong in `values`.")
+        for key, formula in self._single_valued():
+            if self.book.has_rows(formula):
+                raise GraderError(
+                    f"{self.name}: {key}: `{formula.text}` has a value for each observation, but one value "
+                    "is needed here. Use `at`, `sum`, `min` or `max`."
+                )
         for name, spec in self.exercise.part.items():
             self.book.check_names(spec.symbols, f"{self.name}: part.{name}.symbols")
             self._check_asked(name, f"part.{name}")
@@ -138,16 +144,22 @@ class Problem:
             )
 
     def _formulas(self) -> Iterator[tuple[str, Formula]]:
+        yield from self._single_valued()
+        for recipe in self.recipes.values():
+            yield from (("show", formula) for exhibit in recipe.show for formula in exhibit.formulas())
+        for name, spec in self.exercise.part.items():
+            wrong = (form for mistake in spec.mistakes.values() for form in mistake.formula)
+            yield from ((f"part.{name}", formula) for formula in (spec.formula, *wrong) if formula)
+
+    def _single_valued(self) -> Iterator[tuple[str, Formula]]:
         for recipe in self.recipes.values():
             yield from ((f"values.{name}", formula) for name, formula in recipe.values.items())
             yield from (("where", formula) for formula in recipe.where)
             yield from (("require", formula) for formula in recipe.require)
             yield from (("remarks", remark.when) for remark in recipe.remarks)
-            yield from (("show", formula) for exhibit in recipe.show for formula in exhibit.formulas())
         for name, spec in self.exercise.part.items():
-            formulas = [spec.row, spec.within, spec.formula, *(option.when for option in spec.options)]
+            formulas = [spec.row, spec.within, *(option.when for option in spec.options)]
             formulas += [option.only for option in spec.options]
-            formulas += [form for mistake in spec.mistakes.values() for form in mistake.formula]
             yield from ((f"part.{name}", formula) for formula in formulas if formula)
 
     def _plans(self, recipe: Recipe) -> Iterator[Plan]:

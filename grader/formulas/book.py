@@ -1,6 +1,6 @@
 """The formula book: every quantity, declared once with its routes and mistakes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -104,6 +104,9 @@ class Book:
                 columns.add(name)
         return frozenset(columns)
 
+    def has_rows(self, formula: Formula) -> bool:
+        return _has_rows(formula.tree, self.per_observation)
+
     @cached_property
     def from_data(self) -> frozenset[str]:
         """The names whose values differ between data sets of one size and design."""
@@ -137,7 +140,7 @@ class Book:
                 raise GraderError(f"{place}: `{name}` is not a known name. {suggestion(name, self.names)}")
 
 
-def _has_rows(node: Node, columns: set[str]) -> bool:
+def _has_rows(node: Node, columns: Container[str]) -> bool:
     if isinstance(node, Apply):
         if node.operator in OVER_ROWS:
             return node.operator == "within"

@@ -34,7 +34,6 @@ FUNCTIONS: dict[str, int | None] = {
     "nice": 1,  # the nearest 1, 2 or 5 times a power of ten
 }
 OVER_ROWS = frozenset({"sum", "groups", "within", "min", "max", "at"})
-COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 
 
 @dataclass(frozen=True, slots=True)

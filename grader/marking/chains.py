@@ -25,6 +25,7 @@ class Link:
     judge: Judge
     right: bool = False
     follows: bool = False
+    particular: bool = False  # it follows by a step that uses this student's data
     origins: frozenset[str] = field(default_factory=frozenset)  # where its slips were made; itself, if here
 
     @property
@@ -101,7 +102,7 @@ class Chains:
     def _start_of_circle(self, waiting: dict[str, list[Way]]) -> str:
         """Where answers follow from each other, as F and t² do: the one slip that explains most.
 
-        Of equals, a named mistake; else the first in the book's order.
+        Of equals, a named mistake; else one that is only rare rounding; else the first in the book's order.
         """
 
         def left_over(start: str) -> int:
@@ -114,7 +115,9 @@ class Chains:
 
         counts = {name: left_over(name) for name in waiting}
         best = [name for name, count in counts.items() if count == min(counts.values())]
-        return next((name for name in best if self.links[name].judge.named_on_key), best[0])
+        named = (name for name in best if self.links[name].judge.named_on_key)
+        rounded = (name for name in best if self.links[name].judge.is_rarely_honest)
+        return next(chain(named, rounded, best))
 
     def _follow(self, link: Link, ways: list[Way]) -> None:
         particular: dict[frozenset[str], bool] = {}
@@ -127,8 +130,8 @@ class Chains:
             link.right, link.follows = True, not link.judge.is_near_enough_for_own_rounding()
             return
         slips = min(particular, key=lambda s: (not particular[s], len(self._origins(s)), sorted(s)))
-        link.follows, link.origins = True, self._origins(slips)
-        if particular[slips]:
+        link.follows, link.origins, link.particular = True, self._origins(slips), particular[slips]
+        if link.particular:
             self._earned |= link.origins
 
     def _rests_on_data(self, name: str) -> bool:
@@ -155,8 +158,10 @@ class Chains:
         if finding.credit or (finding.mistake and judge.part.kind != "decision"):
             return True
         footing = self._footing(judge.quantity, {}) if judge.quantity else _BAD
-        # Where its inputs are all printed, any other right number shows that the sheet is the student's own.
-        return footing == _GOOD or (footing == _SILENT and any(map(self._is_own_number, self.links.values())))
+        if footing == _SILENT and self.method.from_summaries:
+            # Its inputs are all printed, so any other right number shows that the sheet is the student's own.
+            return any(map(self._is_own_number, self.links.values()))
+        return footing == _GOOD
 
     def _is_own_number(self, link: Link) -> bool:
         return link.right and isinstance(link.judge.claim, Digits) and self._rests_on_data(link.name)

@@ -43,7 +43,7 @@ class Target:
         width = reached.highs[-1] - reached.lows[-1]
         if width > WIDE * scale and len(claim.values) == 1 and not self.tail:
             # An answer in doubt stands for any value that rounds to it, of which the panel has a sample.
-            room = max(grace * scale, width / 50) if way.doubts else AT_A_RESULT * scale
+            room = max(grace * scale, width / 25) if way.doubts else AT_A_RESULT * scale
             return claim.is_among(way.values, self.row, room, as_typed=True)
         return claim.lies_in(
             reached.widened(2 * SAFETY).padded(grace * scale) if grace else reached, as_typed=True

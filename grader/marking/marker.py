@@ -75,14 +75,16 @@ def _mark(
         results.append(_result(variant, part, answer, findings, _slips_behind(chains, links, rules), rules))
         if findings[0] is _UNDECIDED:
             undecided.append(results[-1].id)
-    unexplained = tuple(
-        (judge.part.name, judge.claim)
-        for link in chains.links.values()
-        if link.is_fresh_slip
-        and (judge := link.judge).by_later_rules is WRONG
-        and isinstance(judge.claim, Digits)
-    )
-    return MarkedProblem(tuple(results), tuple(undecided), unexplained=unexplained)
+    return MarkedProblem(tuple(results), tuple(undecided), unexplained=_unexplained(chains))
+
+
+def _unexplained(chains: Chains) -> tuple[tuple[str, Digits], ...]:
+    links = [link for link in chains.links.values() if isinstance(link.judge.claim, Digits)]
+    slips = [link for link in links if link.is_fresh_slip and link.judge.by_later_rules is WRONG]
+    # Several slips open so many ways that a copied answer can seem to follow from them and the data.
+    seeming = [link for link in links if link.particular][:1] if len(slips) > 1 else []
+    judges = (link.judge for link in slips + seeming)
+    return tuple((judge.part.name, judge.claim) for judge in judges if isinstance(judge.claim, Digits))
 
 
 def _claims(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tuple[str, Claim]]:

@@ -5,10 +5,10 @@ value is kept apart. Ways are first worked out without rounding, which is cheap,
 if they land near an answer.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any
 
 import numpy as np
@@ -129,12 +129,32 @@ class OwnWork:
     def _worked(self, name: str, row: int | None) -> list[Way]:
         step = self.method.steps[name]
         usual = [way for route in step.forward if step.is_usual(route) for way in self.by_formula(route, row)]
-        others = (
+        others: Iterable[Way] = (
             way for route in step.forward if not step.is_usual(route) for way in self.by_formula(route, row)
         )
+        others = chain(others, self._with_calculator_keys(name, row))
         apart = [way for way in others if way.doubts and not any(_same(way, other, row) for other in usual)]
         ways = [self._written_down(name, way, way.stretch) for way in usual if way.typed]
         return ways + [self._written_down(name, way, Stretch.UNSEEN) for way in apart]
+
+    def _with_calculator_keys(self, name: str, row: int | None) -> Iterator[Way]:
+        """By routes that need a later quantity, as Sxy needs r: its true value, or an independent answer."""
+        method = self.method
+
+        def is_own(source: str) -> bool:
+            answered = None in self.answers.get(source, {})
+            return method.rank(source) < method.rank(name) or (
+                answered and name not in method.upstream(source)
+            )
+
+        def ways_to(source: str, source_row: int | None) -> list[Way]:
+            return self.ways(source, source_row) if is_own(source) else self._true(source)
+
+        for route in method.steps[name].backward:
+            if any(
+                source in self.answers or self._is_touched(source) for source in filter(is_own, route.inputs)
+            ):
+                yield from self.by_formula(route, row, None, ways_to)
 
     def _written_down(self, name: str, way: Way, stretch: Stretch) -> Way:
         panel = self.panel
@@ -195,7 +215,8 @@ class OwnWork:
         def typed_or_unrounded() -> Any:
             result = panel.result(name) if row is None else panel.result(name)[row - 1]
             unrounded = np.minimum(np.maximum(result, value - answer.reach), value + answer.reach)
-            return habits.choose(f"typed {name}", [value, unrounded], size)
+            # The first calculator rounds nothing, as a student does who keeps the value in memory.
+            return habits.choose(f"typed {name}", [value, unrounded, np.ravel(unrounded)[0]], size)
 
         return Way(value, typed_or_unrounded, typed=True, particular=name in self.book.from_data)
 
@@ -230,7 +251,8 @@ class OwnWork:
             else:
                 groups.append([way])
         groups.sort(key=lambda group: len(group[0].doubts) > 1)
-        return [self._as_one(name, group) for group in groups[:MOST_WAYS]]
+        kept = groups[:MOST_WAYS] + [group for group in groups[MOST_WAYS:] if not group[0].doubts]
+        return [self._as_one(name, group) for group in kept]
 
     def _as_one(self, name: str, ways: list[Way]) -> Way:
         size = self.size

@@ -21,6 +21,9 @@ from grader.solver.ranges import SAFETY, Range, Vicinity, facets, honest_range, 
 
 CLOSE = Fraction(5, 1000)
 FROM_OWN_ROUNDING = Fraction(5, 100)
+NEAR_MISS = 0.01
+# Where ordinary rounding stays within this share of the key, rarer habits excuse nothing beyond it.
+FURTHEST_RARE = 0.075
 
 
 class Judge:
@@ -86,9 +89,7 @@ class Judge:
     @cached_property
     def named_on_key(self) -> Finding | None:
         """Rule 3. The key rounded is excused; 1200 may be that, unless a mistake gives all four digits."""
-        claim = self.claim
-        padded = isinstance(claim, Digits) and all(n.figures >= claim.figures for n in claim.numbers.values())
-        excused = self._rounded >= FEWEST_FIGURES or (self._rounded == 2 and not padded)
+        excused = self._rounded >= FEWEST_FIGURES or (self._rounded == 2 and not self._is_padded)
         return self._named(self._mistakes) if self.quantity and not excused else None
 
     @cached_property
@@ -111,10 +112,19 @@ class Judge:
     def _rounded(self) -> int:
         return self.claim.rounded_figures(self.key) if isinstance(self.claim, Digits) else 0
 
+    @property
+    def _is_padded(self) -> bool:
+        claim = self.claim
+        return isinstance(claim, Digits) and all(n.figures >= claim.figures for n in claim.numbers.values())
+
     def _by_nearness(self, claim: Digits) -> Finding | None:
         if self.tolerance:
             return findings.UNTOLERATED if self._rounded >= 2 else None
-        if claim.is_near(self.key, CLOSE) or self._rounded >= FEWEST_FIGURES or self._is_rarely_honest(claim):
+        if claim.is_near(self.key, CLOSE) or self._rounded >= FEWEST_FIGURES:
+            return findings.CORRECT
+        if self._rounded == 2 and not self._is_padded:
+            return findings.FEW_DIGITS
+        if self.is_rarely_honest:
             return findings.CORRECT
         return findings.FEW_DIGITS if self._rounded == 2 or self._is_short_p(claim) else None
 
@@ -125,10 +135,16 @@ class Judge:
         typed = claim.ends[0]
         return typed < Fraction(1, 10) and self._rounded == 1 if typed else self.key[0] < Fraction(5, 1000)
 
-    def _is_rarely_honest(self, claim: Digits) -> bool:
+    @cached_property
+    def is_rarely_honest(self) -> bool:
         """The rest of the honest range: rarer habits, and shortcuts that magnify rounding."""
-        panel, row = self.variant.panel, self.part.row
-        just_outside = panel.size > 1 and claim.lies_in(self.honest.widened(1))
+        claim, panel, row = self.claim, self.variant.panel, self.part.row
+        if not isinstance(claim, Digits) or self.tolerance:
+            return False
+        near = self.honest.widened(1).padded(NEAR_MISS * self.honest.scale)
+        vetted = self.honest.reach < FURTHEST_RARE * self.honest.scale
+        just_outside = panel.size > 1 and claim.lies_in(near)
+        just_outside = just_outside and (not vetted or claim.is_near(self.key, Fraction(FURTHEST_RARE)))
         if just_outside and claim.lies_in(honest_range(panel.full_panel, self.quantity, row)):
             return True
         room = max(self.honest.reach / 2, GRACE * self.honest.scale)

@@ -117,7 +117,7 @@ def _mark_submission(
     ]
     if not readings:
         return _for_review(marked, submission, "The file holds no answer.")
-    if len(readings) > 1 and all(isinstance(reading, Unreadable) for reading in readings):
+    if all(isinstance(reading, Unreadable) for reading in readings):
         return _for_review(marked, submission, "No answer in the file can be read.")
     return marked
 

@@ -83,11 +83,11 @@ class Calculations:
 
     def evaluate_each(self, formulas: Iterable[tuple[Formula, Lookup]]) -> list[Any]:
         """None for each that is undefined."""
-        results, book, rounding = [], self.keys.book, self.size > 1
+        results, book, rounding, thorough = [], self.keys.book, self.size > 1, self.size > PANEL
         with np.errstate(all="ignore"):
             for formula, lookup in formulas:
                 try:
-                    results.append(runnable(formula, book, rounding)(self, lookup))
+                    results.append(runnable(formula, book, rounding, thorough)(self, lookup))
                 except (ArithmeticError, ValueError):
                     results.append(None)
         return results
@@ -99,7 +99,7 @@ class Calculations:
 
     @cached_property
     def full_panel(self) -> "Calculations":
-        """The same calculators and many more, for an answer just outside what these reach."""
+        """Many more calculators, who also write down more, for an answer just outside what these reach."""
         return Calculations(self.keys, self.precision, FULL_PANEL)
 
     @cached_property

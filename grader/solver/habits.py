@@ -76,7 +76,9 @@ def waver(label: str, value: float, reach: float, size: int) -> Any:
 @cache
 def _offsets(label: str, size: int) -> Any:
     offsets = np.clip(2.2 * _chances(f"offset {label}", size) - 1.1, -1, 1)
-    return np.where(_chances(f"as typed {label}", size) < 0.5, 0, offsets)
+    offsets[_chances(f"as typed {label}", size) < 0.5] = 0
+    offsets[-2:] = -1, 1  # even a small panel reaches both ends
+    return offsets
 
 
 def _first(values: Any) -> Any:

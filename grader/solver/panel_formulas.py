@@ -31,8 +31,11 @@ Runnable = Callable[[Panel, Lookup], Any]
 
 
 @lru_cache(maxsize=16384)
-def runnable(formula: Formula, book: Book, rounding: bool) -> Runnable:
-    """With `rounding`, calculators may write down a term of a sum, a root or a logarithm on the way."""
+def runnable(formula: Formula, book: Book, rounding: bool, thorough: bool) -> Runnable:
+    """With `rounding`, calculators may write down a term of a sum, a root or a logarithm on the way.
+
+    `thorough` ones may write down every product and quotient.
+    """
     quantities = book.quantities
     # n·x̄² stands for a raw sum, which the sheet says not to round.
     shortcut = any(route.formula is formula for q in quantities.values() for route in q.shortcuts)
@@ -41,8 +44,10 @@ def runnable(formula: Formula, book: Book, rounding: bool) -> Runnable:
     def is_jotted(node: Apply, parent: str) -> bool:
         term = parent in ("+", "-", "±") and node.operator in ("*", "/", "^", "sum", "groups")
         looked_up = parent != "" and node.operator in ("sqrt", "log", "log10")
+        factor = thorough and parent in ("*", "/", "sqrt") and node.operator in ("*", "/", "^")
         names = set(names_in(node))
-        return (term or looked_up) and not shortcut and not names & raw and not names <= book.constants
+        roundable = not shortcut and not names & raw and not names <= book.constants
+        return (term or looked_up or factor) and roundable
 
     def build(node: Node, parent: str, path: str) -> Runnable:
         if isinstance(node, Constant):

@@ -92,6 +92,7 @@ CHOICE = '[part.c]\ntext = "?"\noptions = [{{ text = "a", when = "b1 > 0", {} }}
         ('ask = ["b1"]\nshow = [{ kind = "sas", hide = ["ms"] }]', r"mine: show: `ms` is not a known name"),
         ('ask = ["b1"]\nrequire = "r3 > 0"', r"mine: require: `r3` is not a known name"),
         ('ask = ["b1"]\nrequire = "r2 > pick(1, 2)"', r"mine: require: `uniform` and `pick` belong"),
+        ('ask = ["b1"]\nrequire = "residual > 0"', r"mine: require: `residual > 0` has a value for each"),
         ('ask = ["b1"]\nvalues.sse = "2"', r"mine: `sse` is already a name"),
         ('ask = ["b1"]\ngiven.b1 = 4', r"mine: ask: `b1` is printed on the sheet"),
         ('ask = ["b1"]\ngiven.ci_b1 = 4', r"mine: given: `ci_b1` is not a number"),

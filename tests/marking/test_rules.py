@@ -179,6 +179,28 @@ def test_an_instructors_tolerance(tolerance, answers, expected):
     assert outcomes(answers, tolerance=tolerance) == expected
 
 
+def test_software_answers_stand_for_their_unrounded_values():
+    # The prediction was 10.0049, and the margin is 0.5067.
+    assert outcomes("y_hat = 10.00 | pi_new = [9.498, 10.51]", method="software") == "wrong follow-through"
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (
+            "b0 = -2.301 | b1 = 3.602 | r2 = 0.9733 | s = 0.7974 | se_b1 = 0.1798",
+            "follow-through x_y_swapped correct follow-through follow-through",
+        ),
+        ("x_mean = 3.415 | sxx = 19.66 | sst = 262", "x_y_swapped follow-through follow-through"),
+        ("x_mean = 3.415 | sxx = 19.66 | b1 = 0.2702 | b0 = 0.7131", "other_mean wrong correct correct"),
+        ("ci_b1 = [0.2460, 0.2945] | ci_mean = [4.095, 4.357]", "other_level follow-through"),
+        ("ci_b1 = [0.2283, 0.3121] | pi_new = [3.511, 4.941]", "other_level follow-through"),
+    ],
+)
+def test_solving_another_problem_throughout_costs_one_part(answers, expected):
+    assert outcomes(answers) == expected
+
+
 def test_software_gets_no_allowance_for_rounding_on_the_way():
     assert outcomes("sse = 0.5300", method="software") == "wrong"
     assert outcomes("sse = 0.5247", method="software") == "correct"

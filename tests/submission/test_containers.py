@@ -178,6 +178,11 @@ def test_an_unreadable_file_says_why(name, content, message):
     assert message in str(refusal.value.message)
 
 
+def test_a_file_cut_off_in_a_crash_is_not_marked_on_half_a_number():
+    with pytest.raises(UnreadableFile, match="damaged"):
+        read("a.txt", TEXT[:-6] + "\0" * 200)
+
+
 def test_reading_text_imports_nothing_heavy():
     script = (
         "import sys; from grader.submission.containers import read_file; read_file('a.txt', b'a=1');"

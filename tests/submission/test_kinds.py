@@ -8,6 +8,17 @@ from grader.submission.answers import Interval, Line, Number
 from tests.submission.reading_support import answer, cases, shown
 
 NUMBERS = cases(
+    ("b1", "-0.27", """
+        0.27 negative
+        0.27 decrease
+        0.27 cm lower
+        -0.27 lower
+        0,27 cm lavere
+        falls by 0.27 cm
+        a decrease of 0.27
+        minskar med 0,27
+    """),
+    ("b1", "0.27", "0.27 cm higher\nincreases by 0.27\nstiger med 0,27 cm"),
     ("b1", "0.2702", r"""
         0.2702
         0,2702
@@ -171,7 +182,10 @@ NUMBERS = cases(
         not 0.27
         b1 ≠ 0
         b1 != 0
-        0.27 negative
+        0.27 lower than before
+        0.27 not lower
+        0.5 - 0.1 lower
+        decreases by -0.27
         ±0.27
         0.2.7
         1,2,3
@@ -196,7 +210,6 @@ NUMBERS = cases(
         age 0.27023 0.01349 20.03 5.27e-10 ***
         0.27 = 0.28
         0.27 cm/day = 2.7 mm/day
-        0.27 decrease
         0.2 < b1 < 0.3
         2024-03-05
         27.feb
@@ -331,6 +344,8 @@ INTERVALS = cases(
 )  # fmt: skip
 
 P_VALUES = cases(
+    ("p_f", "0.013", "13 out of 1000\n13 ud af 1000\n13 av 1000 blandningar\n0.013 lower tail"),
+    ("p_f", None, "13 1000"),
     ("p_f", "5.267e-10", """
         5.267e-10
         5,267E-10

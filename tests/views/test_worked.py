@@ -53,7 +53,7 @@ def test_printed_summaries_are_the_starting_point():
     given = {"r": "-0.80", "sd_x": "2.0", "sd_y": "3.0"}
     keys = Keys(load_book(), Data(("1",), ("1",)), Settings().constants(), given, hide_data=True)
     assert equations(keys, Wanted("b1"), language=Language("da", "a-b")) == [
-        "b = r·s_y/s_x = −0,8·3/2 = −1,2"
+        "b = r·(s_y/s_x) = −0,8·(3/2) = −1,2"
     ]
 
 

@@ -13,6 +13,8 @@ from grader.tables.grid import UnreadableFile, too_large
 __all__ = ["AnswerFile", "UnreadableFile", "read_file"]
 
 _JSON = re.compile(r'(?:\s*+(?://|#).*+)*+[\s\[]*+\{\s*"')
+# A crash while saving leaves zeros in place of the rest, perhaps in the middle of a number.
+_CUT_OFF = re.compile(r"[^\0\r\n]\0{8}\0*+\Z")
 
 
 def read_file(name: str, content: bytes) -> list[AnswerFile]:
@@ -28,6 +30,8 @@ def read_file(name: str, content: bytes) -> list[AnswerFile]:
     text = decode(content) if content else ""
     if text is None or foreign.is_binary(text):
         raise UnreadableFile(foreign.by_name(name) or foreign.not_text())
+    if _CUT_OFF.search(text):
+        raise UnreadableFile(Message("The file is damaged or protected by a password. Save it again."))
     text = plain_text.unfenced(with_plain_line_ends(text).replace("\0", "").replace("\ufeff", ""))
     if not text.strip():
         raise UnreadableFile(Message("The file is empty. Write your answers in it and save it again."))

@@ -28,7 +28,18 @@ _FILLER = re.compile(
     r"(?![^\W\d])\.?|[~$€£]) *",
     re.IGNORECASE,
 )
-_DOWNWARDS = re.compile(r"(?i)negativ|\b(?:decreas|decline|drop\b|less\b|fewer|fald|minsk|mindre)")
+_DOWN = (
+    r"(?:negati(?:ve|vt?)|decreas\w*|declin\w*|reduc\w*|drops?|falls?|down|loss|less|fewer|smaller|shorter"
+    r"|lower(?! (?:tail|bound|limit))|fald\w*|fall\w*|sjunk\w*|minsk\w*|minds\w*"
+    r"|mindre|lavere|lägre|færre|färre)"
+)
+_DOWNWARDS = re.compile(rf"(?i)\b{_DOWN}\b")
+# `0.41 L lower`, `a fall of 0.41`, `stiger med 0,41`
+_DOWN_AT_THE_END = re.compile(rf"(?i)(?<!not|the| or)(?<!ikke|inte) {_DOWN}$")
+_CHANGE_BY = re.compile(
+    rf"(?i)(?:(?:an?|en|et|goes|den|går) )*(?:({_DOWN})|(?:increas|stig|øg|ök)\w*|rises?|up)"
+    r" (?:(?:by|of|med|på) )?(?:about |ca\.? )?(?=[\d.,])"
+)
 _MINUS = re.compile(r"(?:minus|negative|negativ) +", re.IGNORECASE)
 _ARITHMETIC = re.compile(rf"(?:{FUNCTION}|{NUMERAL}|[-+*/^()\[\]{{}} ])*")
 _REMARK = re.compile(
@@ -53,8 +64,7 @@ _UNIT = re.compile(r"(?:[^\W\d]|[ /*%‰°$€£.,'!?()\[\]\0\u0300-\u036f-])*")
 def amount(text: str, question: Question) -> Number:
     """The value in `text`, which holds no working and no second value."""
     text = unwrapped(_without_lead(unwrapped(trimmed(text)), question))
-    if found := _MINUS.match(text):
-        text = "-" + text[found.end() :]
+    text = _signed(text)
     text = re.sub(r"^\+-|(?<=[\d ])\+-", "±", text)
     if question.name == "t_crit":
         text = text.removeprefix("±")
@@ -68,6 +78,20 @@ def amount(text: str, question: Question) -> Number:
         _check_unit(rest, expression, question)
     number = _evaluated(expression, question)
     return hundredth(number) if rest.lstrip().startswith("%") and _counts_hundredths(question) else number
+
+
+def _signed(text: str) -> str:
+    """With a direction in words turned into the number's sign."""
+    if found := _MINUS.match(text):
+        return "-" + text[found.end() :]
+    if found := _CHANGE_BY.match(text):
+        size, down = text[found.end() :], bool(found[1])
+    elif found := _DOWN_AT_THE_END.search(text):
+        size, down = text[: found.start()], True
+    else:
+        return text
+    # A sign in front of working would apply to its first term alone.
+    return "-" * down + size if re.fullmatch(r"[\d.,]+(?: [^-+\d*/(][^-+]*)?", size) else text
 
 
 def trimmed(text: str) -> str:

@@ -34,6 +34,7 @@ _RESPELLINGS = [
             ">",
         ),
         (r"\b(?:between|mellem|mellan) +(\S+(?: %)?) +(?:and|og|och) +", r"\1 to "),
+        (r"(?<![\d.,])(\d+) (?:out of|of|ud af|af|utav|av) (?:the |de )?(?=\d+(?![\d.,]))", r"\1/"),
         (r"[=:] *(?=[<>])", " "),
         (r"^([p∈= ]*)\]([^\[\]]*)[\[\]]", r"\1[\2]"),
     ]
@@ -61,7 +62,7 @@ def _bracket(clause: str, question: Question) -> Bound | None:
         return None
     ends = re.sub(r"^([\d.,]+)(?= ?(?:-|to|til|till) ?[\d.,]+ ?%$)", r"\1%", (steps(clause) or [""])[-1])
     interval = attempt(read_interval, ends, question)
-    return Bound(interval.low.value, interval.high.value) if interval else None
+    return Bound(interval.low.value, interval.high.value) if interval and interval.high.value <= 1 else None
 
 
 def _comparison(clause: str, question: Question) -> Number | Bound:
