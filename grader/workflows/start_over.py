@@ -6,9 +6,10 @@ from pathlib import Path
 from grader.assignment import store
 from grader.common.errors import GraderError
 from grader.marking import overrides
-from grader.marking.results import feedback_path, load_results, report_path, results_path
+from grader.marking.results import feedback_folder, load_results, report_path, results_path
 from grader.submission.gathering.search import search
 from grader.views import printouts
+from grader.views.grade_tables import table_paths
 
 
 def refuse_if_answered(folder: Path) -> None:
@@ -34,11 +35,10 @@ def clear(folder: Path) -> list[str]:
     """Copy the variants and the secret, remove all that was made from them, and say where the copies are."""
     kept = store.keep_copies(folder)
     results = results_path(folder).parent
-    for made in folder / "handouts", feedback_path(folder, "any").parent, results / "exports":
+    for made in folder / "handouts", feedback_folder(folder), results / "exports":
         if made.exists():
             shutil.rmtree(made)
-    tables = (results / name for name in ("grades.csv", "grades-decimal-comma.csv", "grades.xlsx"))
-    for made in *tables, report_path(folder), results_path(folder):
+    for made in *table_paths(folder), report_path(folder), results_path(folder):
         made.unlink(missing_ok=True)
     printouts.remove_printouts(folder)
     return [f"What was replaced is kept in {' and '.join(map(str, kept))}."] if kept else []
