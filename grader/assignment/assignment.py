@@ -46,7 +46,7 @@ class Assignment:
 
     @property
     def language(self) -> Language:
-        return self.spec.voice
+        return Language(self.spec.language, self.spec.notation)
 
     @cached_property
     def enrolments(self) -> Mapping[str, store.Enrolment]:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
-from grader.language import Language, Notation, language_codes
+from grader.language import Notation, language_codes
 from grader.solver.settings import Settings
 
 FILE = "assignment.toml"
@@ -116,10 +116,6 @@ class AssignmentSpec(Scoring):
     feedback: FeedbackLevel = "full"
     late: Late | None = None
     problem: tuple[ProblemSpec, ...] = Field(min_length=1)
-
-    @property
-    def voice(self) -> Language:
-        return Language(self.language, self.notation)
 
     def handed_out(self) -> dict[str, Any]:
         return self.model_dump(include={"language", "notation", "figures"})

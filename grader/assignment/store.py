@@ -1,14 +1,14 @@
 """`private/`: the frozen variants and the secret. Never handed out."""
 
-import json
 import secrets
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
+from grader.assignment.versioned import load_stored
 from grader.bank.exercise import Exercise
 from grader.bank.scenario import Scenario
 from grader.bank.variant import Draw
@@ -55,34 +55,12 @@ def variants_path(folder: Path) -> Path:
 
 def load_frozen(folder: Path) -> Frozen | None:
     path = variants_path(folder)
-    if not path.exists():
-        return None
-    content = path.read_bytes()
-    try:
-        frozen = _adapter().validate_json(content)
-    except ValidationError:
-        frozen = None
-    check_format(path, frozen.format if frozen else stated_format(content), FORMAT, whole=frozen is not None)
-    return frozen
+    return load_stored(path, _adapter(), FORMAT) if path.exists() else None
 
 
 def save_frozen(folder: Path, frozen: Frozen) -> None:
     # An exercise's case changes only the keys that it sets, so unset keys must stay unset.
     write_whole(variants_path(folder), _adapter().dump_json(frozen, exclude_unset=True) + b"\n", durable=True)
-
-
-def stated_format(content: bytes) -> int:
-    try:
-        return int(json.loads(content)["format"])
-    except (ValueError, KeyError, TypeError):
-        return 0
-
-
-def check_format(path: Path, found: int, known: int, *, whole: bool) -> None:
-    if found > known:
-        raise GraderError(f"{path} has format {found}, from a newer grader. Upgrade to open it.")
-    if not whole:
-        raise GraderError(f"{path} is damaged. Restore it from a backup or from version control.")
 
 
 def refuse_if_lost(folder: Path) -> None:

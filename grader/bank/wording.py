@@ -11,8 +11,7 @@ from grader.formulas.grammar import FormulaError, parse
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import Name, Node
 from grader.language import Language, Message
-
-_RELATIONS = {"two-sided": "!=", "less": "<", "greater": ">"}
+from grader.solver.settings import RELATION_UNDER
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[
         if null in sources and part.quantity.startswith(("t_", "p_", "reject_")):
             value = Language().number(getattr(settings, null), 15)
             yield from (" ", Name("H0"), ": ", parse(f"{beta} == {value}"), "; ")
-            yield from (Name("Ha"), ": ", parse(f"{beta} {_RELATIONS[alternative]} {value}"), ".")
+            yield from (Name("Ha"), ": ", parse(f"{beta} {RELATION_UNDER[alternative]} {value}"), ".")
     if "level" in sources:
         yield from (" ", *worded(variant, Message("Use a confidence level of {level} %."), language))
     if "alpha" in sources:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from grader.common import limits
+from grader.formulas import oversize
 from grader.formulas.tree import FUNCTIONS, Apply, Constant, Name, Node
 from grader.language import Message
 
@@ -48,7 +49,7 @@ class FormulaError(ValueError):
 class _Builder(Transformer[Token, Node]):
     def constant(self, token: Token) -> Node:
         if abs(int(token.lower().partition("e")[2] or 0)) > limits.EXPONENT:
-            raise FormulaError(Message("An exponent may be at most {limit}.", limit=limits.EXPONENT))
+            raise FormulaError(oversize.EXPONENT_TOO_LARGE)
         return Constant(Fraction(token), str(token))
 
     def name(self, token: Token) -> Node:
@@ -85,8 +86,7 @@ def _parser() -> Lark:
 def parse(text: str) -> Node:
     """Read a formula in plain spelling: ASCII names, a decimal point, `^` and `±`."""
     if len(text) > limits.EXPRESSION_LENGTH:
-        limit = limits.EXPRESSION_LENGTH
-        raise FormulaError(Message("An expression may be at most {limit} characters long.", limit=limit))
+        raise FormulaError(oversize.TOO_LONG)
     try:
         node: Node = _parser().parse(text)  # type: ignore[assignment]
     except UnexpectedInput as error:
@@ -95,8 +95,7 @@ def parse(text: str) -> Node:
         rest = text[error.pos_in_stream or 0 :][:20]
         raise FormulaError(Message("The expression cannot be read from “{rest}” on.", rest=rest)) from None
     if _depth(node) > limits.EXPRESSION_NESTING:
-        limit = limits.EXPRESSION_NESTING
-        raise FormulaError(Message("An expression may be nested at most {limit} deep.", limit=limit))
+        raise FormulaError(oversize.TOO_DEEP)
     return node
 
 

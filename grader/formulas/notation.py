@@ -1,12 +1,11 @@
 """The printed symbol of each name."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from grader.common.content import BUILT_IN
+from grader.common.content import standard_quantities
 from grader.formulas.boxes import Box, brackets, leaf, letters, lowered, raised, row
 from grader.language import Language
 
@@ -88,8 +87,5 @@ def _subscript(text: str) -> Box:
 
 @cache
 def _built_in() -> dict[str, tuple[str, str]]:
-    """Read apart from the book, whose validation would slow the start of `grader check`."""
-    written: dict[str, Any] = {}
-    for path in sorted((BUILT_IN / "solutions").glob("*.toml")):
-        written |= tomllib.loads(path.read_text("utf-8"))
+    written = standard_quantities()
     return {name: (keys.get("symbol", ""), keys.get("symbol_ab", "")) for name, keys in written.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.common import limits
+from grader.formulas import oversize
 from grader.formulas.grammar import FormulaError
 from grader.language import Message
 
@@ -38,8 +39,7 @@ def _with_bars_paired(pieces: list[Piece]) -> Iterator[Piece]:
 def _bracket(rest: Iterator[Piece], depth: int, other: bool) -> list[Piece]:
     """The pieces up to the bracket that closes this level."""
     if depth > limits.EXPRESSION_NESTING:
-        limit = limits.EXPRESSION_NESTING
-        raise FormulaError(Message("An expression may be nested at most {limit} deep.", limit=limit))
+        raise FormulaError(oversize.TOO_DEEP)
     level, closed = [], False
     for piece in rest:
         if closed := piece.text == ")":

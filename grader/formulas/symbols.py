@@ -70,7 +70,7 @@ _SPELLINGS_AB = {
 # A question may allow a raw sum without allowing x and y themselves.
 RAW_SUMS = {"sum_x": "x", "sum_y": "y", "sum_xx": "x^2", "sum_xy": "x*y", "sum_yy": "y^2"}
 
-# What a Σ with no brackets reaches over.
+# The built-in names with a value for each row, which a Σ with no brackets reaches over.
 PER_OBSERVATION = frozenset(
     {"x", "y", "fitted", "residual", "leverage", "std_residual", "cooks_d", "group_size", "group_mean"}
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from grader.common import limits
+from grader.formulas import oversize
 from grader.formulas.grammar import FormulaError, parse
 from grader.formulas.scopes import Piece, written_out
 from grader.formulas.symbols import PER_OBSERVATION, RAW_SUMS, spelling, vocabulary, word
@@ -43,8 +44,7 @@ def other_reading(text: str, symbols: Sequence[str], *, answer_for: str, notatio
 
 def _read(text: str, symbols: tuple[str, ...], answer_for: str, notation: str, *, other: bool) -> Node:
     if len(text) > limits.EXPRESSION_LENGTH:
-        limit = limits.EXPRESSION_LENGTH
-        raise FormulaError(Message("An expression may be at most {limit} characters long.", limit=limit))
+        raise FormulaError(oversize.TOO_LONG)
     sides = [side.strip() for side in keyboard_text(text).split("=")]
     if len(sides) > 2 and re.fullmatch(rf"-?(?:{_NUMBER})", sides[-1]):
         sides.pop()  # b1 = Sxy/Sxx = 0.27

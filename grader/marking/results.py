@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from grader.assignment.store import check_format, stated_format
+from grader.assignment.versioned import load_stored
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.submission.records import Attention
@@ -113,13 +113,4 @@ def load_results(folder: Path) -> Results:
     path = results_path(folder)
     if not path.exists():
         raise GraderError(f"{folder} has no results yet. Make them with: grader grade {folder}")
-    content = path.read_bytes()
-    try:
-        results = _adapter().validate_json(content)
-    except ValidationError:
-        results = None
-    check_format(
-        path, results.format if results else stated_format(content), FORMAT, whole=results is not None
-    )
-    assert results
-    return results
+    return load_stored(path, _adapter(), FORMAT)

@@ -11,6 +11,7 @@ Alternative = Literal["two-sided", "less", "greater"]
 
 SETTING_BEHIND = {"side": "alternative", "side_b0": "alternative_intercept"}
 
+RELATION_UNDER = {"two-sided": "!=", "less": "<", "greater": ">"}
 _SIDES = {"two-sided": 0, "less": -1, "greater": 1}
 
 

@@ -1,17 +1,16 @@
 """A stand-in for the sheet, when `check` has an answer file and nothing else."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
 
 from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
-from grader.common.content import BUILT_IN
+from grader.common.content import standard_quantities
+from grader.formulas.symbols import PER_OBSERVATION
 from grader.submission.answers import Entry
 from grader.submission.labels import Labels, split_label
 
-_PER_OBSERVATION = ("fitted", "residual", "leverage", "std_residual", "cooks_d")
 _LETTERS = re.compile(r"(?i)\(?[a-h]\)?(?:[ ,;]+\(?[a-h]\)?)*\.?")
 _PART_ID = re.compile(r"[0-9]+\.[\w.-]+")
 _NUMERIC = re.compile(r"[\W\d]+(?:[eE][\W\d]+)*|[-−\d.,]+ [^\W\d].*")
@@ -24,7 +23,7 @@ def inferred_sheet(entries: Sequence[Entry]) -> Sheet:
     labels = [split_label(entry.label) for entry in entries]
     numbers = sorted({number for number, _ in labels if number}) or [1]
     rows = sorted({int(found[1]) for _, name in labels if (found := re.search(r"([0-9]{1,6})\W*$", name))})
-    standard = _standard_quantities()
+    standard = standard_quantities()
     problems = tuple(
         SheetProblem(number, None, {}, tuple(_standard_parts(number, standard, rows))) for number in numbers
     )
@@ -49,19 +48,10 @@ def beyond_inference(entries: Sequence[Entry], sheet: Sheet) -> list[Entry]:
     ]
 
 
-def _standard_quantities() -> dict[str, dict[str, Any]]:
-    """Read without the book's validation, which takes longer to import than `check` may run."""
-    return {
-        name: fields
-        for path in sorted((BUILT_IN / "solutions").glob("*.toml"))
-        for name, fields in tomllib.loads(path.read_text("utf-8")).items()
-    }
-
-
 def _standard_parts(number: int, standard: dict[str, dict[str, Any]], rows: list[int]) -> Iterator[SheetPart]:
     for name, fields in standard.items():
         kind = fields.get("kind", "number")
-        for suffix in [f".{row}" for row in rows] if name in _PER_OBSERVATION else [""]:
+        for suffix in [f".{row}" for row in rows] if name in PER_OBSERVATION else [""]:
             part_id = f"{number}.{name}{suffix}"
             yield SheetPart(part_id, "number" if kind == "count" else kind, 0, fields.get("scale", "plain"))
 

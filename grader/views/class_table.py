@@ -13,12 +13,15 @@ def class_lines(results: Results) -> Iterator[str]:
     yield f"{'Student':<{width}}  {'Score':>14}  Notes"
     for student in results.students:
         yield f"{student.id:<{width}}  {score_text(student):>14}  {_remarks(student)}".rstrip()
+    yield from ("", class_summary(results))
+
+
+def class_summary(results: Results) -> str:
     counts = Counter(student.status for student in results.students)
     percents = [student.percent for student in results.students if student.percent is not None]
     average = f", mean {mean(percents):.0f} %" if percents else ""
-    yield ""
     graded, missing, to_review = (counts[status] for status in ("graded", "missing", "needs-review"))
-    yield f"{graded} graded{average}; {missing} missing; {to_review} to review"
+    return f"{graded} graded{average}; {missing} missing; {to_review} to review"
 
 
 def untimed_lines(results: Results) -> Iterator[str]:

@@ -13,11 +13,10 @@ from scipy import special
 from grader.bank.variant import Variant
 from grader.formulas.tree import Apply, Node, walk
 from grader.language import Language
+from grader.marking.claims import TABLE_COLUMNS
 from grader.solver.keys import Undefined
 from grader.solver.method import Method
 
-# The columns by which a bound on a p-value is marked.
-TAILS = (0.25, 0.10, 0.05, 0.025, 0.01, 0.005, 0.001)
 ROWS = 20
 _NUMERATORS = 5
 _DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
@@ -41,7 +40,7 @@ def excerpts(variants: Iterable[Variant], language: Language) -> tuple[Excerpt, 
     tails: dict[_Block, set[float]] = {}
     for variant in variants:
         for block in _blocks(variant) if variant.problem.exercise.method == "hand" else ():
-            tails.setdefault(block, set(TAILS)).update(_own_tails(variant, block))
+            tails.setdefault(block, set(TABLE_COLUMNS)).update(_own_tails(variant, block))
     in_order = sorted(tails, key=lambda block: (("t", "chi2", "F").index(block.distribution), block))
     return tuple(_excerpt(block, tuple(sorted(tails[block], reverse=True)), language) for block in in_order)
 

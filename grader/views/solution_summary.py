@@ -12,6 +12,7 @@ from grader.language import Language
 from grader.solver import Solution
 from grader.solver.arithmetic import Span
 from grader.solver.keys import Undefined
+from grader.solver.settings import RELATION_UNDER
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import Table as DataFile
 from grader.views.rounding import shown, shown_ends, text_of, whole
@@ -21,7 +22,6 @@ FIGURES = 6
 P_FIGURES = 4
 MOST_ROWS_NAMED = 10
 
-_RELATIONS = {"two-sided": "!=", "less": "<", "greater": ">"}
 _FIT = ("x_mean", "y_mean", "sd_x", "sd_y", "sxx", "sxy", "r", "r2", "r2_adj", "s", "cv", "press")
 _PREDICTION = ("y_hat", "se_mean", "se_pred", "ci_mean", "pi_new")
 _BARTLETT = ("bartlett", "p_bartlett")
@@ -111,7 +111,7 @@ class _Tables:
         return Table(say("Coefficients"), header, rows)
 
     def coefficient(self, label: str, number: str, alternative: str, null: float) -> tuple[Prose, ...]:
-        hypothesis = parse(f"beta{number} {_RELATIONS[alternative]} {repr(null).removesuffix('.0')}")
+        hypothesis = parse(f"beta{number} {RELATION_UNDER[alternative]} {repr(null).removesuffix('.0')}")
         estimate, error, *inference = (
             self.cell(f"{kind}b{number}") for kind in ("", "se_", "t_", "p_", "ci_")
         )

@@ -77,12 +77,9 @@ def _check_summary(check: Check, language: Language) -> Iterator[str]:
 
 def _class_summary(results: "Results") -> Iterator[str]:
     """The most urgent first, since the end may not fit."""
-    counts = Counter(student.status for student in results.students)
-    percents = [student.percent for student in results.students if student.percent is not None]
-    average = f", mean {sum(percents) / len(percents):.0f} %" if percents else ""
-    yield from (f"## {literal(results.title)}", "")
-    graded, missing, to_review = (counts[status] for status in ("graded", "missing", "needs-review"))
-    yield f"{graded} graded{average}; {missing} missing; {to_review} to review"
+    from grader.views.class_table import class_summary  # `check` uses this module too, and must start quickly
+
+    yield from (f"## {literal(results.title)}", "", class_summary(results))
     if results.attention:
         yield from ("", f"### Needs your attention ({len(results.attention)})")
         listed = results.attention[:ATTENTION_LISTED]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from grader.common import limits
+from grader.formulas import oversize
 from grader.formulas.tree import Node, evaluate, names_in, operators_in
 from grader.language import Message
 from grader.submission.answers import Number
@@ -77,7 +78,7 @@ def _bits(value: Fraction) -> int:
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction | float:
     if abs(exponent) > limits.EXPONENT:
-        raise Doubt(Message("An exponent may be at most {limit}.", limit=limits.EXPONENT))
+        raise Doubt(oversize.EXPONENT_TOO_LARGE)
     if exponent.denominator == 1 and _bits(base) * abs(exponent) <= _EXACT_BITS:
         return base**exponent.numerator
     return math.pow(base, exponent)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from grader.common import limits
+from grader.formulas import oversize
 from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.question import CommaUse, Doubt
@@ -80,10 +81,9 @@ def typed_number(numeral: str) -> Number:
     assert found, numeral
     sign, whole, decimals, exponent = found.groups()
     if len(numeral) > limits.EXPRESSION_LENGTH:
-        limit = limits.EXPRESSION_LENGTH
-        raise Doubt(Message("An expression may be at most {limit} characters long.", limit=limit))
+        raise Doubt(oversize.TOO_LONG)
     if abs(int(exponent or 0)) > limits.EXPONENT:
-        raise Doubt(Message("An exponent may be at most {limit}.", limit=limits.EXPONENT))
+        raise Doubt(oversize.EXPONENT_TOO_LARGE)
     digits, power = int(whole + decimals), int(exponent or 0) - len(decimals)
     above, below = (10**power, 1) if power > 0 else (1, 10**-power)
     if max(digits, 1) * above >= _LARGEST * below:

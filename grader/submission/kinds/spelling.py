@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from grader.common import limits
-from grader.language import Message
+from grader.formulas import oversize
 from grader.submission.kinds.question import Doubt
 
 _CONSOLE_ECHO = re.compile(r"^\s*(?:#+>?\s*(?=\[1\]))?\[1\]\s+(?=\S)")
@@ -113,8 +113,7 @@ def outside_brackets(text: str) -> str:
         if character in _OPENING:
             depth += 1
             if depth > limits.EXPRESSION_NESTING:
-                limit = limits.EXPRESSION_NESTING
-                raise Doubt(Message("An expression may be nested at most {limit} deep.", limit=limit))
+                raise Doubt(oversize.TOO_DEEP)
     return "".join(kept)
 
 
