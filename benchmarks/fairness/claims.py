@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from benchmarks.fairness.answers import Value
 from benchmarks.fairness.classroom import Marked
 from benchmarks.fairness.students import FAR, distance
 
@@ -72,6 +73,13 @@ def _holds(bracket: str, p: float) -> bool:
     return (0 if words[0] == "p" else float(words[0])) < p < float(words[-1])
 
 
+def _is_far(typed: Value, key: Value) -> bool:
+    """An interval's end near zero can double and hardly move, so it must also be far beside the margin."""
+    margin = abs(key[-1] - key[0]) / 2
+    moved = max(abs(one - other) for one, other in zip(typed, key, strict=False))
+    return distance(typed, key) >= FAR and moved >= 0.01 * margin
+
+
 def scoring_cases(sheet: Marked, marks: Marks) -> Iterator[Case]:
     """The claims that any grader can be held to."""
     attempt = sheet.attempt
@@ -86,7 +94,7 @@ def scoring_cases(sheet: Marked, marks: Marks) -> Iterator[Case]:
     elif sheet.kind == "one slip":
         (part,) = attempt.wrong
         where = f"{part} -> {others[0] if others else 'nothing lost'}"
-        if distance(attempt.answers[part].numbers, sheet.keys[part]) >= FAR:
+        if _is_far(attempt.answers[part].numbers, sheet.keys[part]):
             yield Case(SLIP_COST, len(lost) != 1, where)
         else:
             yield Case(SMALL_SLIP_COST, len(lost) > 1, where)

@@ -77,6 +77,7 @@ class Chains:
 
     def _settle(self, waiting: dict[str, list[Way]]) -> None:
         """`waiting` holds, for each answer in doubt, the ways that lead to it."""
+        unfinished = set(waiting)
         while waiting:
             unexplained = (name for name, ways in waiting.items() if not ways)
             ready = (
@@ -85,6 +86,14 @@ class Chains:
             link = self.links[next(chain(unexplained, ready), None) or self._start_of_circle(waiting)]
             ways = waiting[link.name]
             settled = [way for way in ways if way.doubts.isdisjoint(waiting)]
+            # The search stops at the first good way, so what looks like a circle may have a way in.
+            doubts = {name for way in ways for name in way.doubts if name in waiting}
+            if not settled and (looking_further := doubts & unfinished):
+                unfinished -= looking_further
+                waiting |= {
+                    name: self.links[name].judge.ways_here(name, every=True) for name in looking_further
+                }
+                continue
             if allowed := [way for way in settled if self._allows(link, way)]:
                 self._follow(link, allowed)
             elif settled:

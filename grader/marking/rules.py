@@ -74,10 +74,10 @@ class Judge:
             return all(abs(typed - key) <= FROM_OWN_ROUNDING * max(map(abs, self.key)) for typed, key in ends)
         return isinstance(self.claim, Bracket)
 
-    def ways_here(self, source: str) -> list[Way]:
+    def ways_here(self, source: str, *, every: bool = False) -> list[Way]:
         """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
         forward, again = tee(way for way in self._forward_ways() if way.typed and source not in way.doubts)
-        found = self._reaching(forward, grace=False)
+        found = self._reaching(forward, grace=False, every=every)
         self._follows = bool(found)
         if found or not self.quantity:
             return found
@@ -122,7 +122,8 @@ class Judge:
             return findings.UNTOLERATED if self._rounded >= 2 else None
         if claim.is_near(self.key, CLOSE) or self._rounded >= FEWEST_FIGURES:
             return findings.CORRECT
-        if self._rounded == 2 and not self._is_padded:
+        # Rare rounding can give one short number, but hardly two.
+        if self._rounded == 2 and len(claim.numbers) == 2 and not self._is_padded:
             return findings.FEW_DIGITS
         if self.is_rarely_honest:
             return findings.CORRECT

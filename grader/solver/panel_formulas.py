@@ -26,6 +26,8 @@ class Panel(Protocol):
     column_dimensions: int
 
 
+_OF_FACTORS = ("*", "/", "sqrt", "sum", "groups")
+
 Lookup = Callable[[str], Any]
 Runnable = Callable[[Panel, Lookup], Any]
 
@@ -44,7 +46,7 @@ def runnable(formula: Formula, book: Book, rounding: bool, thorough: bool) -> Ru
     def is_jotted(node: Apply, parent: str) -> bool:
         term = parent in ("+", "-", "±") and node.operator in ("*", "/", "^", "sum", "groups")
         looked_up = parent != "" and node.operator in ("sqrt", "log", "log10")
-        factor = thorough and parent in ("*", "/", "sqrt") and node.operator in ("*", "/", "^")
+        factor = thorough and parent in _OF_FACTORS and node.operator in ("*", "/", "^")
         names = set(names_in(node))
         roundable = not shortcut and not names & raw and not names <= book.constants
         return (term or looked_up or factor) and roundable

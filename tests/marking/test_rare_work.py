@@ -1,0 +1,56 @@
+"""Rare but sound ways of working, which the fairness benchmark meets once in some thousand sheets."""
+
+import pytest
+
+from tests.classroom import Classroom, problem
+
+# x, y, the answers, and the parts that should lose their mark
+SHEETS = {
+    "SSE from an r that was found by the covariance": (
+        "2 11 14 15 29 33 37 39",
+        "-0.8 6.4 8.5 13.9 19.8 25 20.7 22.9",
+        {"sse": "52.45"},
+        [],
+    ),
+    "F as the square of a t from that r": (
+        "10 16 30 34 48 52 60 66 70 72 74 80",
+        "-1.1 -10.7 -9 -11.2 -10.2 -12.4 -16.9 -16 -15.4 -15.5 -22.7 -20.3",
+        {"f": "35.38", "t_b1": "-5.948"},
+        [],
+    ),
+    "SSE from raw sums, with the intercept kept in memory": (
+        "14.8 15 16.3 16.6 16.9 18.7 20.2 21.3 22.1 22.9 23.2 23.7 23.9 24.4",
+        "10.05 7.4 6.1 9.35 10.72 11.46 6.8 9.57 6.16 5.27 7.22 7.92 4.17 7.64",
+        {"b1": "-0.27255", "b0": "13.715", "sse": "0.20322"},
+        ["b1"],
+    ),
+    "Sxy from the calculator's r and a slipped SST": (
+        "16 16 17.7 17.7 19.4 21.1 22.8 22.8 22.8 22.8 22.8 24.5 24.5 24.5",
+        "7.75 8.56 8.93 8.71 7.57 7.79 6.44 5.8 5.85 7.44 6.37 5.95 6.57 6.58",
+        {"b1": "-0.2898", "sst": "20.71", "ssr": "12.41", "sse": "8.299"},
+        ["sst"],
+    ),
+    "pure error by difference": (
+        "50 50 50 50 61 72 72 83 83 83 83 83 94 94 105",
+        "755 695 660 675 775 925 930 975 955 1005 940 970 945 1025 985",
+        {"sst": "234100", "ss_pure": "11000"},
+        [],
+    ),
+    "SSR by difference from an SSE that follows a slip": (
+        "58 58 58 67 76 76 85 85 85 85 85 94 94 94 94 94",
+        "630 605 530 615 895 900 915 915 1045 885 875 1105 890 965 875 955",
+        {"b1": "0.09358", "sst": "410400", "ssr": "2800", "sse": "407600"},
+        ["b1"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("x", "y", "answers", "lost"), SHEETS.values(), ids=SHEETS)
+def test_only_the_slip_costs(tmp_path, x, y, answers, lost):
+    rows = zip(x.split(), y.split(), strict=True)
+    (tmp_path / "table.csv").write_text("x,y\n" + "\n".join(map(",".join, rows)))
+    room = Classroom(tmp_path, problem(data="table.csv", x="x", y="y", ask=list(answers)), count=1)
+    room.submit("s001", {f"1.{part}": text for part, text in answers.items()})
+    student = room.grade()["s001"]
+    assert student.status == "graded"
+    assert [part.id[2:] for part in student.parts if part.score < 1] == lost
