@@ -33,6 +33,11 @@ def match_roster(enrolled: Sequence[Student], roster: Sequence[Student]) -> Matc
     _refuse_namesakes(absent, new)
     renamed = [f"{row.id} is {old}" for old, row in rows.items() if id_key(row.id) != id_key(old)]
     notes = [f"Enrolled under another id, which they keep: {_some(renamed)}."] if renamed else []
+    changed = [
+        f"{_named(by_id[old])} is now {r.name}" for old, r in rows.items() if _names_differ(r, by_id[old])
+    ]
+    if changed:
+        notes.append(f"Names that changed: {_some(changed)}.")
     if roster and absent:
         notes.append(f"Not on this roster, and still enrolled: {_some([s.id for s in absent])}.")
     known = tuple(_merged(by_id[old], row) for old, row in rows.items())
@@ -44,17 +49,20 @@ def _firm_matches(enrolled: Sequence[Student], roster: Sequence[Student]) -> dic
     numbers, others = _index(enrolled, _account(CANVAS_ID)), _index(enrolled, _identifiers)
     ids = {id_key(student.id): student for student in enrolled}
     rows: dict[str, Student] = {}
+    listed = {_name(row) for row in roster}
     for row in roster:
         by_number, by_id = numbers.get(row.aliases.get(CANVAS_ID, "")), ids.get(id_key(row.id))
         if by_number and _goes_by_canvas_number(row):
             by_id = None
-        if by_id and (by_number is not by_id if by_number else _two_people(row, by_id)):
+        # As when a list is renumbered: the id's owner stands on another row.
+        displaced = by_id and _names_differ(row, by_id) and _name(by_id) in listed
+        if by_id and (by_number is not by_id if by_number else displaced or _two_people(row, by_id)):
             raise GraderError(
                 f"The roster gives the id `{row.id}` to {row.name or 'someone else'}, but it belongs to the "
                 f"enrolled {_named(by_id)}. Correct that row, or give it an id of its own."
             )
         sharing = (others[key] for key in _identifiers(row) if key in others)
-        found = by_number or by_id or next((old for old in sharing if not _two_people(row, old)), None)
+        found = by_number or by_id or next((old for old in sharing if not _strangers(row, old)), None)
         if found and rows.setdefault(found.id, row) is not row:
             raise GraderError(
                 f"The roster's `{rows[found.id].id}` and `{row.id}` both match the enrolled `{found.id}`. "
@@ -145,9 +153,14 @@ def _two_people(row: Student, old: Student) -> bool:
 
 
 def _unlike(row: Student, old: Student) -> bool:
-    """They have two addresses, or names with no word in common."""
-    if row.email and old.email and id_key(row.email) != id_key(old.email):
-        return True
+    two_addresses = bool(row.email and old.email) and id_key(row.email) != id_key(old.email)
+    shorter, longer = sorted((_name(row), _name(old)), key=len)
+    # Cy may be Cyrus.
+    alike = all(any(word.startswith(other) or other.startswith(word) for other in longer) for word in shorter)
+    return two_addresses or not alike or _two_people(row, old)
+
+
+def _strangers(row: Student, old: Student) -> bool:
     return _two_people(row, old) or (_names_differ(row, old) and _name(row).isdisjoint(_name(old)))
 
 

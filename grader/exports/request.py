@@ -32,7 +32,7 @@ class ExportRequest:
         if SUBMISSIONS in results.graded_under and (self.folder / SUBMISSIONS).exists():
             now[SUBMISSIONS] = str(Fingerprint(search([self.folder / SUBMISSIONS])))
         if changed := changed_since(results.graded_under, now):
-            paths = "" if SUBMISSIONS in results.graded_under else " PATH ..., with the same paths as before"
+            paths = ", with the same paths as before"
             raise GraderError(
                 f"The results are out of date: {' and '.join(changed)} since the last grading."
                 f" Nothing was exported. Grade again first: grader grade {self.folder}{paths}"

@@ -7,7 +7,7 @@ from itertools import chain
 from grader.bank.variant import Variant
 from grader.marking.claims import Bracket, Digits
 from grader.marking.findings import CORRECT, Finding
-from grader.marking.own_work import OwnAnswer, OwnWork, Way
+from grader.marking.own_work import OwnAnswer, OwnWork, Stretch, Way
 from grader.marking.rules import Judge
 from grader.solver.arithmetic import Span
 
@@ -106,7 +106,15 @@ class Chains:
 
     def _allows(self, link: Link, way: Way) -> bool:
         slips = [self.links[name] for name in way.doubts if not self.links[name].right]
-        return not any(map(self._is_trivial, slips)) if slips else link.judge.allows_without_slip(way)
+        if not slips:
+            return link.judge.allows_without_slip(way)
+        # An answer that was worked from a slip, or that this way's slips rest on, was not merely miscopied.
+        followed = any(self.links[name].follows and not self.links[name].right for name in way.bypassed)
+        if followed or not way.bypassed.isdisjoint(self._origins(way.doubts)):
+            return False
+        if way.stretch == Stretch.UNSEEN and link.judge.named_on_key:
+            return False
+        return not any(map(self._is_trivial, slips))
 
     def _start_of_circle(self, waiting: dict[str, list[Way]]) -> str:
         """Where answers follow from each other, as F and t² do: the one slip that explains most.

@@ -54,6 +54,7 @@ class Way:
     typed: bool = False  # whether it rests on any answer at all
     particular: bool = False  # whether it uses a true value of this student's data
     stretch: Stretch = Stretch.USUAL
+    bypassed: frozenset[str] = frozenset()  # answers in doubt whose true value it takes instead
     _values: Any = None
 
     @property
@@ -95,11 +96,13 @@ class OwnWork:
             for chosen in islice(plain, MOST_COMBINATIONS)
         ]
         results = zip(self.panel.unrounded.evaluate_each(lookups), product(*inputs), strict=False)
-        return [
+        ways = (
             self._combined(formula, result, chosen)
             for result, chosen in results
             if result is not None and (near is None or near.holds(result))
-        ]
+        )
+        # Nobody works with two values of one answer.
+        return [way for way in ways if way.doubts.isdisjoint(way.bypassed)]
 
     def by_mistake(self, formula: Formula, name: str, row: int | None, near: Vicinity | None) -> list[Way]:
         """A mistake may name its own quantity, or a later one; neither can be the student's answer."""
@@ -165,6 +168,7 @@ class OwnWork:
             True,
             way.particular,
             stretch,
+            way.bypassed,
         )
 
     def _combined(self, formula: Formula, unrounded: Any, inputs: Sequence[Way]) -> Way:
@@ -176,6 +180,7 @@ class OwnWork:
         way = Way(unrounded, work_out)
         for source in inputs:
             way.doubts |= source.doubts
+            way.bypassed |= source.bypassed
             way.typed |= source.typed
             way.particular |= source.particular
             way.stretch = max(way.stretch, source.stretch)
@@ -201,7 +206,11 @@ class OwnWork:
             exact = panel.exact(name)
         except Undefined:
             return []
-        return [Way(exact, lambda: panel.written(name), particular=name in self.book.from_data)]
+        answer = self.answers.get(name, {}).get(None)
+        bypassed = frozenset({answer.source} if answer and not answer.honest else ())
+        return [
+            Way(exact, lambda: panel.written(name), particular=name in self.book.from_data, bypassed=bypassed)
+        ]
 
     def _typed(self, name: str, row: int | None, answer: OwnAnswer) -> Way:
         panel = self.panel
@@ -266,6 +275,7 @@ class OwnWork:
             # A true value that one route needs and another does without has merely cancelled out.
             all(way.particular for way in ways),
             min(way.stretch for way in ways),
+            frozenset.intersection(*(way.bypassed for way in ways)),
         )
 
 

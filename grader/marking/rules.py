@@ -193,13 +193,13 @@ class Judge:
 
     def _reaching(self, ways: Iterable[Way], *, grace: bool, every: bool = False) -> list[Way]:
         """One way of each sort; and unless `every` is wanted, none after one that is sure to earn credit."""
-        found: dict[tuple[frozenset[str], bool, Stretch], Way] = {}
+        found: dict[tuple[frozenset[str], frozenset[str], bool, Stretch], Way] = {}
         for way in ways:
-            sort = way.doubts, way.particular, way.stretch
+            sort = way.doubts, way.bypassed, way.particular, way.stretch
             # After a slip no rule 4 absorbs rounding that the panel missed, so grace comes at once.
             if sort not in found and self._target.is_reached(way, grace=grace or bool(way.doubts)):
                 found[sort] = way
-                if way.particular and way.stretch == Stretch.USUAL and not every:
+                if way.particular and way.stretch == Stretch.USUAL and not (way.bypassed or every):
                     break
         return list(found.values())
 

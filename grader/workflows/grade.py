@@ -25,6 +25,7 @@ from grader.marking.results import (
     save_results,
 )
 from grader.submission.collect import collect
+from grader.submission.gathering.search import Fingerprint, search
 from grader.views.grade_tables import write_grade_tables
 
 
@@ -68,8 +69,11 @@ def _marked(
     sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
     collection = collect(paths, assignment.students, sheets)
     # Files from elsewhere cannot be found again, to see whether they have changed.
-    if all(path.resolve() == (assignment.folder / SUBMISSIONS).resolve() for path in paths):
+    usual = [path for path in paths if path.resolve() == (assignment.folder / SUBMISSIONS).resolve()]
+    if len(usual) == len(paths):
         basis[SUBMISSIONS] = collection.fingerprint
+    elif usual:
+        basis[SUBMISSIONS] = str(Fingerprint(search(usual)))
     results = mark_class(with_extensions(assignment, collection), collection, progress)
     attention = (
         *(regrade_attention(earlier, results) if earlier else ()),

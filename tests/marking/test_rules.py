@@ -71,6 +71,7 @@ def outcomes(answers, **keys):
         ("ci_b1 = 0.27 ± 0.03", "partial"),
         ("ci_b1 = [0.2438, 0.2967]", "z_for_t"),
         ("ci_b1 = [0.2405, 0.3100]", "wrong"),
+        ("t_crit = 3.106", "other_level"),
         ("t_crit = 2.201 | ci_b1 = [0.2438, 0.2967]", "correct z_for_t"),
         ("ci_mean = [3.719, 4.733]", "mean_and_new_exchanged"),
         ("residual.3 = 0.1358", "correct"),
@@ -100,6 +101,9 @@ def test_one_answer(answers, expected):
         ("b1 = 0.24 | ssr = 16.99", "wrong follow-through"),  # b1 Sxy
         ("b1 = 0.24 | ssr = 15.09", "wrong follow-through"),  # b1² Sxx
         ("b1 = 0.24 | ssr = 16.00", "wrong wrong"),  # between the two
+        # R² from the slipped Sxx and the true slope, which this student never had.
+        ("sxx = 200 | b1 = 0.354 | r2 = 0.743", "wrong follow-through wrong"),
+        ("sxx = 200 | b1 = 0.2702 | r2 = 0.743", "wrong correct follow-through"),
         ("mse = 0.04373 | s = 0.2091", "divided_by_n_minus_1 follow-through"),
         ("ssr = 0.5247 | sse = 19.13", "ssr_sse_exchanged follow-through"),
         ("ssr = 19.13 | sse = 0.6269 | mse = 0.05699", "correct wrong follow-through"),

@@ -1,11 +1,12 @@
 """Answers as they are typed. None means unreadable."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from grader.submission.answers import Interval, Line, Number
-from tests.submission.reading_support import answer, cases, shown
+from tests.submission.reading_support import SHEET, answer, cases, shown
 
 NUMBERS = cases(
     ("b1", "-0.27", """
@@ -17,7 +18,12 @@ NUMBERS = cases(
         falls by 0.27 cm
         a decrease of 0.27
         minskar med 0,27
+        0.27 cm lower per day
     """),
+    ("y_hat", "3.176", "3.176 kg weight loss\n3.176 rounded down\n3.176 kPa pressure drop"),
+    ("y_hat", None, "3.176 lower"),
+    ("b1", None, "0.27 kg loss\n0.27 mmHg reduction"),
+    ("b1", "0.27", "0.27 rounded down\n0.27 (rounded down)"),
     ("b1", "0.27", "0.27 cm higher\nincreases by 0.27\nstiger med 0,27 cm"),
     ("b1", "0.2702", r"""
         0.2702
@@ -344,7 +350,8 @@ INTERVALS = cases(
 )  # fmt: skip
 
 P_VALUES = cases(
-    ("p_f", "0.013", "13 out of 1000\n13 ud af 1000\n13 av 1000 blandningar\n0.013 lower tail"),
+    ("p_f", "0.013", "13 out of 1000\n13 out of 1,000\n13 ud af 1000"),
+    ("p_f", "0.013", "13 av 1000 blandningar\n0.013 lower tail"),
     ("p_f", None, "13 1000"),
     ("p_f", "5.267e-10", """
         5.267e-10
@@ -636,3 +643,17 @@ def test_a_share_above_one_keeps_its_face_value_as_the_other_reading():
 )
 def test_a_refusal_names_the_limit(typed, limit):
     assert limit in str(answer("b1", typed).reading.cause)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "expected"),
+    [
+        ("b1", "0.6274 kg weight loss per week", "0.6274"),
+        ("b1", "0.6274 kg lower", "-0.6274"),
+        ("pi_new", "2.957 to 3.395 kg loss", "[2.957, 3.395]"),
+        ("ci_b1", "falls by 0.3 to 0.5", None),
+    ],
+)
+def test_a_word_in_the_name_of_y_gives_no_sign(name, typed, expected):
+    sheet = replace(SHEET, problems=(replace(SHEET.problems[0], y_names=("weight loss",)),))
+    assert shown(answer(name, typed, sheet).reading) == expected

@@ -19,6 +19,7 @@ from grader.marking.results import load_results, results_path
 from grader.submission.answers import Entry
 from grader.submission.records import Collection, Submission
 from grader.tables.records import Student
+from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from tests.classroom import Classroom, problem
 
@@ -263,3 +264,12 @@ def test_submissions_are_never_modified(room):
     before = state()
     room.grade()
     assert state() == before
+
+
+def test_a_change_in_submissions_is_noticed_though_other_paths_were_graded_too(room, tmp_path):
+    late = room.submit("s003", room.key("s003")).rename(tmp_path / "s003.txt")
+    room.grade(room.folder / "submissions", late)
+    assert export(room.folder, "junit").paths
+    room.submit("s002", room.key("s002"))
+    with pytest.raises(GraderError, match="submissions/ have changed"):
+        export(room.folder, "junit")

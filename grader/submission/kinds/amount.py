@@ -5,6 +5,7 @@ import re
 from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.arithmetic import FUNCTION, number_from, plain_operators
+from grader.submission.kinds.direction import points_down, signed
 from grader.submission.kinds.names import spellings, squash
 from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_rounded, with_points
 from grader.submission.kinds.question import Doubt, Question
@@ -28,19 +29,6 @@ _FILLER = re.compile(
     r"(?![^\W\d])\.?|[~$€£]) *",
     re.IGNORECASE,
 )
-_DOWN = (
-    r"(?:negati(?:ve|vt?)|decreas\w*|declin\w*|reduc\w*|drops?|falls?|down|loss|less|fewer|smaller|shorter"
-    r"|lower(?! (?:tail|bound|limit))|fald\w*|fall\w*|sjunk\w*|minsk\w*|minds\w*"
-    r"|mindre|lavere|lägre|færre|färre)"
-)
-_DOWNWARDS = re.compile(rf"(?i)\b{_DOWN}\b")
-# `0.41 L lower`, `a fall of 0.41`, `stiger med 0,41`
-_DOWN_AT_THE_END = re.compile(rf"(?i)(?<!not|the| or)(?<!ikke|inte) {_DOWN}$")
-_CHANGE_BY = re.compile(
-    rf"(?i)(?:(?:an?|en|et|goes|den|går) )*(?:({_DOWN})|(?:increas|stig|øg|ök)\w*|rises?|up)"
-    r" (?:(?:by|of|med|på) )?(?:about |ca\.? )?(?=[\d.,])"
-)
-_MINUS = re.compile(r"(?:minus|negative|negativ) +", re.IGNORECASE)
 _ARITHMETIC = re.compile(rf"(?:{FUNCTION}|{NUMERAL}|[-+*/^()\[\]{{}} ])*")
 _REMARK = re.compile(
     r"\b\d+ ?(?:s\.? ?f|d\.? ?p|sig|dec|digit|fig|place|betydende|cif|värdesiff|gällande|siff)\w*\.?"
@@ -64,7 +52,7 @@ _UNIT = re.compile(r"(?:[^\W\d]|[ /*%‰°$€£.,'!?()\[\]\0\u0300-\u036f-])*")
 def amount(text: str, question: Question) -> Number:
     """The value in `text`, which holds no working and no second value."""
     text = unwrapped(_without_lead(unwrapped(trimmed(text)), question))
-    text = _signed(text)
+    text = signed(text, question)
     text = re.sub(r"^\+-|(?<=[\d ])\+-", "±", text)
     if question.name == "t_crit":
         text = text.removeprefix("±")
@@ -78,20 +66,6 @@ def amount(text: str, question: Question) -> Number:
         _check_unit(rest, expression, question)
     number = _evaluated(expression, question)
     return hundredth(number) if rest.lstrip().startswith("%") and _counts_hundredths(question) else number
-
-
-def _signed(text: str) -> str:
-    """With a direction in words turned into the number's sign."""
-    if found := _MINUS.match(text):
-        return "-" + text[found.end() :]
-    if found := _CHANGE_BY.match(text):
-        size, down = text[found.end() :], bool(found[1])
-    elif found := _DOWN_AT_THE_END.search(text):
-        size, down = text[: found.start()], True
-    else:
-        return text
-    # A sign in front of working would apply to its first term alone.
-    return "-" * down + size if re.fullmatch(r"[\d.,]+(?: [^-+\d*/(][^-+]*)?", size) else text
 
 
 def trimmed(text: str) -> str:
@@ -156,7 +130,7 @@ def _check_unit(rest: str, expression: str, question: Question) -> None:
     is_sum = re.search(rf"[\d.)\]] *[-+] *{NUMERAL}$", outside_brackets(expression))
     # A letter among the digits is a slip of the finger, and a touching bracket multiplies.
     touches = re.match(r"[(\[]|[^\W\d]+(?<![m])\d", rest)
-    unsigned = _DOWNWARDS.search(rest) and not expression.startswith("-")
+    unsigned = points_down(rest, question) and not expression.startswith("-")
     changes = _CHANGES_THE_VALUE.match(rest.strip()) and not (
         rest.strip()[:1].isalpha() and is_own_name(rest, question)
     )
