@@ -108,9 +108,8 @@ class Chains:
         slips = [self.links[name] for name in way.doubts if not self.links[name].right]
         if not slips:
             return link.judge.allows_without_slip(way)
-        # An answer that was worked from a slip, or that this way's slips rest on, was not merely miscopied.
-        followed = any(self.links[name].follows and not self.links[name].right for name in way.bypassed)
-        if followed or not way.bypassed.isdisjoint(self._origins(way.doubts)):
+        # An answer that was itself worked from a slip was not merely miscopied.
+        if any(self.links[name].follows and not self.links[name].right for name in way.bypassed):
             return False
         if way.stretch == Stretch.UNSEEN and link.judge.named_on_key:
             return False

@@ -136,7 +136,8 @@ class OwnWork:
             way for route in step.forward if not step.is_usual(route) for way in self.by_formula(route, row)
         )
         others = chain(others, self._with_calculator_keys(name, row))
-        apart = [way for way in others if way.doubts and not any(_same(way, other, row) for other in usual)]
+        open_to_all = [way for way in usual if not way.bypassed]
+        apart = [way for way in others if way.doubts and not any(_same(way, own, row) for own in open_to_all)]
         ways = [self._written_down(name, way, way.stretch) for way in usual if way.typed]
         return ways + [self._written_down(name, way, Stretch.UNSEEN) for way in apart]
 
@@ -225,7 +226,7 @@ class OwnWork:
             result = panel.result(name) if row is None else panel.result(name)[row - 1]
             unrounded = np.minimum(np.maximum(result, value - answer.reach), value + answer.reach)
             # The first calculator rounds nothing, as a student does who keeps the value in memory.
-            return habits.choose(f"typed {name}", [value, unrounded, np.ravel(unrounded)[0]], size)
+            return habits.choose(f"typed {name}", [value, unrounded, np.ravel(result)[0]], size)
 
         return Way(value, typed_or_unrounded, typed=True, particular=name in self.book.from_data)
 

@@ -76,14 +76,18 @@ class Judge:
 
     def ways_here(self, source: str, *, every: bool = False) -> list[Way]:
         """The ways from the student's other answers that lead to this claim, whose own name is `source`."""
-        forward, again = tee(way for way in self._forward_ways() if way.typed and source not in way.doubts)
+
+        def is_from_others(way: Way) -> bool:
+            return way.typed and source not in way.doubts and source not in way.bypassed
+
+        forward, again = tee(filter(is_from_others, self._forward_ways()))
         found = self._reaching(forward, grace=False, every=every)
         self._follows = bool(found)
         if found or not self.quantity:
             return found
         # Students do not always work in the book's order.
         routes = self.variant.keys.method.steps[self.quantity].backward
-        backward = [way for way in self._ways_by(routes) if way.typed and source not in way.doubts]
+        backward = filter(is_from_others, self._ways_by(routes))
         return self._reaching([*again, *backward], grace=self._against_key is None, every=True)
 
     @cached_property

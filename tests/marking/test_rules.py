@@ -101,9 +101,9 @@ def test_one_answer(answers, expected):
         ("b1 = 0.24 | ssr = 16.99", "wrong follow-through"),  # b1 Sxy
         ("b1 = 0.24 | ssr = 15.09", "wrong follow-through"),  # b1² Sxx
         ("b1 = 0.24 | ssr = 16.00", "wrong wrong"),  # between the two
-        # R² from the slipped Sxx and the true slope, which this student never had.
-        ("sxx = 200 | b1 = 0.354 | r2 = 0.743", "wrong follow-through wrong"),
-        ("sxx = 200 | b1 = 0.2702 | r2 = 0.743", "wrong correct follow-through"),
+        # SSR from the slipped Sxx and the true slope, which this student never had.
+        ("sxx = 300 | b1 = 0.236 | ssr = 21.91", "wrong follow-through wrong"),
+        ("sxx = 300 | b1 = 0.2702 | ssr = 21.91", "wrong correct follow-through"),
         ("mse = 0.04373 | s = 0.2091", "divided_by_n_minus_1 follow-through"),
         ("ssr = 0.5247 | sse = 19.13", "ssr_sse_exchanged follow-through"),
         ("ssr = 19.13 | sse = 0.6269 | mse = 0.05699", "correct wrong follow-through"),
