@@ -150,7 +150,7 @@ class Judge:
         vetted = self.honest.reach < FURTHEST_RARE * self.honest.scale
         just_outside = panel.size > 1 and claim.lies_in(near)
         just_outside = just_outside and (not vetted or claim.is_near(self.key, Fraction(FURTHEST_RARE)))
-        if just_outside and claim.lies_in(honest_range(panel.full_panel, self.quantity, row)):
+        if just_outside and claim.lies_in(honest_range(panel.full_panel, self.quantity, row).widened(SAFETY)):
             return True
         room = max(self.honest.reach / 2, GRACE * self.honest.scale)
         results = (other.result(self.quantity) for other in panel.with_shortcuts)
