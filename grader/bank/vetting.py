@@ -11,7 +11,7 @@ from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Name, Node, names_in, walk
 from grader.solver.keys import Keys, Undefined
-from grader.solver.ranges import SAFETY, Range, Vicinity, honest_range, last_place, mistake_ranges
+from grader.solver.ranges import CLOSE, SAFETY, Range, Vicinity, honest_range, last_place, mistake_ranges
 
 GUESSABLE = 0.05
 GUESSABLE_P = 0.06
@@ -81,6 +81,8 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
         # Work from one's own rounded centre is right too, and this range allows for no rounding.
         passing = passing.padded(last_place(passing.exact[2], variant.problem.figures) / 2)
     passing = passing.widened(SAFETY)
+    if _could_round_into_credit(variant, part, quantity):
+        passing = passing.padded(max(CLOSE * passing.scale - passing.reach, 0))
     tail = part.kind == "p-value"
     near = (
         Vicinity.of_tail(*passing.lows, *passing.highs)
@@ -91,6 +93,13 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
         landing, figures = landing.widened(SAFETY), variant.problem.figures
         if passing.meets(landing, figures) or _looks_like_the_key_rounded(landing, passing, figures):
             yield Flaw(part.name, "mistake", form.code)
+
+
+def _could_round_into_credit(variant: Variant, part: Part, quantity: str) -> bool:
+    """Whether a mistake just beside the key might be rounded past recognition, and new data would help."""
+    problem = variant.problem
+    drawn = problem.table is None and quantity in problem.book.from_data
+    return drawn and problem.precision.by_hand and part.kind in ("number", "line") and not part.spec.within
 
 
 def _is_guessable(variant: Variant, part: Part, quantity: str, honest: Range) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain
 from grader.bank.variant import Variant
 from grader.marking.claims import Bracket, Digits
 from grader.marking.findings import CORRECT, Finding
-from grader.marking.own_work import OwnAnswer, OwnWork, Stretch, Way
+from grader.marking.own_work import OwnAnswer, OwnWork, Way
 from grader.marking.rules import Judge
 from grader.solver.arithmetic import Span
 
@@ -110,8 +110,6 @@ class Chains:
             return link.judge.allows_without_slip(way)
         # An answer that was itself worked from a slip was not merely miscopied.
         if any(self.links[name].follows and not self.links[name].right for name in way.bypassed):
-            return False
-        if way.stretch == Stretch.UNSEEN and link.judge.named_on_key:
             return False
         return not any(map(self._is_trivial, slips))
 

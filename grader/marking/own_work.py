@@ -20,7 +20,7 @@ from grader.solver.calculations import Calculations
 from grader.solver.keys import Undefined
 from grader.solver.ranges import Vicinity
 
-MOST_WAYS = 24
+MOST_WAYS = 40
 MOST_COMBINATIONS = 600
 # For naming a second mistake, where more ways would mostly match by chance.
 FEW_WAYS = 2

@@ -17,9 +17,8 @@ from grader.marking.findings import Finding
 from grader.marking.following import GRACE, Target
 from grader.marking.own_work import OwnWork, Stretch, Way
 from grader.solver.method import MistakeForm
-from grader.solver.ranges import SAFETY, Range, Vicinity, facets, honest_range, mistake_ranges
+from grader.solver.ranges import CLOSE, SAFETY, Range, Vicinity, facets, honest_range, mistake_ranges
 
-CLOSE = Fraction(5, 1000)
 FROM_OWN_ROUNDING = Fraction(5, 100)
 NEAR_MISS = 0.01
 # Where ordinary rounding stays within this share of the key, rarer habits excuse nothing beyond it.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from operator import add, sub
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from grader.solver.method import MistakeForm
 FLOAT_NOISE = 1e-11
 # A mistake is recognised, and a variant kept clear of it, this share of a range's width beyond its ends.
 SAFETY = 0.15
+# An answer this near the key is correct, unless it matches a mistake.
+CLOSE = Fraction(5, 1000)
 WORTH_A_LOOK = 0.04
 
 

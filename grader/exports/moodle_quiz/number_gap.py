@@ -14,9 +14,8 @@ from grader.exports.moodle_quiz.cloze import Alternative, Gap
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.marking.claims import FEWEST_FIGURES, NOISE_AROUND_ZERO
-from grader.marking.rules import CLOSE
 from grader.solver.arithmetic import leading_place
-from grader.solver.ranges import FLOAT_NOISE, SAFETY, Range, honest_range, last_place, mistake_ranges
+from grader.solver.ranges import CLOSE, FLOAT_NOISE, SAFETY, Range, honest_range, last_place, mistake_ranges
 
 KEY_FIGURES = 6
 # A range is written to so many digits of its width, and rounded outwards.
