@@ -1,6 +1,6 @@
 """Slips that lie before every part, such as fitting x on y. They too cost one part."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +15,9 @@ from grader.tables.records import Data
 USUAL_LEVELS = (0.9, 0.95, 0.99)
 # One answer that fits another problem may be chance, and costs one part in any case.
 FEWEST_FITTING = 2
+# Marking again is slow, so it takes answers this near, among the first few that were lost.
 WORTH_MARKING = 0.03
+FIRST_FEW = 4
 
 
 class Misreading(NamedTuple):
@@ -30,9 +32,10 @@ def reconsidered(
     """`mark` marks the same answers against another variant."""
     lost = [at for at, part in enumerate(marked.parts) if part.verdict in ("wrong", "partial")]
     numeric = [at for at in lost if marked.parts[at].numbers]
-    for misreading in _misreadings(variant, [variant.parts[at].kind for at in numeric]):
+    centred = [at for at in numeric if variant.parts[at].kind == "interval" and _is_centred(marked.parts[at])]
+    for misreading, telling in _misreadings(variant, numeric[:FIRST_FEW], centred):
         try:
-            if sum(_is_near(misreading.variant, at, marked.parts[at]) for at in numeric) < FEWEST_FITTING:
+            if sum(_is_near(misreading.variant, at, marked.parts[at]) for at in telling) < FEWEST_FITTING:
                 continue
             other = mark(misreading.variant)
         except Undefined:
@@ -44,12 +47,15 @@ def reconsidered(
     return marked
 
 
-def _misreadings(variant: Variant, lost_kinds: Sequence[str]) -> Iterator[Misreading]:
+def _misreadings(
+    variant: Variant, lost: list[int], centred: list[int]
+) -> Iterator[tuple[Misreading, list[int]]]:
+    """Each with the positions of the lost answers that would tell of it."""
     draw = variant.draw
-    if len(lost_kinds) >= FEWEST_FITTING and variant.has_data_file and not draw.given:
+    if len(lost) >= FEWEST_FITTING and variant.has_data_file and not draw.given:
         message = Message("Your answers fit the regression of x on y. Check which variable is the response.")
-        yield Misreading(variant.changed(data=Data(draw.data.y, draw.data.x)), "x_y_swapped", message)
-    for level in USUAL_LEVELS if lost_kinds.count("interval") >= FEWEST_FITTING else ():
+        yield Misreading(variant.changed(data=Data(draw.data.y, draw.data.x)), "x_y_swapped", message), lost
+    for level in USUAL_LEVELS if len(centred) >= FEWEST_FITTING else ():
         if level != draw.settings.level:
             alpha = float(draw.settings.constants()["alpha"])
             settings = draw.settings.model_copy(update={"level": level, "alpha": alpha})
@@ -57,7 +63,12 @@ def _misreadings(variant: Variant, lost_kinds: Sequence[str]) -> Iterator[Misrea
                 "Your intervals have the confidence level {level} %. Use the level that the question gives.",
                 level=round(100 * level),
             )
-            yield Misreading(variant.changed(settings=settings), "other_level", message)
+            yield Misreading(variant.changed(settings=settings), "other_level", message), centred
+
+
+def _is_centred(interval: PartResult) -> bool:
+    low, high = interval.numbers
+    return abs(low + high - sum(interval.key)) <= 4 * WORTH_MARKING * (high - low)
 
 
 def _is_near(variant: Variant, position: int, result: PartResult) -> bool:

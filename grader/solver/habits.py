@@ -65,7 +65,9 @@ def write_down(label: str, values: Any, figures: int, size: int) -> Any:
     scale = scale * finer
     scaled = values * scale
     scaled += tie
-    return np.rint(scaled, scaled) / scale
+    np.rint(scaled, scaled)
+    scaled /= scale
+    return scaled
 
 
 def waver(label: str, value: float, reach: float, size: int) -> Any:
