@@ -1,4 +1,4 @@
-"""An assignment's PDFs: a sheet and a key for each student, and one file for printing the class."""
+"""What paper needs: each student's sheet as a PDF, one file for printing the class, and the keys."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,7 @@ from grader.assignment.assignment import Assignment
 from grader.common.progress import Progress
 from grader.common.storage import write_whole
 from grader.views.handouts import handout_folder
-from grader.views.keys import key_pdf
+from grader.views.keys import key_page
 from grader.views.pdf import compile_all, joined
 from grader.views.sheet import shown_sheet
 from grader.views.sheet_pdf import sheet_pdf
@@ -44,7 +44,7 @@ def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
     def write(student: str) -> Path:
         paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET
         write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language))
-        write_whole(keys_folder(folder) / f"{student}.pdf", key_pdf(assignment, paper))
+        write_whole(keys_folder(folder) / f"{student}.html", key_page(assignment, paper))
         return path
 
     # If this run is cut short, no file that lacks the newest students is left to be printed.

@@ -64,6 +64,7 @@ def generate(
             to_print = ", ".join(map(str, printouts.write_pdfs(assignment, progress)))
             notes.append(
                 f"{'Print' if pdf else 'The PDFs were brought up to date. Print'} the class from "
-                f"{to_print}. The answer keys are in {printouts.keys_folder(folder)}."
+                f"{to_print}. The answer keys are in {printouts.keys_folder(folder)}; "
+                f"for one PDF of them, run: grader export {folder} keys --out keys.pdf"
             )
     return replace(enrolled, notes=(*notes, *enrolled.notes))

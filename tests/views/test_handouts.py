@@ -19,6 +19,7 @@ from grader.views.handouts import handout_files
 from grader.views.keys import key_page, key_pdf
 from grader.views.sheet import shown_sheet
 from grader.views.sheet_pdf import sheet_pdf
+from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from tests.classroom import Classroom, problem
 
@@ -34,6 +35,11 @@ def tables_of(tmp_path, count=1, **keys):
     Classroom(tmp_path, problem(**keys), count=count)
     assignment = open_assignment(tmp_path)
     return {excerpts(assignment.variants(student), Language()) for student in assignment.enrolments}
+
+
+def key_pages(folder):
+    (path,) = export(folder, "keys", out=folder / "keys.pdf").paths
+    return pages(path)
 
 
 def test_every_exercise_is_set_on_paper_with_its_key(tmp_path):
@@ -62,7 +68,7 @@ def test_no_handout_holds_a_key_or_the_secret(tmp_path):
     assert len(numbers) > 15
     assert not numbers & set(re.findall(r"\d+\.\d+", handed_out))
     assert "987654" not in handed_out
-    assert numbers <= set(re.findall(r"\d+\.\d+", " ".join(pages(tmp_path / "private/keys/s001.pdf"))))
+    assert numbers <= set(re.findall(r"\d+\.\d+", " ".join(key_pages(tmp_path))))
 
 
 def test_the_pdf_has_the_data_row_by_row(tmp_path):
@@ -85,7 +91,7 @@ def test_names_titles_and_columns_stay_text(tmp_path, text):
     generate(tmp_path, [Student("s1", text)], pdf=True)
     folder, visible = tmp_path / "handouts/s1", text.replace("\x1b", "\\x1b")
     assert pages(folder / "sheet.pdf")[0].count(visible) >= 4
-    assert pages(tmp_path / "private/keys/s1.pdf")[0].count(visible) >= 3
+    assert key_pages(tmp_path)[0].count(visible) >= 3
     assert "<script>a" not in (folder / "sheet.html").read_text("utf-8")
     assert (folder / "data-1.csv").read_text("utf-8").split(",")[0] == "'" * text.startswith("=") + visible
     assert not [
@@ -167,7 +173,9 @@ def test_no_pdf_is_left_out_of_date(tmp_path):
     generate(tmp_path, pdf=True)
     room.edit("Before", "After")
     generate(tmp_path, numbered_students(2))
-    assert ["After" in pages(path)[0] for path in tmp_path.rglob("*.pdf")] == [True] * 5
+    assert ["After" in pages(path)[0] for path in tmp_path.rglob("*.pdf")] == [True] * 3
+    keys = (tmp_path / "private/keys").iterdir()
+    assert ["After" in path.read_text("utf-8") for path in keys] == [True] * 2
     generate(tmp_path, start_over=True)
     assert not list(tmp_path.rglob("*.pdf"))
 
