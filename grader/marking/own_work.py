@@ -21,7 +21,7 @@ from grader.solver.keys import Undefined
 from grader.solver.ranges import Vicinity
 
 MOST_WAYS = 40
-MOST_COMBINATIONS = 600
+MOST_COMBINATIONS = 2000
 # For naming a second mistake, where more ways would mostly match by chance.
 FEW_WAYS = 2
 # A program rounds nothing, but the answers that are typed from it stand for this many unrounded values.
