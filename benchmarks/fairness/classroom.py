@@ -10,7 +10,8 @@ from benchmarks.fairness import students
 from benchmarks.fairness.answers import Value
 from benchmarks.fairness.handout import Handout, read_handout
 from benchmarks.fairness.students import Attempt
-from grader.marking.results import PartResult, StudentResult
+from grader.grading.results import StudentResult
+from grader.marking.verdicts import PartResult
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
 

@@ -26,7 +26,7 @@ def grade(
     ] = 0,
 ) -> None:
     """Mark a class's answer files, and write results, grades and feedback."""
-    from grader.views.class_table import attention_lines, change_lines, class_lines, untimed_lines
+    from grader.views.report.class_table import attention_lines, change_lines, class_lines, untimed_lines
     from grader.workflows import grade as workflow
     from grader.workflows.actions import announce_grades
 

@@ -38,7 +38,7 @@ def solve(
     language: LanguageCode = "en",
 ) -> None:
     """Fit a line to any table, exactly."""
-    from grader.views.solution_summary import notes, summary
+    from grader.views.solution.summary import notes, summary
     from grader.views.terminal import summary_lines
     from grader.workflows.solve import solution_json, solve_table, write_solution_page
 

@@ -11,7 +11,7 @@ from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import folded, roles_in
 from grader.tables.platforms import CANVAS_ID
-from grader.views.feedback_text import feedback_text
+from grader.views.feedback.text import feedback_text
 
 # The import reads these by position, and in English whatever the export's language.
 _IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]

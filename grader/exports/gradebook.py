@@ -11,7 +11,7 @@ from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.zips import zipped
-from grader.marking.results import StudentResult
+from grader.grading.results import StudentResult
 from grader.submission.gathering.accounts import Account, upload_in
 from grader.submission.records import some_of
 from grader.tables.files import read_grids
@@ -19,7 +19,7 @@ from grader.tables.grid import Grid, Row
 from grader.tables.numbers import is_number
 from grader.tables.register import Register
 from grader.tables.roster import find_header, list_students
-from grader.views.grade_tables import spreadsheet_text
+from grader.views.report.grade_tables import spreadsheet_text
 
 Table = list[list[str]]
 

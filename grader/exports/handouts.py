@@ -10,12 +10,12 @@ from grader.common.text import inert
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.zips import zipped
 from grader.tables.records import Student
-from grader.views.grade_tables import spreadsheet_text
-from grader.views.handouts import handout_files
-from grader.views.pdf import compile_all
-from grader.views.printouts import SHEET, has_pdfs
-from grader.views.sheet import shown_sheet
-from grader.views.sheet_pdf import sheet_pdf
+from grader.views.print.pdf import compile_all
+from grader.views.print.printouts import SHEET, has_pdfs
+from grader.views.print.sheet import sheet_pdf
+from grader.views.report.grade_tables import spreadsheet_text
+from grader.views.sheet.handouts import handout_files
+from grader.views.sheet.page import shown_sheet
 
 _HEADER = ("email", "name", "student", "attachment")
 _MOST_NAMED = 10

@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.exports.request import Exported, ExportRequest
-from grader.marking.results import PartResult, Results, StudentResult
+from grader.grading.results import Results, StudentResult
+from grader.marking.verdicts import PartResult
 
 LONGEST_TEXT = 500
 

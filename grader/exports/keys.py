@@ -8,9 +8,9 @@ from grader.common.parallel import map_all
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
 from grader.language import Language
-from grader.views.keys import key_page, key_pdf
 from grader.views.pages import render_page
-from grader.views.pdf import compile_all, joined
+from grader.views.print.keys import key_page, key_pdf
+from grader.views.print.pdf import compile_all, joined
 
 _TASK = "Writing answer keys"
 

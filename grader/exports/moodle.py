@@ -7,7 +7,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.exports import gradebook
 from grader.exports.gradebook import Gradebook, Table, graded, note, scaled
 from grader.exports.request import Exported, ExportRequest
-from grader.marking.results import feedback_path
+from grader.grading.results import feedback_path
 from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import folded, roles_in

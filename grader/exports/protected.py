@@ -7,9 +7,9 @@ from grader.assignment import spec
 from grader.assignment.assignment import Assignment
 from grader.common.errors import GraderError
 from grader.exports.gradescope import options
-from grader.marking import overrides
-from grader.marking.results import feedback_folder, load_results, report_path, results_path
-from grader.views.grade_tables import table_paths
+from grader.grading import overrides
+from grader.grading.results import feedback_folder, load_results, report_path, results_path
+from grader.views.report.grade_tables import table_paths
 
 _SHARED = ("handouts", "submissions")
 _OWN = ("private", "exercises", "solutions", ".lock", spec.FILE, overrides.FILE, options.FILE)

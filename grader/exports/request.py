@@ -8,8 +8,8 @@ from grader.assignment.assignment import Assignment
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.exports.protected import check_destination
-from grader.marking.basis import SUBMISSIONS, basis_of, changed_since
-from grader.marking.results import Results, load_results
+from grader.grading.basis import SUBMISSIONS, basis_of, changed_since
+from grader.grading.results import Results, load_results
 from grader.submission.gathering.search import Fingerprint, search
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.bank.exercise import Option
 from grader.language import Message
-from grader.marking.results import Verdict
+from grader.marking.verdicts import Verdict
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from grader.marking.findings import CORRECT, WRONG, Finding, carried_from
 from grader.marking.misreadings import reconsidered
 from grader.marking.outcome import MarkedProblem, Rules, key_numbers
 from grader.marking.own_work import OwnWork
-from grader.marking.results import PartResult, points
 from grader.marking.rules import Judge
+from grader.marking.verdicts import PartResult, points
 from grader.submission import answers as read
 from grader.submission.describe import describe
 

@@ -8,7 +8,7 @@ from grader.bank.variant import Variant
 from grader.language import Message
 from grader.marking.findings import carried_from
 from grader.marking.outcome import MarkedProblem, Rules, key_numbers
-from grader.marking.results import PartResult, points
+from grader.marking.verdicts import PartResult, points
 from grader.solver.keys import Undefined
 from grader.tables.records import Data
 

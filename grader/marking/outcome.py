@@ -7,7 +7,7 @@ from grader.assignment.scoring import Worth
 from grader.bank.variant import Part, Variant
 from grader.language import Language
 from grader.marking.claims import Digits
-from grader.marking.results import PartResult
+from grader.marking.verdicts import PartResult
 from grader.solver.ranges import facets
 
 

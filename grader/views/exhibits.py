@@ -8,7 +8,7 @@ from grader.bank.exhibits import DataTable, Listing, Plot, Shown
 from grader.formulas.book import Book
 from grader.language import Language
 from grader.views.pages import environment
-from grader.views.plots import plot_svg
+from grader.views.plots.figure import plot_svg
 
 
 def exhibit_html(

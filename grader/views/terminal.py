@@ -10,9 +10,9 @@ from grader.bank.exhibits import Blank, Table
 from grader.formulas.book import Book
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.views.solution_summary import Summary
-from grader.views.worked import WorkedStep
-from grader.views.worked_table import WorkedTable
+from grader.views.feedback.worked import WorkedStep
+from grader.views.feedback.worked_table import WorkedTable
+from grader.views.solution.summary import Summary
 
 WIDEST_TEXT = 96
 

@@ -18,7 +18,7 @@ from grader.workflows.check_report import conclusion
 
 # `check` must start without the libraries that marking needs.
 if TYPE_CHECKING:
-    from grader.marking.results import Results, StudentResult
+    from grader.grading.results import Results, StudentResult
 
 ATTENTION_LISTED = 200
 MISTAKES_LISTED = 10
@@ -77,7 +77,9 @@ def _check_summary(check: Check, language: Language) -> Iterator[str]:
 
 def _class_summary(results: "Results") -> Iterator[str]:
     """The most urgent first, since the end may not fit."""
-    from grader.views.class_table import class_summary  # `check` uses this module too, and must start quickly
+    from grader.views.report.class_table import (
+        class_summary,  # `check` uses this module too, and must start quickly
+    )
 
     yield from (f"## {literal(results.title)}", "", class_summary(results))
     if results.attention:
@@ -98,7 +100,7 @@ def _class_summary(results: "Results") -> Iterator[str]:
 
 
 def _student_row(student: "StudentResult") -> tuple[str, str, str]:
-    from grader.views.class_table import score_text
+    from grader.views.report.class_table import score_text
 
     notes = [f"answers solve the data of {student.copied_from}"] if student.copied_from else []
     notes += ["late"] * student.late + ["total overridden"] * (student.override is not None)

@@ -12,9 +12,9 @@ from grader.common.text import inert
 from grader.exports.gradescope import report
 from grader.exports.gradescope.metadata import Metadata, identify, load_metadata
 from grader.exports.gradescope.options import load_options
+from grader.grading.classroom import mark_class
+from grader.grading.results import StudentResult
 from grader.language import Message
-from grader.marking.classroom import mark_class
-from grader.marking.results import StudentResult
 from grader.submission.containers import UnreadableFile, foreign, read_file
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins

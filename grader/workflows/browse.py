@@ -14,9 +14,9 @@ from grader.bank.scenario import Scenario
 from grader.bank.variant import Variant
 from grader.common.errors import GraderError
 from grader.language import Language
-from grader.views.practice import practice_page, problem_lines, question_lines, solution_lines
+from grader.views.feedback.practice import practice_page, problem_lines, question_lines, solution_lines
+from grader.views.feedback.worked_variant import worked_parts
 from grader.views.terminal import wrapped
-from grader.views.worked_variant import worked_parts
 from grader.workflows.course import course_order
 from grader.workflows.page_file import write_page
 

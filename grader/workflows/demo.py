@@ -10,9 +10,9 @@ from grader.assignment.spec import FILE
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import write_whole
-from grader.marking.results import Results
+from grader.grading.results import Results
 from grader.tables.roster import read_roster
-from grader.views.handouts import handout_folder
+from grader.views.sheet.handouts import handout_folder
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
 from grader.workflows.made_up import Character, Formula, answer_file

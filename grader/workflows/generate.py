@@ -13,8 +13,8 @@ from grader.common.parallel import map_all
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.tables.records import Student
-from grader.views import printouts
-from grader.views.handouts import handout_files, write_handout
+from grader.views.print import printouts
+from grader.views.sheet.handouts import handout_files, write_handout
 from grader.workflows.start_over import clear, refuse_if_answered
 
 

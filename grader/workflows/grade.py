@@ -9,12 +9,12 @@ from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
-from grader.marking.basis import PROBLEMS, SUBMISSIONS, basis_of
-from grader.marking.changes import Change, changes
-from grader.marking.classroom import mark_class
-from grader.marking.extensions import unread_extensions, with_extensions
-from grader.marking.regrade import regrade_attention
-from grader.marking.results import (
+from grader.grading.basis import PROBLEMS, SUBMISSIONS, basis_of
+from grader.grading.changes import Change, changes
+from grader.grading.classroom import mark_class
+from grader.grading.extensions import unread_extensions, with_extensions
+from grader.grading.regrade import regrade_attention
+from grader.grading.results import (
     Results,
     StudentResult,
     feedback_folder,
@@ -26,7 +26,7 @@ from grader.marking.results import (
 )
 from grader.submission.collect import collect
 from grader.submission.gathering.search import Fingerprint, search
-from grader.views.grade_tables import write_grade_tables
+from grader.views.report.grade_tables import write_grade_tables
 
 
 @dataclass(frozen=True)

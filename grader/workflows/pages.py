@@ -6,10 +6,10 @@ from grader.assignment.assignment import Assignment
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
 from grader.common.storage import write_whole
-from grader.marking.results import Results, StudentResult, feedback_path, report_path
+from grader.grading.results import Results, StudentResult, feedback_path, report_path
 from grader.submission.records import Attention
-from grader.views.feedback import feedback_page
-from grader.views.report import report_page
+from grader.views.feedback.page import feedback_page
+from grader.views.report.page import report_page
 
 
 def write_pages(assignment: Assignment, results: Results, progress: Progress) -> Results:

@@ -18,15 +18,21 @@ from grader.common.storage import write_whole
 from grader.formulas.tree import Constant, Node, walk
 from grader.language import Language
 from grader.marking.marker import mark_problem
-from grader.marking.results import PartResult
+from grader.marking.verdicts import PartResult
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
-from grader.views.data_files import data_csv
-from grader.views.feedback import VERDICTS
-from grader.views.practice import hint_lines, practice_page, problem_lines, question_lines, solution_lines
+from grader.views.feedback.page import VERDICTS
+from grader.views.feedback.practice import (
+    hint_lines,
+    practice_page,
+    problem_lines,
+    question_lines,
+    solution_lines,
+)
+from grader.views.feedback.worked import Wanted
+from grader.views.feedback.worked_variant import WorkedPart, asked_steps, worked_part, worker_for
+from grader.views.sheet.data_files import data_csv
 from grader.views.terminal import wrapped
-from grader.views.worked import Wanted
-from grader.views.worked_variant import WorkedPart, asked_steps, worked_part, worker_for
 from grader.workflows.practice_advice import Outcome, Record, closing_lines
 from grader.workflows.standalone import sheet_and_rules
 

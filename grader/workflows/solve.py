@@ -37,6 +37,6 @@ def solution_json(solution: Solution) -> str:
 
 
 def write_solution_page(path: Path, table: Table, solution: Solution, language: Language) -> None:
-    from grader.views.solution_page import solution_page
+    from grader.views.solution.page import solution_page
 
     write_page(path, solution_page(table, solution, language))

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from grader.assignment import store
 from grader.common.errors import GraderError
-from grader.marking import overrides
-from grader.marking.results import feedback_folder, load_results, report_path, results_path
+from grader.grading import overrides
+from grader.grading.results import feedback_folder, load_results, report_path, results_path
 from grader.submission.gathering.search import search
-from grader.views import printouts
-from grader.views.grade_tables import table_paths
+from grader.views.print import printouts
+from grader.views.report.grade_tables import table_paths
 
 
 def refuse_if_answered(folder: Path) -> None:

@@ -15,8 +15,8 @@ from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.exports.gradescope.metadata import User, identify
 from grader.tables.records import Student
-from grader.views.feedback import feedback_page
-from grader.views.feedback_text import feedback_text
+from grader.views.feedback.page import feedback_page
+from grader.views.feedback.text import feedback_text
 from grader.workflows.autograder import autograde
 from grader.workflows.export import export
 from tests.classroom import Classroom, problem
@@ -190,7 +190,7 @@ def test_what_cannot_be_marked_is_no_earned_zero(room, files, users, reason):
 
 def test_our_own_fault_is_no_earned_zero(room, monkeypatch):
     replica = Replica(room).hand_in(answers(room.key("s001")))
-    monkeypatch.setattr("grader.marking.student.mark_problem", None)
+    monkeypatch.setattr("grader.grading.student.mark_problem", None)
     results = replica.graded()
     assert is_not_graded(results) and "not your fault" in results["output"]
 

@@ -7,7 +7,7 @@ import pytest
 
 from grader.common.errors import GraderError
 from grader.exports.targets import GRADEBOOKS, TARGETS
-from grader.marking.results import feedback_path, report_path, results_path
+from grader.grading.results import feedback_path, report_path, results_path
 from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade

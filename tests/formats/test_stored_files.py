@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from grader.assignment import store
 from grader.cli.app import app
-from grader.marking.results import load_results
+from grader.grading.results import load_results
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
 

@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
-from grader.marking.results import PartResult, StudentResult
-from grader.views.clusters import clusters, stray
+from grader.grading.results import StudentResult
+from grader.marking.verdicts import PartResult
+from grader.views.report.clusters import clusters, stray
 
 
 def strays(count, answer, seed=1):

@@ -7,10 +7,10 @@ import pytest
 
 from grader.assignment.assignment import open_assignment
 from grader.formulas.typeset import plain
-from grader.marking.results import feedback_path
+from grader.grading.results import feedback_path
 from grader.tables.records import Student
-from grader.views.feedback import feedback_page
-from grader.views.worked_variant import typed_answer, worked_parts
+from grader.views.feedback.page import feedback_page
+from grader.views.feedback.worked_variant import typed_answer, worked_parts
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
 
@@ -137,7 +137,7 @@ def test_overrides_and_penalties_are_explained(graded):
 
 def test_a_page_that_fails_does_not_stop_the_class(graded, monkeypatch, tmp_path):
     shutil.copytree(graded[0].folder, tmp_path / "week")
-    monkeypatch.setattr("grader.views.feedback.worked_parts", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.views.feedback.page.worked_parts", lambda *_: 1 / 0)
     results = grade(tmp_path / "week").results
     assert {result.id: result for result in results.students} == graded[1]
     assert any(item.student == "source" and "scores only" in item.reason for item in results.attention)

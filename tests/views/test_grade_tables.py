@@ -4,8 +4,9 @@ import io
 import pytest
 from python_calamine import CalamineWorkbook
 
-from grader.marking.results import PartResult, Results, StudentResult
-from grader.views.grade_tables import spreadsheet_text, write_grade_tables
+from grader.grading.results import Results, StudentResult
+from grader.marking.verdicts import PartResult
+from grader.views.report.grade_tables import spreadsheet_text, write_grade_tables
 
 PARTS = (PartResult("1.b1", "2", "correct", 1, 1), PartResult("1.b0", "3", "partial", 0.5, 1, override="ok"))
 CLASS = Results(

@@ -13,12 +13,12 @@ from grader.bank.exhibits import DataTable
 from grader.common.content import BUILT_IN
 from grader.language import Language
 from grader.tables.records import Student
-from grader.views.critical_values import excerpts
-from grader.views.data_files import data_csv
-from grader.views.handouts import handout_files
-from grader.views.keys import key_page, key_pdf
-from grader.views.sheet import shown_sheet
-from grader.views.sheet_pdf import sheet_pdf
+from grader.views.print.keys import key_page, key_pdf
+from grader.views.print.sheet import sheet_pdf
+from grader.views.sheet.critical_values import excerpts
+from grader.views.sheet.data_files import data_csv
+from grader.views.sheet.handouts import handout_files
+from grader.views.sheet.page import shown_sheet
 from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from tests.classroom import Classroom, problem
@@ -158,7 +158,7 @@ def test_each_student_starts_on_a_fresh_leaf(tmp_path):
 
 
 def test_a_large_class_is_printed_from_several_files(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.views.printouts.SHEETS_A_FILE", 2)
+    monkeypatch.setattr("grader.views.print.printouts.SHEETS_A_FILE", 2)
     Classroom(tmp_path, problem(exercise="fit-line", ask=["b1"]))
     generate(tmp_path, pdf=True)
     assert len(pages(tmp_path / "private/class-sheets.pdf")) == 4
@@ -183,7 +183,7 @@ def test_no_pdf_is_left_out_of_date(tmp_path):
 def test_compiling_before_or_after_a_fork_does_not_hang():
     script = """
 from grader.common import parallel
-from grader.views.pdf import compile_all, compile_pdf
+from grader.views.print.pdf import compile_all, compile_pdf
 parallel.WORTH_A_PROCESS = 2
 document = dict.fromkeys(["title", "student", "owner", "code", "points", "footer"], "a")
 def work(student):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from grader.bank.exhibits import Bar, Blank, Curve, Listing, Plot, Table
 from grader.language import Language
-from grader.views.axes import fitted_axis
 from grader.views.exhibits import exhibit_html
-from grader.views.plots import plot_svg
+from grader.views.plots.axes import fitted_axis
+from grader.views.plots.figure import plot_svg
 
 HOSTILE = "<script>alert(1)</script> & \x1b[31m"
 

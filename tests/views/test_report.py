@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 from grader.assignment.assignment import open_assignment
-from grader.marking.results import PartResult, Results, StudentResult
+from grader.grading.results import Results, StudentResult
+from grader.marking.verdicts import PartResult
 from grader.submission.records import Attention
 from grader.tables.records import Student
-from grader.views.class_statistics import part_statistics
-from grader.views.report import report_page
+from grader.views.report.class_statistics import part_statistics
+from grader.views.report.page import report_page
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
 

@@ -11,7 +11,7 @@ from grader.solver import solve
 from grader.solver.keys import Keys
 from grader.solver.settings import Settings
 from grader.tables.records import Data
-from grader.views.worked import Wanted, worked_steps
+from grader.views.feedback.worked import Wanted, worked_steps
 
 ENGLISH = Language()
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]

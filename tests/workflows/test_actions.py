@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from grader.cli.app import app
 from grader.exports.github import ANNOTATIONS, SUMMARY_BYTES, literal
-from grader.marking.results import Results, StudentResult
+from grader.grading.results import Results, StudentResult
 from grader.submission.records import Attention
 from grader.workflows.actions import announce_grades
 from tests.classroom import Classroom, problem

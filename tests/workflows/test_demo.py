@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.common.errors import GraderError
-from grader.marking.results import load_results
+from grader.grading.results import load_results
 from grader.workflows.demo import BLANK, CLASS, COPIED, COPIER, MISSING, demo
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
-from grader.marking.changes import changes
-from grader.marking.classroom import mark_class
+from grader.grading.changes import changes
+from grader.grading.classroom import mark_class
 from grader.submission.answers import Entry
 from grader.submission.records import Collection, Submission
-from grader.views.class_table import change_lines, class_lines
+from grader.views.report.class_table import change_lines, class_lines
 from tests.classroom import Classroom, problem
 
 HEADER = "student,part,score,note\n"

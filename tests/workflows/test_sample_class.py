@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from grader.marking.results import load_results
+from grader.grading.results import load_results
 
 SAMPLE = Path(__file__).parents[2] / "submissions"
 

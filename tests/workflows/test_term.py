@@ -13,9 +13,9 @@ import pytest
 from grader.assignment.assignment import open_assignment
 from grader.assignment.store import variants_path
 from grader.common.errors import GraderError
-from grader.marking import student as student_module
-from grader.marking.classroom import mark_class
-from grader.marking.results import load_results, results_path
+from grader.grading import student as student_module
+from grader.grading.classroom import mark_class
+from grader.grading.results import load_results, results_path
 from grader.submission.answers import Entry
 from grader.submission.records import Collection, Submission
 from grader.tables.records import Student

@@ -16,8 +16,8 @@ from grader.common.storage import write_whole
 from grader.exports.gradescope import options
 from grader.exports.gradescope.report import OUR_FAULT, not_graded
 from grader.exports.request import Exported, ExportRequest
-from grader.marking import overrides
-from grader.marking.classroom import mark_class
+from grader.grading import overrides
+from grader.grading.classroom import mark_class
 from grader.submission.records import Collection
 
 _HERE = Path(__file__).parent

@@ -8,9 +8,10 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.spec import FeedbackLevel
 from grader.common.text import inert
 from grader.exports.gradescope.options import Visibility
+from grader.grading.results import StudentResult
 from grader.language import Language, Message
-from grader.marking.results import StudentResult, points
-from grader.views.feedback_text import part_texts, total_lines
+from grader.marking.verdicts import points
+from grader.views.feedback.text import part_texts, total_lines
 
 OUR_FAULT = Message("The autograder failed. This is not your fault. Tell your instructor.")
 

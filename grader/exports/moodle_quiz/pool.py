@@ -15,7 +15,7 @@ from grader.bank.vetting import flaws
 from grader.exports.moodle_quiz.cloze import Gap
 from grader.exports.moodle_quiz.gaps import gaps_for
 from grader.exports.moodle_quiz.question import ClozeQuestion, cloze_question
-from grader.views.sheet import shown_sheet
+from grader.views.sheet.page import shown_sheet
 
 MOST_REDRAWS = 40
 

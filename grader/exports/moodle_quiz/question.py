@@ -11,12 +11,12 @@ from grader.bank.exhibits import Plot
 from grader.bank.variant import Part
 from grader.exports.moodle_quiz.cloze import Gap, gap_text, whole_weights, without_gaps
 from grader.language import Language
-from grader.views.data_files import data_csv
 from grader.views.exhibits import exhibit_html
+from grader.views.feedback.worked_variant import worked_parts
 from grader.views.pages import environment
-from grader.views.plots import plot_svg
-from grader.views.sheet import ShownProblem
-from grader.views.worked_variant import worked_parts
+from grader.views.plots.figure import plot_svg
+from grader.views.sheet.data_files import data_csv
+from grader.views.sheet.page import ShownProblem
 
 _GAP = Markup("<!--gap-->")
 

@@ -14,10 +14,10 @@ from grader.bank.vetting import Flaw
 from grader.common.errors import GraderError
 from grader.language import Language, Notation, language_codes
 from grader.marking.marker import mark_problem
-from grader.marking.results import PartResult
+from grader.marking.verdicts import PartResult
 from grader.submission.answers import Answer, Entry, TypedFormula
 from grader.submission.reading import read_answers
-from grader.views.worked_variant import typed_answer, worked_parts
+from grader.views.feedback.worked_variant import typed_answer, worked_parts
 from grader.workflows.standalone import sheet_and_rules
 from grader.workflows.sweep.wrong_answers import WrongAnswer, letters, wrong_answers
 

@@ -1,0 +1,1 @@
+"""A class and a term: the record, decisions, copying and results."""

@@ -1,0 +1,1 @@
+"""What a student gets back: marks, causes and worked solutions."""

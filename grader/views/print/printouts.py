@@ -1,0 +1,62 @@
+"""What paper needs: each student's sheet as a PDF, one file for printing the class, and the keys."""
+
+import shutil
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment
+from grader.common.progress import Progress
+from grader.common.storage import write_whole
+from grader.views.print.keys import key_page
+from grader.views.print.pdf import compile_all, joined
+from grader.views.print.sheet import sheet_pdf
+from grader.views.sheet.handouts import handout_folder
+from grader.views.sheet.page import shown_sheet
+
+SHEET = "sheet.pdf"
+# Joining takes memory for every sheet, so a larger class is printed from several files.
+SHEETS_A_FILE = 1000
+
+
+def class_file(folder: Path, number: int = 1) -> Path:
+    """It shows everyone's name and data, so it is kept out of the handouts."""
+    return folder / "private" / ("class-sheets.pdf" if number == 1 else f"class-sheets-{number}.pdf")
+
+
+def keys_folder(folder: Path) -> Path:
+    return folder / "private" / "keys"
+
+
+def has_pdfs(folder: Path) -> bool:
+    return class_file(folder).exists() or any((folder / "handouts").glob(f"*/{SHEET}"))
+
+
+def remove_printouts(folder: Path) -> None:
+    """Those that lie outside `handouts/`."""
+    _remove_class_files(folder)
+    if keys_folder(folder).exists():
+        shutil.rmtree(keys_folder(folder))
+
+
+def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
+    """Returns the files to print the class from."""
+    folder, language = assignment.folder, assignment.language
+
+    def write(student: str) -> Path:
+        paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET
+        write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language))
+        write_whole(keys_folder(folder) / f"{student}.html", key_page(assignment, paper))
+        return path
+
+    # If this run is cut short, no file that lacks the newest students is left to be printed.
+    _remove_class_files(folder)
+    sheets = compile_all(write, list(assignment.enrolments), "Making PDFs", progress)
+    files = []
+    for number, start in enumerate(range(0, len(sheets), SHEETS_A_FILE), 1):
+        files.append(class_file(folder, number))
+        write_whole(files[-1], joined(sheets[start : start + SHEETS_A_FILE]))
+    return files
+
+
+def _remove_class_files(folder: Path) -> None:
+    for path in class_file(folder), *class_file(folder).parent.glob("class-sheets-[0-9]*.pdf"):
+        path.unlink(missing_ok=True)

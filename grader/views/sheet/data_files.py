@@ -1,0 +1,31 @@
+"""A student's data as text that Excel, R and pandas all read right."""
+
+import csv
+import io
+
+from grader.bank.exhibits import DataTable
+from grader.common.text import inert
+from grader.language import Language
+from grader.views.report.grade_tables import spreadsheet_text
+
+
+def data_csv(table: DataTable, language: Language) -> str:
+    text = delimited(table, language.separator)
+    # Excel needs the byte-order mark for letters beyond ASCII, and takes a file that starts with ID for
+    # another format. Old versions of R put the mark in the first name, so other files go without.
+    return text if text.isascii() and not text.startswith("ID") else f"\ufeff{text}"
+
+
+def delimited(table: DataTable, separator: str) -> str:
+    text = io.StringIO()
+    header = [spreadsheet_text(inert(name)) for name in table.columns]
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([header, *zip(table.x, table.y, strict=True)])
+    return text.getvalue()
+
+
+def reading_commands(name: str, language: Language) -> tuple[str, str]:
+    """For R and for pandas."""
+    if language.decimal_mark == ",":
+        return f'read.csv2("{name}")', f'pandas.read_csv("{name}", sep=";", decimal=",")'
+    return f'read.csv("{name}")', f'pandas.read_csv("{name}")'

@@ -1,0 +1,26 @@
+"""The page that `grader solve` writes: results, diagnostic plots, and every step worked."""
+
+from grader.bank.diagnostics import diagnostic_plots
+from grader.common.text import inert
+from grader.language import Language
+from grader.solver import Solution
+from grader.tables.records import Table
+from grader.views.exhibits import exhibit_html
+from grader.views.feedback.worked import Wanted, worked_steps
+from grader.views.pages import render_page
+from grader.views.solution.summary import summary
+
+
+def solution_page(source: Table, solution: Solution, language: Language) -> str:
+    keys, summarised = solution.keys, summary(source, solution, language)
+    plots = diagnostic_plots(keys, inert(source.x_name), inert(source.y_name), language)
+    return render_page(
+        "solution.html",
+        language,
+        book=keys.book,
+        title=inert(summarised.title),
+        summary=summarised,
+        tables=[exhibit_html(table, language, keys.book) for table in summarised.tables],
+        plots=[exhibit_html(plot, language, keys.book) for plot in plots],
+        steps=worked_steps(keys, map(Wanted, solution.names), language),
+    )
