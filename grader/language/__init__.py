@@ -12,7 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from grader.common.content import BUILT_IN
 
@@ -44,7 +44,7 @@ class Language:
 
     @property
     def decimal_mark(self) -> str:
-        return str(_catalogue(HERE, self.code)["decimal_mark"])
+        return _decimal_mark(self.code)
 
     @property
     def separator(self) -> str:
@@ -54,8 +54,8 @@ class Language:
     def translate(self, text: str) -> str:
         if self.code != "en":
             for folder in catalogue_folders():
-                if found := _catalogue(folder, self.code).get("text", {}).get(text):
-                    return str(found)
+                if found := catalogue(folder, self.code).get(text):
+                    return found
         return text
 
     def say(self, template: str, /, **values: object) -> str:
@@ -82,7 +82,7 @@ class Language:
 
 
 def language_codes() -> list[str]:
-    return sorted(path.stem for path in HERE.glob("*.toml"))
+    return sorted(path.parent.name for path in HERE.glob("*/numbers.toml"))
 
 
 @cache
@@ -92,6 +92,12 @@ def catalogue_folders() -> tuple[Path, ...]:
 
 
 @cache
-def _catalogue(folder: Path, code: str) -> dict[str, Any]:
-    path = folder / f"{code}.toml"
-    return tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
+def catalogue(folder: Path, code: str) -> dict[str, str]:
+    """The translations in all the files of `folder/code/`, by their English."""
+    files = (tomllib.loads(path.read_text("utf-8")) for path in sorted((folder / code).glob("*.toml")))
+    return {english: text for file in files for english, text in file.get("text", {}).items()}
+
+
+@cache
+def _decimal_mark(code: str) -> str:
+    return str(tomllib.loads((HERE / code / "numbers.toml").read_text("utf-8"))["decimal_mark"])

@@ -6,14 +6,13 @@
 import ast
 import json
 import sys
-import tomllib
 from functools import cache
 
 import jinja2
 
 from grader.bank.library import Library
 from grader.bank.texts import exercise_texts, scenario_texts
-from grader.language import HERE, catalogue_folders
+from grader.language import HERE, catalogue, catalogue_folders
 
 
 def _in_python(path):
@@ -61,15 +60,10 @@ def english():
     return found
 
 
-def entries(folder, code):
-    path = folder / f"{code}.toml"
-    return tomllib.loads(path.read_text("utf-8")).get("text", {}) if path.exists() else {}
-
-
 if __name__ == "__main__":
     for folder, texts in english().items():
-        print(f"\n# {folder / sys.argv[1]}.toml")
-        have = entries(folder, sys.argv[1])
+        print(f"\n# {folder / sys.argv[1]}/")
+        have = catalogue(folder, sys.argv[1])
         print(
             *(f'{json.dumps(text, ensure_ascii=False)} = ""' for text in texts if not have.get(text)),
             sep="\n",

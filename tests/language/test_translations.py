@@ -3,8 +3,8 @@ import re
 import pytest
 
 from grader.formulas.prose import prose
-from grader.language import PLACEHOLDER, Language, Message, catalogue_folders, language_codes
-from tests.language.catalogues import english, entries
+from grader.language import PLACEHOLDER, Language, Message, catalogue, catalogue_folders, language_codes
+from tests.language.catalogues import english
 
 CATALOGUES = [
     pytest.param(folder, code, id=f"{folder.parent.name}-{code}")
@@ -16,14 +16,14 @@ CATALOGUES = [
 
 @pytest.mark.parametrize(("folder", "code"), CATALOGUES)
 def test_nothing_is_missing_and_nothing_is_left_over(folder, code):
-    assert {text for text, translation in entries(folder, code).items() if translation} == set(
+    assert {text for text, translation in catalogue(folder, code).items() if translation} == set(
         english()[folder]
     )
 
 
 @pytest.mark.parametrize(("folder", "code"), CATALOGUES)
 def test_a_translation_keeps_its_placeholders_and_maths(folder, code):
-    for text, translation in entries(folder, code).items():
+    for text, translation in catalogue(folder, code).items():
         assert set(PLACEHOLDER.findall(translation)) == set(PLACEHOLDER.findall(text)), text
         assert set(re.findall(r"\$[^$]*\$", translation)) == set(re.findall(r"\$[^$]*\$", text)), text
 
