@@ -13,9 +13,9 @@ def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new or empty folder.")] = Path("demo"),
 ) -> None:
     """Do the whole job on a made-up class, and leave every file to look at."""
+    from grader.assignment.handout_paths import handout_folder
     from grader.grading.results import feedback_path, report_path
     from grader.views.report.class_table import attention_lines, class_lines
-    from grader.views.sheet.handouts import handout_folder
     from grader.workflows import demo as workflow
 
     with progress_bars() as progress:

@@ -5,13 +5,13 @@ import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from grader.assignment.handout_paths import SHEET_PDF, has_pdfs
 from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.zips import zipped
 from grader.tables.records import Student
 from grader.views.print.pdf import compile_all
-from grader.views.print.printouts import SHEET, has_pdfs
 from grader.views.print.sheet import sheet_pdf
 from grader.views.report.grade_tables import spreadsheet_text
 from grader.views.sheet.handouts import handout_files
@@ -30,7 +30,7 @@ def export(request: ExportRequest) -> Exported:
         paper, path = assignment.paper(student), out / f"{student}.zip"
         files: dict[str, str | bytes] = {**handout_files(assignment, paper)}
         if with_pdf:
-            files[SHEET] = sheet_pdf(shown_sheet(assignment, paper), assignment.language)
+            files[SHEET_PDF] = sheet_pdf(shown_sheet(assignment, paper), assignment.language)
         write_whole(path, zipped(files))
         return path
 

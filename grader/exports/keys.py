@@ -34,7 +34,8 @@ def _one_pdf(request: ExportRequest, out: Path) -> Path:
             path.write_bytes(key_pdf(assignment, assignment.paper(student)))
             return path
 
-        write_whole(out, joined(compile_all(write, list(assignment.enrolments), _TASK, request.progress)))
+        keys = compile_all(write, list(assignment.enrolments), _TASK, request.progress)
+        write_whole(out, joined(map(Path.read_bytes, keys)))
     return out
 
 
@@ -46,7 +47,7 @@ def _pages(request: ExportRequest, out: Path) -> Path:
 
     map_all(write, list(assignment.enrolments), _TASK, request.progress)
     index = render_page(
-        "key_index.html", Language(), title=assignment.spec.title, students=assignment.students
+        "key/index.html", Language(), title=assignment.spec.title, students=assignment.students
     )
     write_whole(out / "index.html", index)
     return out / "index.html"

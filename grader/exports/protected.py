@@ -9,7 +9,7 @@ from grader.common.errors import GraderError
 from grader.exports.gradescope import options
 from grader.grading import overrides
 from grader.grading.results import feedback_folder, load_results, report_path, results_path
-from grader.views.report.grade_tables import table_paths
+from grader.views.report.grade_tables import TABLE_FILES
 
 _SHARED = ("handouts", "submissions")
 _OWN = ("private", "exercises", "solutions", ".lock", spec.FILE, overrides.FILE, options.FILE)
@@ -39,7 +39,7 @@ def _own_paths(folder: Path) -> Iterator[Path]:
     yield from (folder / name for name in _OWN)
     yield from folder.glob("roster.*")
     yield from (results_path(folder), report_path(folder), feedback_folder(folder))
-    yield from table_paths(folder)
+    yield from (folder / "results" / name for name in TABLE_FILES)
 
 
 def _within(real: Path, place: Path) -> bool:

@@ -6,13 +6,13 @@ from math import sqrt
 from pathlib import Path
 from statistics import NormalDist
 
+from grader.assignment.handout_paths import handout_folder
 from grader.assignment.spec import FILE
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import write_whole
 from grader.grading.results import Results
 from grader.tables.roster import read_roster
-from grader.views.sheet.handouts import handout_folder
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
 from grader.workflows.made_up import Character, Formula, answer_file

@@ -7,14 +7,15 @@ from pathlib import Path
 from grader.assignment import store
 from grader.assignment.assignment import thaw
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
+from grader.assignment.handout_paths import has_pdfs, keys_folder
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
 from grader.common.parallel import map_all
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.tables.records import Student
-from grader.views.print import printouts
-from grader.views.sheet.handouts import handout_files, write_handout
+from grader.views.sheet.handouts import handout_files
+from grader.workflows.handouts import write_handout, write_pdfs
 from grader.workflows.start_over import clear, refuse_if_answered
 
 
@@ -60,11 +61,11 @@ def generate(
         store.save_frozen(folder, assignment.frozen)
         (folder / "submissions").mkdir(exist_ok=True)
         map_all(lambda student: write_handout(assignment, student), everyone, "Writing handouts", progress)
-        if pdf or printouts.has_pdfs(folder):
-            to_print = ", ".join(map(str, printouts.write_pdfs(assignment, progress)))
+        if pdf or has_pdfs(folder):
+            to_print = ", ".join(map(str, write_pdfs(assignment, progress)))
             notes.append(
                 f"{'Print' if pdf else 'The PDFs were brought up to date. Print'} the class from "
-                f"{to_print}. The answer keys are in {printouts.keys_folder(folder)}; "
+                f"{to_print}. The answer keys are in {keys_folder(folder)}; "
                 f"for one PDF of them, run: grader export {folder} keys --out keys.pdf"
             )
     return replace(enrolled, notes=(*notes, *enrolled.notes))

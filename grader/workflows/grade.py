@@ -8,7 +8,7 @@ from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
-from grader.common.storage import locked
+from grader.common.storage import locked, write_whole
 from grader.grading.basis import PROBLEMS, SUBMISSIONS, basis_of
 from grader.grading.changes import Change, changes
 from grader.grading.classroom import mark_class
@@ -26,7 +26,7 @@ from grader.grading.results import (
 )
 from grader.submission.collect import collect
 from grader.submission.gathering.search import Fingerprint, search
-from grader.views.report.grade_tables import write_grade_tables
+from grader.views.report.grade_tables import grade_tables
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def grade(
             results = write_pages(assignment, results, progress)
         else:
             _remove_outdated_pages(folder, earlier, results)
-        write_grade_tables(folder, results)
+        for name, table in grade_tables(results).items():
+            write_whole(folder / "results" / name, table)
         save_results(folder, results)
     return Graded(results, changes(earlier, results) if earlier else None, assignment.spec.late is not None)
 

@@ -8,8 +8,8 @@ from grader.common.errors import GraderError
 from grader.grading import overrides
 from grader.grading.results import feedback_folder, load_results, report_path, results_path
 from grader.submission.gathering.search import search
-from grader.views.print import printouts
-from grader.views.report.grade_tables import table_paths
+from grader.views.report.grade_tables import TABLE_FILES
+from grader.workflows.handouts import remove_printouts
 
 
 def refuse_if_answered(folder: Path) -> None:
@@ -38,7 +38,7 @@ def clear(folder: Path) -> list[str]:
     for made in folder / "handouts", feedback_folder(folder), results / "exports":
         if made.exists():
             shutil.rmtree(made)
-    for made in *table_paths(folder), report_path(folder), results_path(folder):
+    for made in *(results / name for name in TABLE_FILES), report_path(folder), results_path(folder):
         made.unlink(missing_ok=True)
-    printouts.remove_printouts(folder)
+    remove_printouts(folder)
     return [f"What was replaced is kept in {' and '.join(map(str, kept))}."] if kept else []

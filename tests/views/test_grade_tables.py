@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 
 from grader.grading.results import Results, StudentResult
 from grader.marking.verdicts import PartResult
-from grader.views.report.grade_tables import spreadsheet_text, write_grade_tables
+from grader.views.report.grade_tables import grade_tables, spreadsheet_text
 
 PARTS = (PartResult("1.b1", "2", "correct", 1, 1), PartResult("1.b0", "3", "partial", 0.5, 1, override="ok"))
 CLASS = Results(
@@ -22,8 +22,9 @@ CLASS = Results(
 
 @pytest.fixture
 def tables(tmp_path):
-    write_grade_tables(tmp_path, CLASS)
-    return tmp_path / "results"
+    for name, table in grade_tables(CLASS).items():
+        (tmp_path / name).write_bytes(table)
+    return tmp_path
 
 
 def test_csv_leaves_no_mark_empty_and_keeps_names_as_text(tables):
@@ -53,10 +54,8 @@ def test_workbook_keeps_text_and_numbers_apart(tables):
     assert rows[3][1].strip() == "<r>&</r>"
 
 
-def test_equal_marks_give_equal_bytes(tables, tmp_path):
-    write_grade_tables(tmp_path / "again", CLASS)
-    for table in tables.iterdir():
-        assert table.read_bytes() == (tmp_path / "again" / "results" / table.name).read_bytes()
+def test_equal_marks_give_equal_bytes(tables):
+    assert {table.name: table.read_bytes() for table in tables.iterdir()} == grade_tables(CLASS)
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_each_student_starts_on_a_fresh_leaf(tmp_path):
 
 
 def test_a_large_class_is_printed_from_several_files(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.views.print.printouts.SHEETS_A_FILE", 2)
+    monkeypatch.setattr("grader.workflows.handouts.SHEETS_A_FILE", 2)
     Classroom(tmp_path, problem(exercise="fit-line", ask=["b1"]))
     generate(tmp_path, pdf=True)
     assert len(pages(tmp_path / "private/class-sheets.pdf")) == 4

@@ -89,7 +89,7 @@ def feedback_page(assignment: Assignment, result: StudentResult, level: Feedback
             for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1)
         ]
     return render_page(
-        "feedback.html",
+        "feedback/page.html",
         language,
         title=assignment.spec.title,
         student=inert(f"{result.name} ({result.id})" if result.name else result.id),

@@ -25,7 +25,7 @@ _HOW_TO_ANSWER = {
 
 def practice_page(shown: Display, language: Language, book: Book) -> str:
     exhibits = [exhibit_html(exhibit, language, book) for exhibit in shown.exhibits]
-    return render_page("practice.html", language, shown=shown, exhibits=exhibits, book=book)
+    return render_page("feedback/practice.html", language, shown=shown, exhibits=exhibits, book=book)
 
 
 def problem_lines(shown: Display, language: Language, book: Book) -> Iterator[str]:

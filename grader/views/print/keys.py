@@ -21,7 +21,7 @@ Solved = list[tuple[Field, WorkedPart]]
 def key_page(assignment: Assignment, paper: Paper) -> str:
     language, sheet = assignment.language, shown_sheet(assignment, paper)
     return render_page(
-        "key.html",
+        "key/page.html",
         language,
         title=_title(sheet, language),
         sheet=sheet,

@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from grader.common.parallel import map_all
@@ -31,7 +30,7 @@ def _compiler(template: str) -> "typst.Compiler":
 
     # Only the fonts that typst carries, so that a sheet is the same on every computer.
     fonts = typst.Fonts(include_system_fonts=False)
-    return typst.Compiler(TEMPLATES / template, root=TEMPLATES, font_paths=fonts)
+    return typst.Compiler(TEMPLATES / "print" / template, root=TEMPLATES, font_paths=fonts)
 
 
 def compile_all(work: Callable[[str], R], students: Sequence[str], task: str, progress: Progress) -> list[R]:
@@ -56,14 +55,14 @@ def compile_all(work: Callable[[str], R], students: Sequence[str], task: str, pr
     return [result for results in done for result in results]
 
 
-def joined(paths: Iterable[Path]) -> bytes:
+def joined(documents: Iterable[bytes]) -> bytes:
     """One PDF in which each of these starts on a fresh leaf when printed on both sides."""
     import pypdfium2
 
     content = io.BytesIO()
     with pypdfium2.PdfDocument.new() as whole:
-        for path in paths:
-            with pypdfium2.PdfDocument(path.read_bytes()) as one:
+        for document in documents:
+            with pypdfium2.PdfDocument(document) as one:
                 whole.import_pages(one)
                 if len(one) % 2:
                     whole.new_page(*one.get_page_size(0)).close()

@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from datetime import datetime
-from pathlib import Path
 
-from grader.common.storage import write_whole
 from grader.grading.results import Results, StudentResult
 
 Cell = str | float | None
 Row = list[Cell]
+
+TABLE_FILES = ("grades.csv", "grades-decimal-comma.csv", "grades.xlsx")
 
 # A spreadsheet would turn these ids into another number or a date: 007, 010190-1234, 12E3, 16 digits.
 _NUMBER_LIKE = re.compile(r"(?![1-9][0-9]{0,10}$)[0-9][0-9eE.,-]*")
@@ -19,14 +19,10 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[,;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠]
 _COLUMNS = {"student": 14, "name": 26, "status": 14, "score": 8, "max_score": 11, "percent": 9}
 
 
-def table_paths(folder: Path) -> list[Path]:
-    return [folder / "results" / name for name in ("grades.csv", "grades-decimal-comma.csv", "grades.xlsx")]
-
-
-def write_grade_tables(folder: Path, results: Results) -> None:
+def grade_tables(results: Results) -> dict[str, bytes]:
+    """By file name."""
     rows = grade_rows(results)
-    for path, written in zip(table_paths(folder), (_csv, _decimal_comma_csv, _workbook), strict=True):
-        write_whole(path, written(rows))
+    return dict(zip(TABLE_FILES, (_csv(rows), _decimal_comma_csv(rows), _workbook(rows)), strict=True))
 
 
 def part_ids(results: Results) -> list[str]:

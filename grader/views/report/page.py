@@ -51,7 +51,7 @@ def report_page(assignment: Assignment, results: Results) -> str:
     percents = [student.percent for student in students if student.percent is not None]
     listed = {item.student for item in results.attention}
     return render_page(
-        "report.html",
+        "report/page.html",
         english,
         results=results,
         statuses=Counter(student.status for student in students),

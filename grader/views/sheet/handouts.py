@@ -1,8 +1,7 @@
-"""The folder that each student is handed."""
+"""The files that each student is handed."""
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -10,7 +9,6 @@ from markupsafe import Markup
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.sheet import sheet_json
 from grader.assignment.template import answer_template
-from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.language import Language
@@ -19,10 +17,6 @@ from grader.views.pages import environment, render_page
 from grader.views.sheet.critical_values import Excerpt
 from grader.views.sheet.data_files import data_csv, delimited, reading_commands
 from grader.views.sheet.page import ShownSheet, shown_sheet
-
-
-def handout_folder(folder: Path, student: str) -> Path:
-    return folder / "handouts" / student
 
 
 def handout_files(assignment: Assignment, paper: Paper) -> dict[str, str]:
@@ -41,14 +35,9 @@ def handout_files(assignment: Assignment, paper: Paper) -> dict[str, str]:
     return files | {"sheet.json": sheet_json(paper.sheet), "sheet.html": page}
 
 
-def write_handout(assignment: Assignment, student: str) -> None:
-    for name, content in handout_files(assignment, assignment.paper(student)).items():
-        write_whole(handout_folder(assignment.folder, student) / name, content)
-
-
 def _page(sheet: ShownSheet, language: Language, files: dict[str, str], pastes: dict[str, str]) -> str:
     return render_page(
-        "sheet.html",
+        "sheet/page.html",
         language,
         sheet=sheet,
         carried={"student": sheet.student, "code": sheet.code, "files": files, "pastes": pastes},

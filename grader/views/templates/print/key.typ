@@ -1,4 +1,4 @@
-#import "print.typ": *
+#import "shared.typ": *
 #show: paper
 
 #let equation(sides) = sides.map(formula.with(size: math.display)).join(h(0.33em))

@@ -1,4 +1,4 @@
-#import "print.typ": *
+#import "shared.typ": *
 #show: paper
 
 #let note(body) = if body != "" {

@@ -1,33 +1,25 @@
-"""What paper needs: each student's sheet as a PDF, one file for printing the class, and the keys."""
+"""Writing the handouts, and for paper each student's PDF, one file for the class, and the keys."""
 
 import shutil
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
+from grader.assignment.handout_paths import SHEET_PDF, class_file, handout_folder, keys_folder
 from grader.common.progress import Progress
 from grader.common.storage import write_whole
 from grader.views.print.keys import key_page
 from grader.views.print.pdf import compile_all, joined
 from grader.views.print.sheet import sheet_pdf
-from grader.views.sheet.handouts import handout_folder
+from grader.views.sheet.handouts import handout_files
 from grader.views.sheet.page import shown_sheet
 
-SHEET = "sheet.pdf"
 # Joining takes memory for every sheet, so a larger class is printed from several files.
 SHEETS_A_FILE = 1000
 
 
-def class_file(folder: Path, number: int = 1) -> Path:
-    """It shows everyone's name and data, so it is kept out of the handouts."""
-    return folder / "private" / ("class-sheets.pdf" if number == 1 else f"class-sheets-{number}.pdf")
-
-
-def keys_folder(folder: Path) -> Path:
-    return folder / "private" / "keys"
-
-
-def has_pdfs(folder: Path) -> bool:
-    return class_file(folder).exists() or any((folder / "handouts").glob(f"*/{SHEET}"))
+def write_handout(assignment: Assignment, student: str) -> None:
+    for name, content in handout_files(assignment, assignment.paper(student)).items():
+        write_whole(handout_folder(assignment.folder, student) / name, content)
 
 
 def remove_printouts(folder: Path) -> None:
@@ -42,7 +34,7 @@ def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
     folder, language = assignment.folder, assignment.language
 
     def write(student: str) -> Path:
-        paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET
+        paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET_PDF
         write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language))
         write_whole(keys_folder(folder) / f"{student}.html", key_page(assignment, paper))
         return path
@@ -53,7 +45,7 @@ def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
     files = []
     for number, start in enumerate(range(0, len(sheets), SHEETS_A_FILE), 1):
         files.append(class_file(folder, number))
-        write_whole(files[-1], joined(sheets[start : start + SHEETS_A_FILE]))
+        write_whole(files[-1], joined(map(Path.read_bytes, sheets[start : start + SHEETS_A_FILE])))
     return files
 
 
