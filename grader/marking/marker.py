@@ -8,6 +8,7 @@ from grader.bank.variant import Part, Variant
 from grader.bank.wording import worded
 from grader.formulas.typeset import plain
 from grader.language import Language, Message
+from grader.marking.accepted import accepted_range
 from grader.marking.chains import Chains, Link
 from grader.marking.claims import FEWEST_FIGURES, Bracket, Claim, Digits, Picks
 from grader.marking.findings import CORRECT, WRONG, Finding, carried_from
@@ -199,6 +200,7 @@ def _result(
         follows_from=slips if "follow-through" in verdicts else (),
         numbers=_numbers(answer.reading),
         key=key_numbers(variant, part),
+        accepted=accepted_range(variant, part, rules.worth(part).tolerance),
     )
 
 
