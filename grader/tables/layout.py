@@ -1,11 +1,11 @@
-"""Where a data table's header and rows are, and which columns are x and y."""
+"""Where a data table's header and rows are, and which columns are the ones asked for."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grader.common.errors import GraderError, suggestion
-from grader.tables.foot import labelled_foot, refuse_subtotals
+from grader.tables.foot import labelled_foot, refuse_doubtful_rows
 from grader.tables.grid import Grid, Row
 from grader.tables.headers import folded, without_brackets
 from grader.tables.numbers import is_missing, is_number
@@ -15,7 +15,8 @@ HEADER_ROWS = 30
 
 _ROW_NAMES = {"", "unnamed0", "rownames", "1"}  # as R, pandas and readr head them
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>~$€£]?\s*\d")
-_WITH_UNIT = re.compile(r"[-+−$€£]?\s*\d[\d., ]*[^\d]*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+WITH_UNIT = re.compile(r"[-+−$€£]?\s*\d[\d., ]*[^\d]*")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%]|units?|[kcmµd]?[mgls][²³23]?|°[CF]|h|min|days?|years?|dage|dagar|år|kr|mmHg|\w+/\w+"
 )
@@ -27,15 +28,16 @@ class NoColumns(GraderError):
 
 @dataclass(frozen=True)
 class Layout:
-    names: tuple[str, str]
-    columns: tuple[int, int]
+    names: tuple[str, ...]
+    columns: tuple[int, ...]
     rows: Sequence[Row]
     foot: Sequence[Row]
 
 
-def find_layout(grid: Grid, x: str | None, y: str | None) -> Layout:
+def find_layout(grid: Grid, wanted: Sequence[str | None]) -> Layout:
+    """A column that `wanted` leaves unnamed is one of those that hold numbers."""
     rows = [row for row in grid.rows if not row.cells[0].startswith("# ")] or grid.rows
-    start, header = _named_start(rows, x, y) or _start(rows)
+    start, header = _header(rows, wanted)
     body = rows[start:]
     names = _names(header, body, grid.separator)
     numeric = _numeric_columns(body[: len(body) - labelled_foot(body, (0, 1))] or body, len(names))
@@ -45,30 +47,43 @@ def find_layout(grid: Grid, x: str | None, y: str | None) -> Layout:
             names[numeric[0]], names[numeric[1]] = "x", "y"
     elif len(numeric) > 2 and folded(names[numeric[0]]) in _ROW_NAMES and not any(names[: numeric[0]]):
         numeric = numeric[1:]
-    names = [name or f"column {column}" for column, name in enumerate(names, 1)]
-    first, second = _choose(names, numeric, x, y)
-    end = len(body) - labelled_foot(body, (first, second))
-    if len(names) > 2:
-        refuse_subtotals(body[:end])
-    if header is not None and grid.separator:
-        _refuse_long_rows(body[:end], len(header.cells) + (len(header.cells) < len(names)), grid.separator)
-    return Layout((names[first], names[second]), (first, second), body[:end], body[end:])
+    shown = [name or f"column {column}" for column, name in enumerate(names, 1)]
+    columns = _choose(shown, numeric, wanted)
+    end = len(body) - labelled_foot(body, columns)
+    if body:
+        _refuse_header_as_data(body[:end] or body, columns, headed=header is not None)
+    if grid.separator:
+        _refuse_shifted_cells(body[:end], len(names), columns, numeric, grid.separator)
+    refuse_doubtful_rows(body[:end], columns)
+    return Layout(tuple(shown[column] for column in columns), columns, body[:end], body[end:])
 
 
-def _named_start(rows: Sequence[Row], x: str | None, y: str | None) -> tuple[int, Row] | None:
-    """The data start below the row that has both names, and below a row of units."""
-    if x is None or y is None:
-        return None
-    for index, row in enumerate(rows[:HEADER_ROWS]):
-        if _matching(x, row.cells) and _matching(y, row.cells):
-            below = rows[index + 1].filled if index + 1 < len(rows) else []
-            units = not any(map(_STARTS_AS_NUMBER.match, below)) and not all(map(is_missing, below))
-            return index + 1 + (units and not any(map(is_number, below))), row
+def _header(rows: Sequence[Row], wanted: Sequence[str | None]) -> tuple[int, Row | None]:
+    """The index of the first data row, and the header if there is one."""
+    named = _named_start(rows, [name for name in wanted if name is not None])
+    if named and None not in wanted:
+        return named
+    start, header = _start(rows)
+    return named if named and header is None else (start, header)
+
+
+def _named_start(rows: Sequence[Row], names: Sequence[str]) -> tuple[int, Row] | None:
+    """The data start below the row that has all the names, and below a row of units."""
+    for index, row in enumerate(rows[: HEADER_ROWS if names else 0]):
+        if all(_matching(name, row.cells) for name in names):
+            return index + 1 + any(map(_is_units, rows[index + 1 : index + 2])), row
     return None
 
 
+def _is_units(row: Row) -> bool:
+    cells = [cell for cell in row.filled if cell != "-"]
+    return bool(cells) and not any(
+        _STARTS_AS_NUMBER.match(cell) or is_number(cell) or is_missing(cell) for cell in cells
+    )
+
+
 def _start(rows: Sequence[Row]) -> tuple[int, Row | None]:
-    """The index of the first data row, and the header if there is one."""
+    """The data start at the first row of numbers."""
     for least in 2, 1:
         starts = (i for i, row in enumerate(rows) if sum(map(is_number, row.cells)) >= least)
         if (start := next(starts, None)) is not None:
@@ -119,12 +134,12 @@ def _numeric_columns(body: Sequence[Row], width: int) -> list[int]:
     return [
         column
         for column, cells in sorted(columns.items())
-        if any(map(is_number, cells)) or all(map(_WITH_UNIT.fullmatch, cells))
+        if any(map(is_number, cells)) or all(map(WITH_UNIT.fullmatch, cells))
     ]
 
 
-def _choose(names: list[str], numeric: list[int], x: str | None, y: str | None) -> tuple[int, int]:
-    chosen = [None if name is None else _column_named(name, names) for name in (x, y)]
+def _choose(names: list[str], numeric: list[int], wanted: Sequence[str | None]) -> tuple[int, ...]:
+    chosen = [None if name is None else _column_named(name, names) for name in wanted]
     free = [column for column in numeric if column not in chosen]
     titled = {names[column].lower(): column for column in numeric}
     if (
@@ -137,10 +152,11 @@ def _choose(names: list[str], numeric: list[int], x: str | None, y: str | None) 
         listed = ", ".join(f"`{name}`" for name in names[:30])
         count = "only one column holds" if len(numeric) == 1 else f"{len(numeric)} columns hold"
         raise NoColumns(f"{count} numbers. Name the x and the y column. The columns are: {listed}.")
-    first, second = (free.pop(0) if column is None else column for column in chosen)
-    if first == second:
-        raise GraderError(f"x and y are the same column, `{names[first]}`.")
-    return first, second
+    columns = tuple(free.pop(0) if column is None else column for column in chosen)
+    for column in columns:
+        if columns.count(column) > 1:
+            raise GraderError(f"two variables are the same column, `{names[column]}`.")
+    return columns
 
 
 def _column_named(name: str, names: Sequence[str]) -> int:
@@ -162,11 +178,39 @@ def _matching(name: str, names: Sequence[str]) -> list[int]:
     return []
 
 
-def _refuse_long_rows(body: Sequence[Row], width: int, separator: str) -> None:
-    for row in body:
+def _refuse_header_as_data(body: Sequence[Row], columns: Sequence[int], *, headed: bool) -> None:
+    """Years, doses and times head columns too, as in `country,2010,2020`."""
+    first, *below = body[:SAMPLE_ROWS]
+
+    def are_years(row: Row) -> bool:
+        return all(_YEAR.fullmatch(row.cell(column)) for column in columns)
+
+    years = are_years(first) and len(below) > 1 and not any(map(are_years, below))
+    beside = [*first.cells, *(cell for row in below for cell in row.cells[: min(columns)])]
+    words = any(cell[:1].isalpha() and not is_missing(cell) for cell in beside)
+    if (years and len(columns) > 1) or (words and not headed):
+        raise GraderError(
+            f"row {first.number} (`{', '.join(first.filled)[:60]}`) could be a header or data."
+            " If it is the header, name the columns by it. If it is data, "
+            + ("move it further down." if headed else "put a header of words above it.")
+        )
+
+
+def _refuse_shifted_cells(
+    body: Sequence[Row], width: int, columns: Sequence[int], numeric: Sequence[int], separator: str
+) -> None:
+    """With a cell too many or too few, nothing shows which column the others belong to."""
+    for row in (row for row in body if len(row.cells) != width):
         if any(row.cells[width:]):
             hint = " Decimal commas need semicolons between the cells." * (separator == ",")
             raise GraderError(f"row {row.number} has more cells than the header.{hint}")
+        # Where only notes at the end are absent, or the row is left out anyway, nothing can go wrong.
+        lacks_a_number = max(columns) < len(row.cells) <= max(numeric, default=0)
+        if separator == " " or lacks_a_number:
+            raise GraderError(
+                f"row {row.number} has {len(row.cells)} of {width} cells, so it is unclear which are missing."
+                " Write NA for a missing value, or save the table as CSV."
+            )
 
 
 def _refuse_split_numbers(body: Sequence[Row], numeric: Sequence[int]) -> None:

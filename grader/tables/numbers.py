@@ -17,7 +17,11 @@ _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?")
 _UNGROUPED = re.compile(r"[-+]?(?:[0-9]+(?:([.,])[0-9]*)?|([.,])[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ .,])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)([.,])[0-9]+)?")
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_HUNDREDS = re.compile(r"-?[0-9]{3}")
+# These three search a column, with a cell on each line.
+_NOT_EITHER = r"(?m)^(?![-+]?[1-9][0-9]?[0-9]?[.,][0-9][0-9][0-9]$)"
+_SHOWS_DECIMAL = _NOT_EITHER + r"(?=.*[0-9])[-+]?[0-9]*[{}][0-9]*(?:[eE][-+]?[0-9]+)?$"
+_SHOWS_GROUPING = re.compile(rf"{_NOT_EITHER}{_GROUPED.pattern}$")
+_HUNDREDS = re.compile(r"(?m)^-?[0-9]{3}$")
 
 
 class BadCell(ValueError):
@@ -44,29 +48,45 @@ def is_number(cell: str) -> bool:
     return bool(_UNGROUPED.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
-def plain_pattern(settled: dict[str, str]) -> re.Pattern[str]:
-    """Cells that need nothing but a point for their mark, as nearly all of a long table do."""
-    marks = "".join(mark for mark, meaning in settled.items() if meaning == ".")
-    return re.compile(_PLAIN.pattern.replace(r"\.", f"[{marks}]" if marks else "(?!)"))
+def rough_values(cells: Sequence[str]) -> list[float]:
+    """The numbers among the cells, for comparing rows. A lone comma or point is taken as a decimal mark."""
+    if all_plain(cells, "."):
+        return list(map(float, cells))
+    return [_rough_value(cell) for cell in cells if is_number(cell)]
+
+
+def _rough_value(cell: str) -> float:
+    text = cell.translate(_SIGNS)
+    if not _UNGROUPED.fullmatch(text) and (match := _GROUPED.fullmatch(text)):
+        text = text.replace(match[1], "")
+    return float(text.replace(",", "."))
+
+
+def all_plain(cells: Sequence[str], marks: str) -> bool:
+    """Whether every cell needs at most a point for its mark, as in nearly every long table."""
+    number = _PLAIN.pattern.replace(r"\.", f"[{marks}]" if marks else "(?!)")
+    lines = "\n".join(cells)
+    return lines.count("\n") < len(cells) and bool(re.fullmatch(rf"(?:{number}\n)*+", lines + "\n"))
 
 
 def marks_in(cells: Sequence[str]) -> Marks:
-    decimal, grouping, hundreds = set(), set(), False
-    for cell in {cell for cell in cells if not isinstance(cell, StoredNumber)}:
-        cell = cell if cell.isascii() and "'" not in cell else cell.translate(_SIGNS)
-        if _EITHER.fullmatch(cell):
-            continue
-        if match := _UNGROUPED.fullmatch(cell):
-            decimal.add(match[1] or match[2])
-            hundreds = hundreds or bool(_HUNDREDS.fullmatch(cell))
-        elif match := _GROUPED.fullmatch(cell):
-            grouping.add(match[1])
-            decimal.add(match[2])
-    return Marks(frozenset(decimal - {None}), frozenset(grouping), hundreds)
+    typed = [cell for cell in cells if type(cell) is str]
+    lines = "\n".join(typed).translate(_SIGNS)
+    decimal = {mark for mark in ".," if mark in lines and re.search(_SHOWS_DECIMAL.format(mark), lines)}
+    grouped = [] if all_plain(typed, ".,") else _SHOWS_GROUPING.findall(lines)
+    return Marks(
+        frozenset(decimal | {mark for _, mark in grouped if mark}),
+        frozenset(mark for mark, _ in grouped),
+        bool(_HUNDREDS.search(lines)),
+    )
 
 
-def meanings(own: Marks, other: Marks, separator: str) -> dict[str, str]:
+def meanings(own: Marks, table: Sequence[Marks], separator: str) -> dict[str, str]:
     """What becomes of the mark in `1,234` and `1.234`: a point, or nothing. An unsettled one is left out."""
+    other = Marks(
+        frozenset(mark for marks in table for mark in marks.decimal),
+        frozenset(mark for marks in table for mark in marks.grouping),
+    )
     settled: dict[str, str] = {}
     for marks in other, own:
         settled |= dict.fromkeys(marks.decimal - marks.grouping, ".")

@@ -13,12 +13,30 @@ class Data:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataFile:
+    """Two columns of an instructor's table."""
+
     x_name: str
     y_name: str
     data: Data
     skipped_rows: tuple[int, ...] = ()  # the file's rows that were left out for a missing value
     foot_rows: tuple[int, ...] = ()  # totals, means and notes below the data, also left out
+
+
+@dataclass(frozen=True)
+class DataColumn:
+    header: str  # as the file has it
+    values: tuple[str, ...]  # plain decimals, or else levels as they are written
+    is_numeric: bool
+
+
+@dataclass(frozen=True)
+class DataColumns:
+    """Named columns of an instructor's table, with no value missing."""
+
+    columns: Mapping[str, DataColumn]  # by the names that were asked for
+    rows: tuple[int, ...]  # each observation's row in the file
+    foot_rows: tuple[int, ...] = ()  # totals, means and notes below the data, left out
 
 
 @dataclass(frozen=True)

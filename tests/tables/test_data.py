@@ -86,14 +86,27 @@ def test_rows_with_a_missing_value_are_counted(tmp_path):
     assert (table.data.x, table.skipped_rows) == (X, (2, 4, 6, 9))
 
 
+def test_a_last_row_that_happens_to_add_up_is_data(tmp_path):
+    table = read(tmp_path, "x,y\n0,0\n1,11\n2,19\n3,31\n6,61\n")
+    assert (table.data.y, table.foot_rows) == (("0", "11", "19", "31", "61"), ())
+
+
 @pytest.mark.parametrize(
-    ("foot", "left_out"),
-    [("11,22", (6,)), ("11,22\n2.75,5.5", (6, 7)), ("\n2.75,5.5", (7,)), ("2.75,5.5", ()), ("11,23", ())],
+    "foot",
+    [
+        *(f"{word},4,1.5" for word in ["Median", "Spredning", "Std. dev.", "Medelvärde", "Mean (all)", "Σ"]),
+        *("Min,3,1.4", "MAX:,5,2.2", "n,3,3", "s,1,0.44", "Average,4,1.7", "Nedre kvartil,3.5,1.45"),
+        "Min,3,1.4\nMax,5,2.2\nMedian,4,1.5\nSource: made up",
+    ],
 )
-def test_an_unlabelled_total_is_not_data(tmp_path, foot, left_out):
-    table = read(tmp_path, f"x,y\n1,2\n2,5\n3,6\n5,9\n{foot}\n")
-    assert table.foot_rows == left_out
-    assert len(table.data.x) == (4 if left_out else 5)
+def test_a_statistic_at_the_foot_is_left_out_and_reported(tmp_path, foot):
+    table = read(tmp_path, f"site,age,wing\na,3,1.4\nb,4,1.50\nc,5,2.2\n{foot}\n")
+    assert (table.data.y, table.foot_rows[0]) == (Y, 5)
+
+
+def test_years_head_the_columns_that_are_named_by_them(tmp_path):
+    for names in ("2010", "2020"), ("2010", None):
+        assert read(tmp_path, "country,2010,2020\nA,3,1.4\nB,4,1.50\nC,5,2.2\n", *names).data.y == Y
 
 
 @pytest.mark.parametrize(
@@ -111,7 +124,21 @@ def test_an_unlabelled_total_is_not_data(tmp_path, foot, left_out):
         ("1,5 -2,5\n2,5 -3,5\n", (), "unclear where the cells part"),
         ("a,b,c\n1,2,3\n4,5,6\n", (), "The columns are: `a`, `b`, `c`"),
         ("id,a,b\n1,2,3 cm\n2,5,6 cm\n", (), "3 columns hold numbers"),
-        ("g,x,y\na,1,2\nTotal,1,2\nb,4,6\n", (), "row 3 is labelled as a total"),
+        ("g,x,y\na,1,2\nTotal,1,2\nb,4,6\n", (), "row 3 is labelled `Total`"),
+        ("g,x,y\na,1,2\nb,2,3\nMedian,1,2\nSlope,4,6\n", (), "row 4 is labelled `Median`"),
+        ("g,x,y\n" + "a,1,2\nb,2,3\nc,6,7\nAverage,3,4\n" * 2, (), "row 5 is labelled `Average`"),
+        (",x,y\n,1,2\n,2,3\n,3,5\nQ3,2.5,4\n", (), "row 5 is labelled `Q3`"),
+        ("no,x,y\n1,1,2\n2,2,3\n3,3,5\nCV,0.5,0.4\n", ("x", "y"), "row 5 is labelled `CV`"),
+        ("x,y\n1,2\n2,5\n3,6\n\n6,13\n", (), "row 6 has no label, but holds the sums or means"),
+        ("g,x,y\na,1,2\nb,2,5\nc,3,6\n,2,4.33\n", (), "row 5 has no label"),
+        ("x,y\n" + "1,2\n2,5\n" * 5 + "15,35\n", (), "row 12 has no label"),
+        ("country,2010,2020\nA,3,4\nB,4,6\n", (), "row 1 (`country, 2010, 2020`) could be a header"),
+        (",10,20\nA,3,4\nB,4,6\n", (), "could be a header or data"),
+        ("2010,2020\n3,4\n4,6\n", (), "could be a header or data"),
+        (",Before,After\nland,2010,2020\nA,3,4\nB,4,6\n", (), "row 2 (`land, 2010, 2020`) could be"),
+        ("a  b  c\n1  2  3\n4     6\n7  8  9\n", ("a", "b"), "row 3 has 2 of 3 cells"),
+        ("1  2\n   6\n7  8\n", (), "row 2 has 1 of 2 cells"),
+        ("a,b,c\n1,2,3\n4,6\n7,8,9\n", ("a", "b"), "row 3 has 2 of 3 cells"),
         ("age,wing\n1,2\n", ("age", "wign"), "Did you mean `wing`?"),
         ("a,b,b\n1,2,3\n", ("a", "b"), "fits columns 2 and 3"),
         ("a,b\n1,2\n", ("a", "A"), "the same column"),
