@@ -12,7 +12,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.language import Message
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
-from grader.tables.records import Table
+from grader.tables.records import DataFile
 
 # Nobody works a longer table by hand, so unless the instructor says otherwise it is for software.
 LONGEST_BY_HAND = 100
@@ -23,7 +23,7 @@ _TEXT = Message("Analyse the linear regression of {y} (y) on {x} (x).")
 
 def build_problem(
     spec: ProblemSpec, library: Library, figures: int, place: str
-) -> tuple[Problem, Table | None]:
+) -> tuple[Problem, DataFile | None]:
     """Also returns the instructor's own table, as it was read."""
     assert library.folder
     try:
@@ -59,7 +59,7 @@ def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
     return Exercise(**written)
 
 
-def own_table(spec: ProblemSpec, folder: Path) -> Table | None:
+def own_table(spec: ProblemSpec, folder: Path) -> DataFile | None:
     if spec.data is None:
         return None
     table = read_table(folder / spec.data, spec.x, spec.y)
@@ -88,7 +88,7 @@ def as_shown(exercise: Exercise) -> dict[str, Any]:
     return exercise.model_dump(mode="json", exclude=hidden, exclude_unset=True)
 
 
-def _own_scenario(spec: ProblemSpec, table: Table) -> Scenario:
+def _own_scenario(spec: ProblemSpec, table: DataFile) -> Scenario:
     return Scenario(
         x=Variable(name=table.x_name, column=table.x_name, unit=spec.x_unit),
         y=Variable(name=table.y_name, column=table.y_name, unit=spec.y_unit),

@@ -4,11 +4,13 @@ Its last comment is an outline of the sheet, so that `check` reads a lone answer
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_lowercase
 from typing import Any, get_args
 
 from grader.assignment.sheet import Kind, Scale, Sheet, SheetPart, SheetProblem
+from grader.common import limits
 from grader.formulas.symbols import spelling
 from grader.language import Language, language_codes
 
@@ -18,6 +20,7 @@ _OUTLINE = "grader-outline "
 def answer_template(sheet: Sheet, prompts: Mapping[str, str]) -> str:
     """The empty answer file. `prompts` holds a line of plain text for each part id."""
     language = Language(sheet.language, sheet.notation)
+    labels = sheet.labels
     lines = [
         *([_comment(sheet.title)] if sheet.title else []),
         _comment(language.say("Write each answer after its = sign. Anything after a # is a comment.")),
@@ -28,11 +31,8 @@ def answer_template(sheet: Sheet, prompts: Mapping[str, str]) -> str:
     for problem in sheet.problems:
         lines += ["", _comment(f"--- {language.say('Problem {number}', number=problem.number)} ---")]
         for part in problem.parts:
-            lines += [
-                "",
-                *map(_comment, _guidance(part, prompts.get(part.id, ""), language)),
-                f"{part.id} = ",
-            ]
+            prompt = f"{labels[part.id]}) {prompts.get(part.id, '')}"
+            lines += ["", *map(_comment, _guidance(part, prompt, language)), answer_line(part, "")]
     lines += [
         "",
         "",
@@ -42,6 +42,14 @@ def answer_template(sheet: Sheet, prompts: Mapping[str, str]) -> str:
         f"# {_OUTLINE}{_outline(sheet)}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def answer_line(part: SheetPart, text: str) -> str:
+    """Prose stands between two fences, each longer than any run of their signs in it."""
+    if part.kind != "written":
+        return f"{part.id} = {text}"
+    width = 1 + max(map(len, re.findall("<{3,}|>{3,}", text)), default=2)
+    return f"{part.id} = {'<' * width}\n{text}\n{'>' * width}"
 
 
 def outlined_sheet(comments: Iterable[str]) -> Sheet | None:
@@ -61,8 +69,7 @@ def _comment(text: str) -> str:
 
 
 def _guidance(part: SheetPart, prompt: str, language: Language) -> Iterator[str]:
-    if prompt:
-        yield prompt
+    yield prompt
     for letter, option in zip(ascii_lowercase, part.options, strict=False):
         yield f"({letter}) {option}"
     if part.kind == "interval":
@@ -73,6 +80,10 @@ def _guidance(part: SheetPart, prompt: str, language: Language) -> Iterator[str]
         yield language.say("Write one letter.")
     elif part.kind == "multiple-choice":
         yield language.say("Write every letter that applies.")
+    elif part.kind == "written":
+        yield language.say(
+            "Write between the two lines below, in at most {limit} characters.", limit=limits.WRITTEN_LENGTH
+        )
     elif part.kind == "formula" and part.symbols:
         symbols = ", ".join(spelling(name, language.notation) for name in part.symbols)
         yield language.say("Write a formula in these symbols: {symbols}", symbols=symbols)

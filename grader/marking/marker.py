@@ -90,7 +90,7 @@ def _unexplained(chains: Chains) -> tuple[tuple[str, Digits], ...]:
 
 def _claims(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tuple[str, Claim]]:
     figures, quantity = variant.problem.figures, part.quantity or ""
-    if isinstance(reading, read.Line):
+    if isinstance(reading, read.FittedLine):
         yield "b1", Digits(reading.slope, figures)
         yield "b0", Digits(reading.intercept, figures)
     elif isinstance(reading, read.Choice):
@@ -213,6 +213,6 @@ def _rendered(variant: Variant, part: Part, message: Message | str, language: La
 def _numbers(reading: read.Reading) -> tuple[float, ...]:
     if isinstance(reading, read.Interval):
         return float(reading.low.value), float(reading.high.value)
-    if isinstance(reading, read.Line):
+    if isinstance(reading, read.FittedLine):
         return float(reading.intercept.value), float(reading.slope.value)
     return (float(reading.value),) if isinstance(reading, read.Number) else ()

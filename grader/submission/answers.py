@@ -52,7 +52,7 @@ class Bound:
 
 
 @dataclass(frozen=True)
-class Line:
+class FittedLine:
     intercept: Number
     slope: Number
 
@@ -68,6 +68,13 @@ class TypedFormula:
 
 
 @dataclass(frozen=True)
+class Prose:
+    """The answer to a written part, as it was typed. Its lines end in `\\n`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Blank:
     pass
 
@@ -77,7 +84,7 @@ class Unreadable:
     cause: Message
 
 
-Reading = Number | Interval | Bound | Line | Choice | TypedFormula | Blank | Unreadable
+Reading = Number | Interval | Bound | FittedLine | Choice | TypedFormula | Prose | Blank | Unreadable
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from grader.submission.answers import (
     Blank,
     Bound,
     Choice,
+    FittedLine,
     Interval,
-    Line,
     Number,
+    Prose,
     Reading,
     TypedFormula,
     Unreadable,
@@ -29,7 +30,7 @@ def describe(reading: Reading, language: Language) -> str:
             return f"[{_number(low, language)}{language.separator} {_number(high, language)}]"
         case Bound(low, high):
             return _bound(low, high, language)
-        case Line(intercept, slope):
+        case FittedLine(intercept, slope):
             sign, size = "-" if slope.value < 0 else "+", _number(slope, language).removeprefix("-")
             return f"y = {_number(intercept, language)} {sign} {size}·x"
         case Choice(picked):
@@ -39,6 +40,8 @@ def describe(reading: Reading, language: Language) -> str:
             from grader.formulas.typeset import plain
 
             return plain(tree, language)
+        case Prose(text):
+            return language.say("text for your instructor to read ({count} characters)", count=len(text))
         case Blank():
             return language.say("no answer")
         case Unreadable(cause):

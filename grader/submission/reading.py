@@ -9,6 +9,7 @@ from grader.assignment.sheet import Kind, Sheet
 from grader.common import limits
 from grader.language import Language, Message
 from grader.submission.answers import Answer, Answers, Blank, Entry, Number, Reading, TypedFormula, Unreadable
+from grader.submission.kinds.asked import Asked, CommaUse, Doubt
 from grader.submission.kinds.choice import read_choice
 from grader.submission.kinds.decision import read_decision
 from grader.submission.kinds.interval import between, read_interval
@@ -16,11 +17,11 @@ from grader.submission.kinds.line import read_line
 from grader.submission.kinds.number import read_number
 from grader.submission.kinds.numerals import EITHER_COMMA, comma_uses, typed_number
 from grader.submission.kinds.p_value import read_p_value
-from grader.submission.kinds.question import CommaUse, Doubt, Question
+from grader.submission.kinds.prose import read_prose
 from grader.submission.kinds.spelling import plain_spelling, without_comments
 from grader.submission.labels import sort_entries
 
-_NUMERIC: dict[Kind, Callable[[str, Question], Reading]] = {
+_NUMERIC: dict[Kind, Callable[[str, Asked], Reading]] = {
     "number": read_number,
     "p-value": read_p_value,
     "interval": read_interval,
@@ -37,26 +38,24 @@ _MOST_REPEATS = 20
 
 def read_answers(entries: Sequence[Entry], sheet: Sheet) -> Answers:
     """Read every part of the sheet. No text makes this raise: what is in doubt is `Unreadable`."""
-    questions = {
-        part.id: Question(part, problem, sheet.notation)
-        for problem in sheet.problems
-        for part in problem.parts
+    by_id = {
+        part.id: Asked(part, problem, sheet.notation) for problem in sheet.problems for part in problem.parts
     }
 
     def is_readable(part_id: str, text: str) -> bool:
-        return not isinstance(_reading(text, questions[part_id]), Blank | Unreadable)
+        return not isinstance(_reading(text, by_id[part_id]), Blank | Unreadable)
 
     placed, notes = sort_entries(entries, sheet, is_readable)
-    habit = _CommaHabit(placed, questions, sheet.language)
+    habit = _CommaHabit(placed, by_id, sheet.language)
     by_part = {}
-    for part_id, question in questions.items():
+    for part_id, asked in by_id.items():
         own = placed.get(part_id)
         if not own:
             by_part[part_id] = _NO_ANSWER
         elif len(own) == 1:
-            by_part[part_id] = _answer(own[0], question, habit)
+            by_part[part_id] = _answer(own[0], asked, habit)
         else:
-            by_part[part_id], clash = _repeated(own, question, habit)
+            by_part[part_id], clash = _repeated(own, asked, habit)
             notes += [clash] if clash else []
     return Answers(by_part, tuple(notes))
 
@@ -64,17 +63,15 @@ def read_answers(entries: Sequence[Entry], sheet: Sheet) -> Answers:
 class _CommaHabit:
     """How one file uses commas. Worked out only if an answer needs it, which few do."""
 
-    def __init__(
-        self, placed: Mapping[str, list[Entry]], questions: Mapping[str, Question], language: str
-    ) -> None:
-        self._placed, self._questions, self._language = placed, questions, language
+    def __init__(self, placed: Mapping[str, list[Entry]], by_id: Mapping[str, Asked], language: str) -> None:
+        self._placed, self._by_id, self._language = placed, by_id, language
 
     @cached_property
     def _in_the_file(self) -> set[CommaUse]:
         return comma_uses(
             _spelled(entry.text)
             for part_id, entries in self._placed.items()
-            if self._questions[part_id].part.kind in _NUMERIC
+            if self._by_id[part_id].part.kind in _NUMERIC
             for entry in entries[:_MOST_REPEATS]
             if not entry.stored_number and not entry.fault
         )
@@ -87,30 +84,30 @@ class _CommaHabit:
         return "decimal" if Language(self._language).decimal_mark == "," else None
 
 
-def _answer(entry: Entry, question: Question, habit: _CommaHabit) -> Answer:
+def _answer(entry: Entry, asked: Asked, habit: _CommaHabit) -> Answer:
     if entry.fault:
         return Answer(entry.text, entry.line, Unreadable(entry.fault))
-    reading = _reading(entry.text, question)
-    part, other = question.part, None
+    reading = _reading(entry.text, asked)
+    part, other = asked.part, None
     # No share and no p-value reaches a thousand.
     if "," in entry.text and part.kind in _NUMERIC and part.kind != "p-value" and part.scale != "share":
-        reading, other = _by_the_comma_rule(entry.text, reading, question, habit)
+        reading, other = _by_the_comma_rule(entry.text, reading, asked, habit)
     if part.scale == "share" and isinstance(reading, Number) and "%" not in _spelled(entry.text):
-        face_value = _reading(entry.text, replace(question, part=replace(part, scale="plain")))
+        face_value = _reading(entry.text, replace(asked, part=replace(part, scale="plain")))
         other = face_value if face_value != reading and isinstance(face_value, Number) else None
     if isinstance(reading, TypedFormula):
-        other = _other_formula(without_comments(entry.text), question)
+        other = _other_formula(without_comments(entry.text), asked)
     return Answer(entry.text, entry.line, reading, other)
 
 
-def _plain_reading(text: str, question: Question) -> Reading | None:
+def _plain_reading(text: str, asked: Asked) -> Reading | None:
     """The quick way, for a bare number or interval."""
-    part = question.part
+    part = asked.part
     if part.kind in ("number", "p-value") and _PLAIN_NUMBER.fullmatch(text):
-        number = _plain_number(text, question.comma)
+        number = _plain_number(text, asked.comma)
         return None if part.scale == "share" and number.value > 1 else number
     if part.kind == "interval" and part.scale != "share" and (found := _PLAIN_INTERVAL.fullmatch(text)):
-        return between(_plain_number(found[1], question.comma), _plain_number(found[2], question.comma))
+        return between(_plain_number(found[1], asked.comma), _plain_number(found[2], asked.comma))
     return None
 
 
@@ -120,11 +117,11 @@ def _plain_number(text: str, comma: CommaUse) -> Number:
 
 
 def _by_the_comma_rule(
-    text: str, as_decimal: Reading, question: Question, habit: _CommaHabit
+    text: str, as_decimal: Reading, asked: Asked, habit: _CommaHabit
 ) -> tuple[Reading, Reading | None]:
     spelled = _spelled(text)
     found = EITHER_COMMA.search(spelled)
-    as_thousands = _reading(text, replace(question, comma="thousands")) if found else as_decimal
+    as_thousands = _reading(text, replace(asked, comma="thousands")) if found else as_decimal
     if not found or as_thousands == as_decimal or isinstance(as_thousands, Unreadable):
         return as_decimal, None
     if isinstance(as_decimal, Unreadable):
@@ -158,52 +155,54 @@ def _uncommented(text: str) -> str:
     return without_comments(text)
 
 
-def _reading(typed: str, question: Question) -> Reading:
-    if plain := _plain_reading(typed, question):
+def _reading(typed: str, asked: Asked) -> Reading:
+    kind = asked.part.kind
+    if kind == "written":
+        return read_prose(typed)
+    if plain := _plain_reading(typed, asked):
         return plain
-    kind = question.part.kind
     try:
         text = _uncommented(typed)
         if _PLACEHOLDER.fullmatch(text):
             return Blank()
         if kind in _NUMERIC:
-            return _NUMERIC[kind](_uncommented(plain_spelling(text)), question)
+            return _NUMERIC[kind](_uncommented(plain_spelling(text)), asked)
         if kind == "formula":
-            return _formula(text, question)
-        return read_decision(text, question) if kind == "decision" else read_choice(text, question)
+            return _formula(text, asked)
+        return read_decision(text, asked) if kind == "decision" else read_choice(text, asked)
     except Doubt as doubt:
         return Unreadable(doubt.cause)
 
 
-def _formula(text: str, question: Question) -> TypedFormula:
+def _formula(text: str, asked: Asked) -> TypedFormula:
     from grader.formulas.grammar import FormulaError
     from grader.formulas.typed import read_formula
 
     try:
-        symbols = question.part.symbols
-        return TypedFormula(read_formula(text, symbols, answer_for=question.name, notation=question.notation))
+        symbols = asked.part.symbols
+        return TypedFormula(read_formula(text, symbols, answer_for=asked.name, notation=asked.notation))
     except FormulaError as error:
         raise Doubt(error.message) from None
 
 
-def _other_formula(text: str, question: Question) -> TypedFormula | None:
+def _other_formula(text: str, asked: Asked) -> TypedFormula | None:
     from grader.formulas.typed import other_reading
 
-    tree = other_reading(text, question.part.symbols, answer_for=question.name, notation=question.notation)
+    tree = other_reading(text, asked.part.symbols, answer_for=asked.name, notation=asked.notation)
     return TypedFormula(tree) if tree else None
 
 
-def _repeated(entries: list[Entry], question: Question, habit: _CommaHabit) -> tuple[Answer, Message | None]:
+def _repeated(entries: list[Entry], asked: Asked, habit: _CommaHabit) -> tuple[Answer, Message | None]:
     """One part on several lines. Empty lines and repeats are harmless, and anything else is a clash."""
     distinct = list({(entry.text, entry.fault): entry for entry in reversed(entries)}.values())[::-1]
-    answers = [_answer(entry, question, habit) for entry in distinct[:_MOST_REPEATS]]
+    answers = [_answer(entry, asked, habit) for entry in distinct[:_MOST_REPEATS]]
     given = [answer for answer in answers if not isinstance(answer.reading, Blank)] or answers[:1]
     first = given[0]
     rival = next((answer.line for answer in given if _value(answer.reading) != _value(first.reading)), None)
     if rival is None and len(distinct) <= _MOST_REPEATS:
         return max(given, key=lambda answer: getattr(answer.reading, "figures", 0)), None
     lines = sorted([first.line, distinct[-1].line if rival is None else rival])
-    part = question.part.id
+    part = asked.part.id
     clash = (
         Message(
             "{part} has different answers on lines {first} and {second}. Keep one.",

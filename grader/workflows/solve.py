@@ -9,11 +9,11 @@ from grader.solver import Solution, solve
 from grader.solver.keys import Undefined
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
-from grader.tables.records import Table
+from grader.tables.records import DataFile
 from grader.workflows.page_file import write_page
 
 
-def solve_table(path: Path, x: str | None, y: str | None, **settings: object) -> tuple[Table, Solution]:
+def solve_table(path: Path, x: str | None, y: str | None, **settings: object) -> tuple[DataFile, Solution]:
     table = read_table(path, x, y)
     try:
         check_fittable(table.data)
@@ -36,7 +36,7 @@ def solution_json(solution: Solution) -> str:
     return "{\n" + ",\n".join(entries) + "\n}"
 
 
-def write_solution_page(path: Path, table: Table, solution: Solution, language: Language) -> None:
+def write_solution_page(path: Path, table: DataFile, solution: Solution, language: Language) -> None:
     from grader.views.solution.page import solution_page
 
     write_page(path, solution_page(table, solution, language))

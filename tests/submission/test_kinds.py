@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.submission.answers import Interval, Line, Number
+from grader.submission.answers import FittedLine, Interval, Number
 from tests.submission.reading_support import SHEET, answer, cases, shown
 
 NUMBERS = cases(
@@ -615,7 +615,7 @@ def test_a_number_keeps_the_digits_typed(name, typed, value, place, figures):
 
 def test_a_line_keeps_the_digits_of_each_coefficient():
     intercept, slope = (answer("b1", typed).reading for typed in ("0.70", "-0.2702"))
-    assert answer("line", "y = 0.70 - 0.2702x").reading == Line(intercept, slope)
+    assert answer("line", "y = 0.70 - 0.2702x").reading == FittedLine(intercept, slope)
 
 
 def test_a_centre_and_margin_are_kept():

@@ -66,5 +66,5 @@ def test_a_cell_in_doubt_is_named(tmp_path, rows, message):
 
 
 def test_a_misspelt_name_gets_the_nearest(tmp_path):
-    with pytest.raises(GraderError, match="no column `gaer`. Did you mean `gear`"):
+    with pytest.raises(GraderError, match=r"no column `gaer`\. Did you mean `gear`"):
         read(tmp_path, "y,gear\n1,a\n2,b\n", ["y", "gaer"])

@@ -5,10 +5,10 @@ import re
 from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.arithmetic import FUNCTION, number_from, plain_operators
+from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.direction import points_down, signed
 from grader.submission.kinds.names import spellings, squash
 from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_rounded, with_points
-from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import outside_brackets, unwrapped
 
 # Quantities with no unit, so that a per cent sign can only mean hundredths.
@@ -49,23 +49,23 @@ _UNIT_DIGITS = re.compile(
 _UNIT = re.compile(r"(?:[^\W\d]|[ /*%‰°$€£.,'!?()\[\]\0\u0300-\u036f-])*")
 
 
-def amount(text: str, question: Question) -> Number:
+def amount(text: str, asked: Asked) -> Number:
     """The value in `text`, which holds no working and no second value."""
-    text = unwrapped(_without_lead(unwrapped(trimmed(text)), question))
-    text = signed(text, question)
+    text = unwrapped(_without_lead(unwrapped(trimmed(text)), asked))
+    text = signed(text, asked)
     text = re.sub(r"^\+-|(?<=[\d ])\+-", "±", text)
-    if question.name == "t_crit":
+    if asked.name == "t_crit":
         text = text.removeprefix("±")
     text = re.sub(r"(?<=\d) +1/(?=[^\W\d])", " /", text)  # 0.27 1/day
-    plain = plain_operators(with_points(re.sub(r"^([-+]?)[$€£]", r"\1", text), question.comma))
+    plain = plain_operators(with_points(re.sub(r"^([-+]?)[$€£]", r"\1", text), asked.comma))
     expression = _leading_arithmetic(plain)
     if not expression:
         raise no_number(text)
     rest = plain[len(expression) :]
     if rest:
-        _check_unit(rest, expression, question)
-    number = _evaluated(expression, question)
-    return hundredth(number) if rest.lstrip().startswith("%") and _counts_hundredths(question) else number
+        _check_unit(rest, expression, asked)
+    number = _evaluated(expression, asked)
+    return hundredth(number) if rest.lstrip().startswith("%") and _counts_hundredths(asked) else number
 
 
 def trimmed(text: str) -> str:
@@ -82,22 +82,22 @@ def several_numbers() -> Doubt:
     return Doubt(Message("There is more than one value here. Write only the one you mean."))
 
 
-def is_own_name(text: str, question: Question) -> bool:
-    return squash(text) in spellings(question.name, question.notation)
+def is_own_name(text: str, asked: Asked) -> bool:
+    return squash(text) in spellings(asked.name, asked.notation)
 
 
-def _counts_hundredths(question: Question) -> bool:
+def _counts_hundredths(asked: Asked) -> bool:
     """Elsewhere the sign is the unit that the answer is asked in."""
-    part = question.part
-    return part.scale == "share" or part.kind == "p-value" or question.name.partition(".")[0] in _PURE_NUMBERS
+    part = asked.part
+    return part.scale == "share" or part.kind == "p-value" or asked.name.partition(".")[0] in _PURE_NUMBERS
 
 
-def _without_lead(text: str, question: Question) -> str:
+def _without_lead(text: str, asked: Asked) -> str:
     """Drop "about", the part's own name, and the name that R prints over a coefficient."""
-    printed = {"intercept", "x", *map(squash, question.problem.x_names)}
+    printed = {"intercept", "x", *map(squash, asked.problem.x_names)}
     for _ in range(8):
         word, _, rest = text.partition(" ")
-        if rest and (is_own_name(word, question) or squash(word) in printed):
+        if rest and (is_own_name(word, asked) or squash(word) in printed):
             if re.match(r" *(?:[*/^(+]|- )", rest):
                 break
             text = rest.lstrip()
@@ -118,7 +118,7 @@ def _leading_arithmetic(text: str) -> str:
     return text[: ends[-1]] if ends else ""
 
 
-def _check_unit(rest: str, expression: str, question: Question) -> None:
+def _check_unit(rest: str, expression: str, asked: Asked) -> None:
     """Words after a value are its unit or a remark, unless they could change or rival the value."""
     outside = outside_brackets(rest)
     if "±" in outside or (HEDGE.search(rest) and re.search(r"\d", rest)):
@@ -130,9 +130,9 @@ def _check_unit(rest: str, expression: str, question: Question) -> None:
     is_sum = re.search(rf"[\d.)\]] *[-+] *{NUMERAL}$", outside_brackets(expression))
     # A letter among the digits is a slip of the finger, and a touching bracket multiplies.
     touches = re.match(r"[(\[]|[^\W\d]+(?<![m])\d", rest)
-    unsigned = points_down(rest, question) and not expression.startswith("-")
+    unsigned = points_down(rest, asked) and not expression.startswith("-")
     changes = _CHANGES_THE_VALUE.match(rest.strip()) and not (
-        rest.strip()[:1].isalpha() and is_own_name(rest, question)
+        rest.strip()[:1].isalpha() and is_own_name(rest, asked)
     )
     if is_sum or touches or unsigned or changes or not _UNIT.fullmatch(unit):
         raise Doubt(
@@ -143,10 +143,10 @@ def _check_unit(rest: str, expression: str, question: Question) -> None:
         )
 
 
-def _evaluated(expression: str, question: Question) -> Number:
+def _evaluated(expression: str, asked: Asked) -> Number:
     # A power of ten loses its raised exponent when it is pasted as plain text.
     if found := re.fullmatch(r"(-?\d\.\d+|\d)\*10(-\d+)", expression.replace(" * ", "*")):
-        if question.part.kind != "p-value":
+        if asked.part.kind != "p-value":
             raise Doubt(Message("If this is a power of ten, write it with ^, as in 10^-3."))
         return number_from(f"{found[1]}e{found[2]}")
     # After a space, a bracket may hold the working, a standard error or a factor.

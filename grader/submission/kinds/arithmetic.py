@@ -11,8 +11,8 @@ from grader.formulas import oversize
 from grader.formulas.tree import Node, evaluate, names_in, operators_in
 from grader.language import Message
 from grader.submission.answers import Number
+from grader.submission.kinds.asked import Doubt
 from grader.submission.kinds.numerals import NUMERAL, computed_number, too_large, typed_number
-from grader.submission.kinds.question import Doubt
 
 # With the names that Danish and Swedish spreadsheets use.
 FUNCTION_NAMES = {

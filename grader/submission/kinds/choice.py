@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from grader.language import Message
 from grader.submission.answers import Choice
-from grader.submission.kinds.question import Doubt, Question
+from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.spelling import plain_spelling
 
 _LEAD = re.compile(
@@ -23,11 +23,11 @@ _NONE = re.compile(r"(?:none|ingen|inga|inget)(?: (?:of (?:them|these|the above)
 _ALL = re.compile(r"(?:all|alle|alla)(?: (?:of (?:them|these|the above)|sammen))?")
 
 
-def read_choice(text: str, question: Question) -> Choice:
-    options = question.part.options
-    picked = picked_options(text, options, remarks=question.part.kind == "choice")
+def read_choice(text: str, asked: Asked) -> Choice:
+    options = asked.part.options
+    picked = picked_options(text, options, remarks=asked.part.kind == "choice")
     last = ascii_lowercase[min(len(options), 26) - 1]
-    if question.part.kind == "multiple-choice":
+    if asked.part.kind == "multiple-choice":
         picked = _several_in_words(comparable(text), options) if picked is None else picked
         if picked is None:
             raise Doubt(

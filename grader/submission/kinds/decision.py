@@ -4,8 +4,8 @@ import re
 
 from grader.language import Message
 from grader.submission.answers import Choice
+from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.choice import comparable, picked_options
-from grader.submission.kinds.question import Doubt, Question
 
 _CLAUSE_BREAK = re.compile(
     r"[;:!()→/]|[,.](?!\d)| - |(?<=[\d%]) (?=we |vi |i )"
@@ -40,12 +40,12 @@ _WHOLE_CLAUSE: dict[str, bool | None] = {
 }
 
 
-def read_decision(text: str, question: Question) -> Choice:
+def read_decision(text: str, asked: Asked) -> Choice:
     words = comparable(text).replace("n't", " not").replace("n.s", "ns")
     words = re.sub(r"\b(do|ca|does|is)nt\b", r"\1 not", words).replace("ca not", "cannot")
     words = re.sub(r"^(?:option |svar )?([ab]) (?=reject|do not|f[oö]rkast)", r"\1) ", words)
     stated = {stance for clause in _CLAUSE_BREAK.split(words) for stance in _stances(clause)}
-    picked = picked_options(text, question.part.options or ("reject", "do not reject"))
+    picked = picked_options(text, asked.part.options or ("reject", "do not reject"))
     if picked is not None and len(picked) == 1 and stated <= {0 in picked}:
         return Choice(picked)
     if len(stated) != 1 or None in stated or (picked and len(picked) > 1):

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.submission.kinds.question import Question
+from grader.submission.kinds.asked import Asked
 
 # Only these parts are changes. Elsewhere such words belong to a unit or a remark, as in "kg weight loss".
 _CHANGES = frozenset({"b1", "slope", "change"})
@@ -25,27 +25,27 @@ _SURELY_DOWN = re.compile(rf"(?i)\b(?:negati(?:ve|vt?)|{_LESS}|{_FALLING})\b")
 _PERHAPS_DOWN = re.compile(rf"(?i)\b(?:{_A_FALL})\b")
 
 
-def signed(text: str, question: Question) -> str:
+def signed(text: str, asked: Asked) -> str:
     """With a direction in words turned into the number's sign."""
     if found := _MINUS.match(text):
         return "-" + text[found.end() :]
-    if question.name not in _CHANGES:
+    if asked.name not in _CHANGES:
         return text
     if found := _IN_FRONT.match(text):
         size = text[found.end() :]
     elif found := _BEHIND.search(text):
         size = text[: found.start()] + text[found.end() :]
     # A sign in front of working would apply to its first term alone.
-    if not found or _names_y(found[1] or "", question) or not _ONE_NUMBER.fullmatch(size):
+    if not found or _names_y(found[1] or "", asked) or not _ONE_NUMBER.fullmatch(size):
         return text
     return "-" + size if found[1] else size
 
 
-def points_down(words: str, question: Question) -> bool:
+def points_down(words: str, asked: Asked) -> bool:
     """Whether what follows a number may stand for a minus sign."""
-    found = _SURELY_DOWN.findall(words) + (_PERHAPS_DOWN.findall(words) if question.name in _CHANGES else [])
-    return not all(_names_y(word, question) for word in found)
+    found = _SURELY_DOWN.findall(words) + (_PERHAPS_DOWN.findall(words) if asked.name in _CHANGES else [])
+    return not all(_names_y(word, asked) for word in found)
 
 
-def _names_y(word: str, question: Question) -> bool:
-    return any(word.casefold() in re.split(r"[\W_]+", name.casefold()) for name in question.problem.y_names)
+def _names_y(word: str, asked: Asked) -> bool:
+    return any(word.casefold() in re.split(r"[\W_]+", name.casefold()) for name in asked.problem.y_names)

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in
 from grader.language import Message
-from grader.submission.answers import Line, Number
+from grader.submission.answers import FittedLine, Number
 from grader.submission.kinds.amount import HEDGE, SYMBOL, amount, trimmed
 from grader.submission.kinds.arithmetic import FUNCTION, plain_operators, tree_of, value_of
+from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.names import spellings, squash
 from grader.submission.kinds.numerals import (
     STANDALONE_DIGIT,
@@ -17,7 +18,6 @@ from grader.submission.kinds.numerals import (
     typed_number,
     with_points,
 )
-from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import outside_brackets, split
 from grader.submission.kinds.working import CLAUSE_BREAK, attempt, steps
 
@@ -38,14 +38,14 @@ _UNIT = re.compile(
 )
 
 
-def read_line(text: str, question: Question) -> Line:
-    text = with_points(_with_x_and_y(_AFTERWORD.sub("", trimmed(text)), question), question.comma)
+def read_line(text: str, asked: Asked) -> FittedLine:
+    text = with_points(_with_x_and_y(_AFTERWORD.sub("", trimmed(text)), asked), asked.comma)
     clauses = [clause for piece in split(text, HEDGE) for clause in _clauses(piece) if steps(clause)]
-    given = dict(pair for clause in clauses if (pair := _coefficient(clause, question)))
-    equations = [clause for clause in clauses if not _coefficient(clause, question)]
+    given = dict(pair for clause in clauses if (pair := _coefficient(clause, asked)))
+    equations = [clause for clause in clauses if not _coefficient(clause, asked)]
     with_x = [clause for clause in equations if re.search(r"[-+*/\d.)] *x\b|\bx *[-+*]|bx\b|ax\b", clause)]
     lines = [_equation(clause, given) for clause in with_x or equations if given or re.search(r"\d", clause)]
-    lines = lines or _from_coefficients(given, question)
+    lines = lines or _from_coefficients(given, asked)
     if not lines or not all(_same(line, lines[-1]) for line in lines):
         raise _unclear()
     return lines[-1]
@@ -56,15 +56,15 @@ def _clauses(text: str) -> list[str]:
     return [clause.replace("\1", "-") for clause in split(text.replace(" - ", " \1 "), CLAUSE_BREAK)]
 
 
-def _same(first: Line, second: Line) -> bool:
+def _same(first: FittedLine, second: FittedLine) -> bool:
     return same_when_rounded(first.slope, second.slope) and same_when_rounded(
         first.intercept, second.intercept
     )
 
 
-def _with_x_and_y(text: str, question: Question) -> str:
+def _with_x_and_y(text: str, asked: Asked) -> str:
     """Put x and y for what the sheet calls them. The longest name goes first, as one may hold another."""
-    problem = question.problem
+    problem = asked.problem
     names = dict.fromkeys(problem.y_names, "y") | dict.fromkeys(problem.x_names, "x")
     names |= {"x": "x", "y": "y", "ŷ": "y"}
     ordered = sorted((name for name in names if re.search(_LETTER, name)), key=len, reverse=True)
@@ -75,23 +75,23 @@ def _with_x_and_y(text: str, question: Question) -> str:
     )
 
 
-def _coefficient(clause: str, question: Question) -> tuple[str, Number] | None:
+def _coefficient(clause: str, asked: Asked) -> tuple[str, Number] | None:
     """`b = 0.27`, given beside the equation or in place of it."""
     chain = steps(clause)
     name = squash(chain[0])
     if len(chain) > 1 and name in spellings("b0", "a-b") | spellings("b1", "a-b"):
-        number = attempt(amount, chain[-1], question)
+        number = attempt(amount, chain[-1], asked)
         return (name, number) if number else None
     return None
 
 
-def _from_coefficients(given: dict[str, Number], question: Question) -> list[Line]:
+def _from_coefficients(given: dict[str, Number], asked: Asked) -> list[FittedLine]:
     """Calculators swap a and b, so those letters count only where the sheet uses them."""
-    intercepts, slopes = (given.keys() & spellings(name, question.notation) for name in ("b0", "b1"))
-    return [Line(given[intercept], given[slope]) for intercept in intercepts for slope in slopes]
+    intercepts, slopes = (given.keys() & spellings(name, asked.notation) for name in ("b0", "b1"))
+    return [FittedLine(given[intercept], given[slope]) for intercept in intercepts for slope in slopes]
 
 
-def _equation(clause: str, given: dict[str, Number]) -> Line:
+def _equation(clause: str, given: dict[str, Number]) -> FittedLine:
     chain = steps(clause)
     if (
         len(chain) > 1
@@ -110,7 +110,7 @@ def _equation(clause: str, given: dict[str, Number]) -> Line:
         and re.search(r"[-+*/]|^\d", outside_brackets(left))
     ):
         right = _solved(_terms(_tree(left, given), given), right)
-    return Line(right.get("", _ZERO), right["x"])
+    return FittedLine(right.get("", _ZERO), right["x"])
 
 
 def _is_name(step: str) -> bool:

@@ -8,7 +8,7 @@ from grader.common import limits
 from grader.formulas import oversize
 from grader.language import Message
 from grader.submission.answers import Number
-from grader.submission.kinds.question import CommaUse, Doubt
+from grader.submission.kinds.asked import CommaUse, Doubt
 
 NUMERAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"  # after `with_points`
 STANDALONE_DIGIT = re.compile(r"(?<![\w^])\d")  # not the 1 of `b1` or the 2 of `R^2`

@@ -6,10 +6,10 @@ from fractions import Fraction
 from grader.language import Message
 from grader.submission.answers import Bound, Number
 from grader.submission.kinds.amount import amount, is_own_name, several_numbers
+from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.interval import read_interval
 from grader.submission.kinds.number import last_step, more_precise
 from grader.submission.kinds.numerals import STANDALONE_DIGIT
-from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import outside_brackets, split
 from grader.submission.kinds.working import COMPARISON, attempt, result_of, steps
 
@@ -44,36 +44,36 @@ _TWO_LEVELS = re.compile(r"0?[.,](?:10?|20?|25|0[125]|025|005) ?- ?0?[.,](?:10?|
 _USUAL_LEVELS = frozenset(Fraction(level) for level in ("0.1", "0.05", "0.025", "0.01", "0.005", "0.001"))
 
 
-def read_p_value(text: str, question: Question) -> Number | Bound:
+def read_p_value(text: str, asked: Asked) -> Number | Bound:
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
-    return result_of(text, question, lambda clause: _clause(clause, question), _merge)
+    return result_of(text, asked, lambda clause: _clause(clause, asked), _merge)
 
 
-def _clause(clause: str, question: Question) -> Number | Bound:
+def _clause(clause: str, asked: Asked) -> Number | Bound:
     if COMPARISON.search(outside_brackets(clause)):
-        return _comparison(clause, question)
-    return _bracket(clause, question) or last_step(clause, question)
+        return _comparison(clause, asked)
+    return _bracket(clause, asked) or last_step(clause, asked)
 
 
-def _bracket(clause: str, question: Question) -> Bound | None:
+def _bracket(clause: str, asked: Asked) -> Bound | None:
     """`0.05-0.10` is a bracket, since no p-value is negative. `1 - 0.94` is a subtraction."""
-    number = attempt(last_step, clause, question)
+    number = attempt(last_step, clause, asked)
     if (number and number.value >= 0 and not _TWO_LEVELS.fullmatch(clause)) or "±" in clause:
         return None
     ends = re.sub(r"^([\d.,]+)(?= ?(?:-|to|til|till) ?[\d.,]+ ?%$)", r"\1%", (steps(clause) or [""])[-1])
-    interval = attempt(read_interval, ends, question)
+    interval = attempt(read_interval, ends, asked)
     return Bound(interval.low.value, interval.high.value) if interval and interval.high.value <= 1 else None
 
 
-def _comparison(clause: str, question: Question) -> Number | Bound:
+def _comparison(clause: str, asked: Asked) -> Number | Bound:
     signs = set(COMPARISON.findall(outside_brackets(clause)))
     terms = split(clause, COMPARISON)
     if len(signs) > 1 or len(terms) > 4:
         raise _unclear()
-    values = [_term(term, question) for term in terms]
+    values = [_term(term, asked) for term in terms]
     if None not in values or _is_p_with_a_value(terms):
-        return _compared_with_the_level(terms, values, question)
+        return _compared_with_the_level(terms, values, asked)
     position = values.index(None)
     before, after = (values[position - 1] if position else None), next(iter(values[position + 1 :]), None)
     low, high = (before, after) if signs == {"<"} else (after, before)
@@ -85,10 +85,10 @@ def _is_p_with_a_value(terms: list[str]) -> bool:
     return len(terms) == 2 and any(terms) and any(re.fullmatch(_LEVEL, term, re.IGNORECASE) for term in terms)
 
 
-def _compared_with_the_level(terms: list[str], values: list[Number | None], question: Question) -> Number:
+def _compared_with_the_level(terms: list[str], values: list[Number | None], asked: Asked) -> Number:
     """In `0.003 < 0.05` the p-value is the one called p, or else the one that is no usual level."""
     given = [(steps(term)[0], value) for term, value in zip(terms, values, strict=True) if value]
-    named = [value for name, value in given if is_own_name(name, question)]
+    named = [value for name, value in given if is_own_name(name, asked)]
     unusual = [value for _, value in given if value.value not in _USUAL_LEVELS]
     for candidates in named, unusual, [value for _, value in given]:
         if len(candidates) == 1:
@@ -96,7 +96,7 @@ def _compared_with_the_level(terms: list[str], values: list[Number | None], ques
     raise _unclear()
 
 
-def _term(term: str, question: Question) -> Number | None:
+def _term(term: str, asked: Asked) -> Number | None:
     """None for the p-value's own place in a comparison."""
     if not STANDALONE_DIGIT.search(outside_brackets(term)) and not term.startswith("("):
         if re.search(r"(?i)\b(?:not|ikke|inte|ej|[tfz])\b|/", outside_brackets(term)):
@@ -104,7 +104,7 @@ def _term(term: str, question: Question) -> Number | None:
         return None
     if re.search(r"(?i)\d ?p$", term):  # a bound on 2p
         raise _unclear()
-    return last_step(term, question) if len(steps(term)) > 1 else amount(term, question)
+    return last_step(term, asked) if len(steps(term)) > 1 else amount(term, asked)
 
 
 def _bound(low: Number | None, high: Number | None) -> Bound:

@@ -5,7 +5,7 @@ import unicodedata
 
 from grader.common import limits
 from grader.formulas import oversize
-from grader.submission.kinds.question import Doubt
+from grader.submission.kinds.asked import Doubt
 
 _CONSOLE_ECHO = re.compile(r"^\s*(?:#+>?\s*(?=\[1\]))?\[1\]\s+(?=\S)")
 _CONSOLE_COMMAND = re.compile(r"^> [A-Za-z].*\n", re.MULTILINE)

@@ -6,8 +6,8 @@ from functools import reduce
 from typing import TypeVar
 
 from grader.submission.kinds.amount import HEDGE, SYMBOL, is_own_name, no_number, several_numbers, trimmed
+from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.numerals import STANDALONE_DIGIT
-from grader.submission.kinds.question import Doubt, Question
 from grader.submission.kinds.spelling import split
 
 Result = TypeVar("Result")
@@ -45,7 +45,7 @@ def without_condition(text: str) -> str:
 
 def result_of(
     text: str,
-    question: Question,
+    asked: Asked,
     read_clause: Callable[[str], Result],
     merge: Callable[[Result, Result], Result],
 ) -> Result:
@@ -68,7 +68,7 @@ def result_of(
     hedged = len(split(text, HEDGE)) > 1
     results = []
     for clause in clauses:
-        if hedged or _is_about_this_part(clause, question):
+        if hedged or _is_about_this_part(clause, asked):
             results.append(_read(clause, read_clause))
     if not results:
         raise several_numbers()
@@ -82,7 +82,7 @@ def _read(clause: str, read_clause: Callable[[str], Result]) -> Result:
     return read_clause(clause)
 
 
-def _is_about_this_part(clause: str, question: Question) -> bool:
+def _is_about_this_part(clause: str, asked: Asked) -> bool:
     """False for a remark in words, and for another quantity's value."""
     head = COMPARISON.split(steps(clause)[0])[0].strip()
     if re.match(r"(?:is|er|är) ", clause):  # what follows "which"
@@ -92,7 +92,7 @@ def _is_about_this_part(clause: str, question: Question) -> bool:
     if STANDALONE_DIGIT.search(head):  # a sentence, unless it is as short as "about 0.28"
         return bool(re.fullmatch(r"\S+ +-?[\d.]+", head))
     head = re.sub(r"(?i)^(?:the|my) ", "", head)
-    return is_own_name(head, question) or head.lower() in _RESULT_WORDS
+    return is_own_name(head, asked) or head.lower() in _RESULT_WORDS
 
 
 def attempt(read: Callable[..., Result], *arguments: object) -> Result | None:

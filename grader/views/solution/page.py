@@ -4,14 +4,14 @@ from grader.bank.diagnostics import diagnostic_plots
 from grader.common.text import inert
 from grader.language import Language
 from grader.solver import Solution
-from grader.tables.records import Table
+from grader.tables.records import DataFile
 from grader.views.exhibits import exhibit_html
 from grader.views.feedback.worked import Wanted, worked_steps
 from grader.views.pages import render_page
 from grader.views.solution.summary import summary
 
 
-def solution_page(source: Table, solution: Solution, language: Language) -> str:
+def solution_page(source: DataFile, solution: Solution, language: Language) -> str:
     keys, summarised = solution.keys, summary(source, solution, language)
     plots = diagnostic_plots(keys, inert(source.x_name), inert(source.y_name), language)
     return render_page(

@@ -14,7 +14,7 @@ from grader.solver.arithmetic import Span
 from grader.solver.keys import Undefined
 from grader.solver.settings import RELATION_UNDER
 from grader.solver.solution import causes_of_undefined
-from grader.tables.records import Table as DataFile
+from grader.tables.records import DataFile
 from grader.views.feedback.worked import Wanted, Worker
 from grader.views.rounding import shown, shown_ends, text_of, whole
 

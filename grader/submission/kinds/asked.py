@@ -10,7 +10,7 @@ CommaUse = Literal["decimal", "thousands"]
 
 
 @dataclass(frozen=True)
-class Question:
+class Asked:
     part: SheetPart
     problem: SheetProblem
     notation: Notation = "b0-b1"
