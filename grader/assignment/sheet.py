@@ -4,13 +4,12 @@ It is all that reading an answer file needs, so this module stays quick to impor
 """
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from string import ascii_lowercase
 from typing import Any, Literal
 
+from grader.assignment.part_labels import part_labels
 from grader.common.errors import GraderError
 from grader.language import Notation
 
@@ -59,18 +58,6 @@ class Sheet:
     def labels(self) -> dict[str, str]:
         """What the pages call each part, by its id."""
         return part_labels(part.id for part in self.parts)
-
-
-def part_labels(ids: Iterable[str]) -> dict[str, str]:
-    """`1a`, `1b`, ... `1z`, `1aa`, for all the ids of a sheet in its order."""
-    seen: Counter[str] = Counter()
-    labels = {}
-    for part_id in ids:
-        number = part_id.partition(".")[0]
-        rounds, position = divmod(seen[number], len(ascii_lowercase))
-        labels[part_id] = number + ascii_lowercase[position] * (rounds + 1)
-        seen[number] += 1
-    return labels
 
 
 def sheet_json(sheet: Sheet) -> str:
