@@ -56,6 +56,24 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class Group:
+    """Points with a colour and a shape of their own."""
+
+    label: str  # for the legend
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Box:
+    """One box of a box plot."""
+
+    label: str  # under it
+    whiskers: Point
+    quartiles: tuple[float, float, float]
+    outliers: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
 class Plot:
     caption: str
     description: str  # for a screen reader; it must not give an answer away
@@ -68,6 +86,11 @@ class Plot:
     x_limits: Point | None = None  # by default, wide enough for everything
     y_limits: Point | None = None
     grid: Point | None = None  # the spacing of grid lines in x and y, for reading values off
+    groups: tuple[Group, ...] = ()
+    boxes: tuple[Box, ...] = ()  # upright, side by side
+    joined: bool = False  # a thin line leads from each point to the next
+    numbered: bool = True  # whether the axes have ticks
+    panels: tuple["Plot", ...] = ()  # small plots, two abreast, in place of anything else
 
 
 Shown = DataTable | Table | Listing | Plot

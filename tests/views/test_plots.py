@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.bank.exhibits import Bar, Blank, Curve, Listing, Plot, Table
+from grader.bank.exhibits import Bar, Blank, Box, Curve, Group, Listing, Plot, Table
 from grader.language import Language
 from grader.views.exhibits import exhibit_html
 from grader.views.plots.axes import fitted_axis
@@ -99,3 +99,30 @@ def test_a_blank_points_to_its_part():
     table = Table("ANOVA", (), ((("Total",), Blank("sst")),))
     assert 'href="#part-2.sst">2.sst<' in exhibit_html(table, Language(), None, 2, linked=True)
     assert "href" not in exhibit_html(table, Language(), None, 2)
+
+
+def test_each_group_has_its_own_shape_and_colour_and_lends_the_colour_to_its_line():
+    groups = tuple(Group(label, ((0, i), (1, i + 1))) for i, label in enumerate(["north", "south", HOSTILE]))
+    svg = drawn(groups=groups, curves=(Curve(((0, 1), (1, 2)), "south"),))
+    in_legend = [path for path in svg.iterfind(".//{*}path") if path.get("stroke-width") == "1.3"][:3]
+    assert len({path.get("d").partition("m")[2] for path in in_legend}) == 3
+    assert len({path.get("stroke") for path in in_legend}) == 3
+    assert svg.find(".//{*}polyline").get("stroke") == in_legend[1].get("stroke")
+    assert texts(svg).count("south") == 1 and svg.find(".//{*}script") is None
+
+
+def test_a_box_plot_names_its_boxes_and_makes_room_for_outliers():
+    svg = drawn(boxes=(Box("low", (0, 4), (1, 2, 3), (20,)), Box("high", (2, 6), (3, 4, 5))))
+    assert {"low", "high", "20"} <= set(texts(svg))
+    assert len(svg.findall(".//{*}circle")) == 1
+
+
+def test_panels_stand_two_abreast_each_under_its_caption():
+    panels = tuple(Plot(letter, "", "x", "y", ((0, 0), (1, 1)), numbered=False) for letter in "ABC")
+    svg = drawn(panels=panels)
+    assert [group.get("transform") for group in svg.iterfind("{*}g")] == [
+        "translate(0 0)",
+        "translate(220 0)",
+        "translate(0 190)",
+    ]
+    assert texts(svg) == [text for letter in "ABC" for text in (letter, "y", "x")]

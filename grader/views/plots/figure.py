@@ -6,18 +6,19 @@ It has no ids or classes, so any number can share a page, and typst draws what a
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import cycle, pairwise
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from grader.bank.exhibits import Bar, Curve, Plot
+from grader.bank.exhibits import Bar, Box, Curve, Plot, Point
 from grader.common.text import inert
 from grader.language import Language
 from grader.views.pages import environment
 from grader.views.plots.axes import Axis, fitted_axis, roomy
+from grader.views.plots.marks import GROUP_COLOURS, Marks, marks
 
 WIDTH = 440
-_HEIGHT, _HEIGHT_WITH_GRID = 230, 290  # of the frame
 _FONT = 13
 _LETTER = 0.56  # the width of a usual letter, as a share of the font's size
 _LEGEND_LINE, _LEGEND_SAMPLE = 19, 34
@@ -27,6 +28,28 @@ _GUIDE = "#566070"
 _DASHES = ("none", "7 4", "2 3", "9 3 2 3")
 
 Style = tuple[str, str]  # a colour and a dash pattern
+
+
+class _Room(NamedTuple):
+    width: int
+    height: int  # of the frame
+    y_ticks: int  # at most
+    titled: bool = False
+    dot: float = 1  # scales the points
+
+
+_WHOLE, _GRAPH_PAPER = _Room(WIDTH, 230, 7), _Room(WIDTH, 290, 10)
+_PANEL = _Room(WIDTH // 2, 140, 5, titled=True, dot=0.75)
+
+
+class _Entry(NamedTuple):
+    """Of the legend: a line's style, or a group's mark."""
+
+    x: int
+    y: int
+    label: str
+    style: Style | None
+    mark: Marks | None
 
 
 @dataclass(frozen=True)
@@ -47,37 +70,65 @@ class _Frame:
 
 def plot_svg(plot: Plot, language: Language, *, lettering: float = 1) -> Markup:
     """`lettering` scales the text and nothing else."""
-    plot = _finite(plot)
-    styles = _styles(plot.curves)
-    legend = list(_legend(plot.curves, styles))
-    x_axis, y_axis = _x_axis(plot), _y_axis(plot)
-    x_ticks, y_ticks = _ticks(x_axis, language), _ticks(y_axis, language)
-    left = round(32 + _width(max((label for _, label in y_ticks), key=len, default="")))
-    right = max(10, round(_width(x_ticks[-1][1]) / 2) + 2 if x_ticks else 0)
-    top = 10 + (legend[-1][1] + 6 if legend else 0)
-    frame = _Frame(
-        x_axis, y_axis, left, top, WIDTH - left - right, _HEIGHT_WITH_GRID if plot.grid else _HEIGHT
-    )
+    if plot.panels:
+        drawings = [_drawing(panel, language, _PANEL) for panel in plot.panels]
+    else:
+        drawings = [_drawing(plot, language, _GRAPH_PAPER if plot.grid else _WHOLE)]
+    row_height = max(drawing["height"] for drawing in drawings)
+    places = [(i % 2 * _PANEL.width, i // 2 * row_height) for i in range(len(drawings))]
     template = environment(language).get_template("plot.svg")
     return Markup(
         template.render(
             plot=plot,
-            frame=frame,
+            drawings=zip(places, drawings, strict=True),
             width=WIDTH,
+            height=places[-1][1] + row_height,
             inert=inert,
             size=lambda usual: round(usual * lettering, 1),
             fitting=_fitting,
-            legend=legend,
-            x_ticks=[(frame.x(tick), label) for tick, label in x_ticks],
-            y_ticks=[(frame.y(tick), label) for tick, label in y_ticks],
-            fine_lines=_lines(frame, x_axis.between, y_axis.between),
-            lines=_lines(frame, () if plot.bars else x_axis.ticks, y_axis.ticks),
-            zero_lines=_lines(frame, [0], [0]) if plot.grid else "",
-            curves=[(_path(frame, curve), *style) for curve, style in zip(plot.curves, styles, strict=True)],
-            dots=_dots(frame, plot),
-            notes=list(_notes(frame, plot)),
         )
     )
+
+
+def _drawing(plot: Plot, language: Language, room: _Room) -> dict[str, Any]:
+    """One frame and all that is in and around it, in pixels."""
+    plot = _finite(plot)
+    styles = _styles(plot.curves, [group.label for group in plot.groups])
+    legend = list(_legend(plot, styles, room.width))
+    x_axis, y_axis = _x_axis(plot, room.width), _y_axis(plot, room.y_ticks)
+    x_ticks, y_ticks = (_ticks(axis, language) if plot.numbered else [] for axis in (x_axis, y_axis))
+    left = round(32 + _width(max((label for _, label in y_ticks), key=len, default="")))
+    right = max(10, round(_width(x_ticks[-1][1]) / 2) + 2 if x_ticks else 0)
+    top = 10 + (legend[-1].y + 6 if legend else 0) + 14 * room.titled
+    frame = _Frame(x_axis, y_axis, left, top, room.width - left - right, room.height)
+    x_size = 12.0
+    if plot.boxes:
+        x_ticks = [(place, box.label) for place, box in enumerate(plot.boxes, 1)]
+        x_size = min(x_size, *(_fitting(label, frame.width / len(x_ticks) - 4) for _, label in x_ticks))
+    outliers = [(place, value) for place, box in enumerate(plot.boxes, 1) for value in box.outliers]
+    dots = _dots(frame, (*plot.points, *outliers))
+    radius = _radius(len(dots) + sum(len(group.points) for group in plot.groups)) * room.dot
+    return {
+        "plot": plot,
+        "title": plot.caption if room.titled else "",
+        "frame": frame,
+        "width": room.width,
+        "height": top + frame.height + (46 if plot.numbered else 26),
+        "legend": legend,
+        "x_size": x_size,
+        "x_ticks": [(frame.x(tick), label) for tick, label in x_ticks],
+        "y_ticks": [(frame.y(tick), label) for tick, label in y_ticks],
+        "fine_lines": _lines(frame, x_axis.between, y_axis.between),
+        "lines": _lines(frame, () if plot.bars else x_axis.ticks, y_axis.ticks) if plot.numbered else "",
+        "zero_lines": _lines(frame, [0], [0]) if plot.grid else "",
+        "curves": [(_path(frame, c.points), *style) for c, style in zip(plot.curves, styles, strict=True)],
+        "joins": _path(frame, plot.points) if plot.joined else "",
+        "boxes": [_box(frame, place, box) for place, box in enumerate(plot.boxes, 1)],
+        "dots": dots,
+        "radius": round(radius, 1),
+        "groups": [marks(i, _dots(frame, group.points), radius) for i, group in enumerate(plot.groups)],
+        "notes": list(_notes(frame, plot)),
+    }
 
 
 def _finite(plot: Plot) -> Plot:
@@ -94,11 +145,13 @@ def _finite(plot: Plot) -> Plot:
 
 
 def _values(plot: Plot, coordinate: int) -> list[float]:
-    lines = (plot.points, *(curve.points for curve in plot.curves))
+    lines = (plot.points, *(each.points for each in plot.curves), *(each.points for each in plot.groups))
     return [point[coordinate] for line in lines for point in line]
 
 
-def _x_axis(plot: Plot) -> Axis:
+def _x_axis(plot: Plot, width: int) -> Axis:
+    if plot.boxes:
+        return Axis(0.4, len(plot.boxes) + 0.6, ())
     values = _values(plot, 0) + [edge for bar in plot.bars for edge in (bar.left, bar.right)]
     middles = [x for x, _ in plot.points] + [round((bar.left + bar.right) / 2, 9) for bar in plot.bars]
     whole = len(set(middles)) > 2 and all(x == round(x) for x in middles)
@@ -106,7 +159,7 @@ def _x_axis(plot: Plot) -> Axis:
     for most in (12 if plot.bars else 9, 6, 3):
         axis = fitted_axis(values, most, limits=plot.x_limits, grid=plot.grid and plot.grid[0], whole=whole)
         axis = axis if numbered else _at_edges(axis, plot.bars, most)
-        if sum(_width(label) + 12 for label in axis.labels()) < WIDTH - 80:
+        if sum(_width(label) + 12 for label in axis.labels()) < width - 80:
             break
     return axis
 
@@ -123,15 +176,14 @@ def _at_edges(axis: Axis, bars: Sequence[Bar], most: int) -> Axis:
     return by_edges if longest <= usual + 2 else axis
 
 
-def _y_axis(plot: Plot) -> Axis:
+def _y_axis(plot: Plot, most_ticks: int) -> Axis:
     heights = [bar.height for bar in plot.bars]
     values, limits = _values(plot, 1) + heights + [0] * bool(heights), plot.y_limits
+    values += [value for box in plot.boxes for value in (*box.whiskers, *box.outliers)]
     if heights and not limits and min(values) == 0:
         limits = 0, roomy(values)[1] * 1.06
     whole = bool(heights) and all(height == round(height) for height in heights)
-    return fitted_axis(
-        values, 10 if plot.grid else 7, limits=limits, grid=plot.grid and plot.grid[1], whole=whole
-    )
+    return fitted_axis(values, most_ticks, limits=limits, grid=plot.grid and plot.grid[1], whole=whole)
 
 
 def _ticks(axis: Axis, language: Language) -> list[tuple[float, str]]:
@@ -153,12 +205,25 @@ def _lines(frame: _Frame, xs: Sequence[float], ys: Sequence[float]) -> str:
     return "".join([*upright, *(f"M0 {frame.y(y)}H{frame.width}" for y in ys)])
 
 
-def _path(frame: _Frame, curve: Curve) -> str:
-    return " ".join(f"{frame.x(x)},{frame.y(y)}" for x, y in curve.points)
+def _path(frame: _Frame, points: Sequence[Point]) -> str:
+    return " ".join(f"{frame.x(x)},{frame.y(y)}" for x, y in points)
 
 
-def _dots(frame: _Frame, plot: Plot) -> list[tuple[float, float]]:
-    dots = [(frame.x(x), frame.y(y)) for x, y in plot.points]
+def _box(frame: _Frame, place: int, box: Box) -> tuple[str, str]:
+    """The outline with its whiskers, and the median."""
+    x, half = frame.x(place), round(min(frame.x(place + 0.3) - frame.x(place), 40))
+    low, high, lower, median, upper = map(frame.y, (*box.whiskers, *box.quartiles))
+    left = round(x - half, 1)
+    whiskers = (f"M{x} {start}V{end}m{-half / 2} 0h{half}" for start, end in ((lower, low), (upper, high)))
+    return f"M{left} {lower}V{upper}h{2 * half}V{lower}z{''.join(whiskers)}", f"M{left} {median}h{2 * half}"
+
+
+def _radius(count: int) -> float:
+    return 3.6 if count <= 40 else 2.8 if count <= 150 else 2
+
+
+def _dots(frame: _Frame, points: Sequence[Point]) -> list[Point]:
+    dots = [(frame.x(x), frame.y(y)) for x, y in points]
     dots = [(x, y) for x, y in dots if 0 <= x <= frame.width and 0 <= y <= frame.height]
     return dots if len(dots) < _CROWD else sorted({(2 * round(x / 2), 2 * round(y / 2)) for x, y in dots})
 
@@ -179,10 +244,11 @@ def _notes(frame: _Frame, plot: Plot) -> Iterator[tuple[float, float, str, float
         yield frame.x((bar.left + bar.right) / 2), above, "middle", size, bar.label
 
 
-def _styles(curves: Sequence[Curve]) -> list[Style]:
+def _styles(curves: Sequence[Curve], groups: Sequence[str]) -> list[Style]:
     """Labels differ in dashes as well as in colour, for a black-and-white printer.
 
     A curve with no label continues the one before it, as the second edge of a band does.
+    One with a group's label has that group's colour.
     """
     by_label: dict[str, Style] = {}
     styles: list[Style] = []
@@ -190,7 +256,8 @@ def _styles(curves: Sequence[Curve]) -> list[Style]:
         if curve.label and curve.label not in by_label:
             taken = {dashes for _, dashes in by_label.values()}
             dashes = next((d for d in _DASHES[curve.dashed :] if d not in taken), _DASHES[curve.dashed])
-            by_label[curve.label] = _COLOURS[len(by_label) % len(_COLOURS)], dashes
+            colours = dict(zip(groups, cycle(GROUP_COLOURS)))
+            by_label[curve.label] = colours.get(curve.label, _COLOURS[len(by_label) % len(_COLOURS)]), dashes
         if curve.label:
             styles.append(by_label[curve.label])
         elif place and curves[place - 1].dashed == curve.dashed:
@@ -200,12 +267,19 @@ def _styles(curves: Sequence[Curve]) -> list[Style]:
     return styles
 
 
-def _legend(curves: Sequence[Curve], styles: Sequence[Style]) -> Iterator[tuple[int, int, str, str, str]]:
+def _legend(plot: Plot, styles: Sequence[Style], room: int) -> Iterator[_Entry]:
     """In lines above the frame, where it hides nothing."""
+    lines = {curve.label: style for curve, style in zip(plot.curves, styles, strict=True) if curve.label}
+    groups = {group.label: number for number, group in enumerate(plot.groups)}
     x, y = 8, 14
-    for label, style in {c.label: style for c, style in zip(curves, styles, strict=True) if c.label}.items():
+    for label in dict.fromkeys([*groups, *lines]):
         width = round(_LEGEND_SAMPLE + _width(label))
-        if x > 8 and x + width > WIDTH:
+        if x > 8 and x + width > room:
             x, y = 8, y + _LEGEND_LINE
-        yield x, y, label, *style
+        mark = (
+            marks(groups[label], [(x + (14 if label in lines else 24), y - 4)], 4)
+            if label in groups
+            else None
+        )
+        yield _Entry(x, y, label, lines.get(label), mark)
         x += width + 12
