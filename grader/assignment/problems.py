@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.spec import ProblemSpec
+from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.problem import Problem, scenarios_for
@@ -19,6 +20,7 @@ LONGEST_BY_HAND = 100
 
 _TITLE = Message("Linear regression")
 _TEXT = Message("Analyse the linear regression of {y} (y) on {x} (x).")
+_USUAL_SUMMARIES = ["n", "x_mean", "y_mean", "sd_x", "sd_y", "r"]
 
 
 def build_problem(
@@ -42,6 +44,8 @@ def build_problem(
     name = f"{place} ({spec.exercise})" if spec.exercise else place
     problem = Problem(name, exercise, scenarios, library.book, data, spec.settings, figures)
     problem.check()
+    if spec.show is not None:
+        _check_enough_is_shown(problem)
     return problem, table
 
 
@@ -49,14 +53,45 @@ def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
     """The exercise, with the problem's own keys laid over it and over each of its cases."""
     plain = Exercise(title=_TITLE.template, text=_TEXT.template)
     exercise = library.exercise(spec.exercise) if spec.exercise else plain
-    changes = spec.model_dump(include={"ask", "title", "text", "method"}, exclude_none=True)
-    written = exercise.model_dump(exclude_unset=True) | changes
+    changes = spec.model_dump(include={"ask", "title", "text", "method", "show", "given"}, exclude_unset=True)
+    written = exercise.model_dump(exclude_unset=True) | changes | _summaries(spec, exercise)
     for case in written.get("case", {}).values():
         for key in changes:
             case.pop(key, None)
-    if spec.sample:
-        written["draw"] = written.get("draw", {}) | {"sample": spec.sample}
-    return Exercise(**written)
+    draw = spec.draw.model_dump(exclude_unset=True) if spec.draw else {}
+    if draw := draw | ({"sample": spec.sample} if spec.sample else {}):
+        written["draw"] = written.get("draw", {}) | draw
+    return with_borrowed_parts(Exercise(**written), library.as_written)
+
+
+def _summaries(spec: ProblemSpec, exercise: Exercise) -> dict[str, Any]:
+    """`given` numbers and their table go together, so a problem need write only one of the two."""
+    if spec.given and spec.show is None and not exercise.given:
+        return {"show": ["summaries"]}
+    if spec.show is None:
+        return {}
+    kinds = {exhibit.kind for exhibit in spec.show}
+    if "summaries" in kinds and spec.given is None and not exercise.given:
+        return {"given": _USUAL_SUMMARIES}
+    if kinds.isdisjoint({"summaries", "anova", "observations"}):
+        if spec.given:
+            raise GraderError('given: nothing prints these numbers. Add "summaries" to `show`.')
+        return {"given": {}} if exercise.given else {}
+    return {}
+
+
+def _check_enough_is_shown(problem: Problem) -> None:
+    """Nobody can calculate from a plot alone."""
+    for recipe in problem.recipes.values():
+        if not recipe.given and all(exhibit.is_plot for exhibit in recipe.show):
+            for asked in recipe.ask:
+                spec = problem.part_spec(asked)
+                calculated = not (spec.options or spec.formula or spec.within)
+                if calculated and (spec.quantity or asked.partition(".")[0]) in problem.book.from_data:
+                    raise GraderError(
+                        f"{problem.name}: show: nothing shows the numbers that `{asked}` takes. "
+                        'Add "data", "summaries" or a listing such as "r-summary".'
+                    )
 
 
 def own_table(spec: ProblemSpec, folder: Path) -> DataFile | None:
@@ -82,9 +117,9 @@ def check_part_names(spec: ProblemSpec, problem: Problem) -> None:
 
 def as_shown(exercise: Exercise) -> dict[str, Any]:
     """What a student sees of an exercise, or what shapes the draw; not what only marking or feedback uses."""
-    marking = {"points": True, "step": True, "within": True, "formula": True, "mistakes": True}
+    marking = dict.fromkeys(["points", "step", "within", "formula", "mistakes", "reusable"], True)
     options = {"options": {"__all__": {"when", "mistake", "hint"}}}
-    hidden: Any = {"summary": True, "quantity": True, "part": {"__all__": marking | options}}
+    hidden: Any = {"summary": True, "topics": True, "quantity": True, "part": {"__all__": marking | options}}
     return exercise.model_dump(mode="json", exclude=hidden, exclude_unset=True)
 
 

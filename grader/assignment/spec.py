@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from grader.bank.exercise import Design, Exhibits, Given
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.language import Notation, language_codes
@@ -65,6 +66,9 @@ class ProblemSpec(Scoring, Settings):
     exercise: str | None = None
     scenario: str | None = None
     ask: tuple[str, ...] | None = None
+    show: Exhibits | None = None
+    given: Given | None = None
+    draw: Design | None = None
     title: str | None = None
     text: str | None = None
     method: Literal["hand", "software"] | None = None

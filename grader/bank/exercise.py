@@ -1,6 +1,6 @@
 """An exercise as its TOML file declares it: what is drawn, shown and asked. It holds no marking code."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
@@ -63,6 +63,12 @@ class PartSpec(Document):
     formula: Formula | None = None  # the key of a typed formula
     symbols: tuple[str, ...] = ()
     mistakes: dict[Identifier, Mistake] = {}  # of a typed formula
+    reusable: bool = False  # it stands alone, so any problem may ask it as `exercise/part`
+
+    def formulas(self) -> list[Formula]:
+        conditions = [formula for option in self.options for formula in (option.when, option.only)]
+        wrong = [form for mistake in self.mistakes.values() for form in mistake.formula]
+        return list(filter(None, [self.row, self.within, self.formula, *conditions, *wrong]))
 
     @model_validator(mode="after")
     def _complete(self) -> "PartSpec":
@@ -88,6 +94,9 @@ class Line(Document):
     label: str = ""
 
 
+PlotKind = Literal["scatter", "residuals", "normal", "histogram", "cooks", "permutation"]
+
+
 class Exhibit(Document):
     kind: Literal[
         "data",
@@ -98,12 +107,7 @@ class Exhibit(Document):
         "r-summary",
         "sas",
         "sas-observations",
-        "scatter",
-        "residuals",
-        "normal",
-        "histogram",
-        "cooks",
-        "permutation",
+        PlotKind,
     ]
     hide: tuple[str, ...] = ()  # entries of a listing, besides those that are asked
     columns: tuple[str, ...] = ("x", "y")  # of `observations`
@@ -111,6 +115,10 @@ class Exhibit(Document):
     fitted: bool = False  # `scatter` draws the least-squares line
     lines: tuple[Line, ...] = ()
     grid: tuple[Formula, Formula] | None = None  # graph paper from x = 0, with this spacing in x and y
+
+    @property
+    def is_plot(self) -> bool:
+        return self.kind in get_args(PlotKind)
 
     def formulas(self) -> list[Formula]:
         ends = [formula for line in self.lines for formula in (line.intercept, line.slope)]
@@ -136,17 +144,27 @@ def _short_for(key: str) -> BeforeValidator:
     return BeforeValidator(lambda value: value if isinstance(value, dict | Document) else {key: value})
 
 
+def _by_name(written: Any) -> Any:
+    """A list of names gives each the usual digits."""
+    names = isinstance(written, list) and all(isinstance(name, str) for name in written)
+    return {name: {} for name in written} if names else written
+
+
+Exhibits = tuple[Annotated[Exhibit, _short_for("kind")], ...]
+Given = Annotated[dict[str, Annotated[Digits, _short_for("figures")]], BeforeValidator(_by_name)]
+
+
 class Recipe(Document):
     """The keys that an exercise and each of its cases share. A case's replace or extend the exercise's."""
 
     text: str = ""
     remarks: tuple[Remark, ...] = ()
     ask: tuple[str, ...] = ()
-    show: tuple[Annotated[Exhibit, _short_for("kind")], ...] = (Exhibit(kind="data"),)
+    show: Exhibits = (Exhibit(kind="data"),)
     draw: Design = Design()
     settings: Choices = Choices()
     values: dict[Identifier, Formula] = {}  # drawn after the data, in order; x0 and null values too
-    given: dict[str, Annotated[Digits, _short_for("figures")]] = {}
+    given: Given = {}
     where: Formulas = ()  # conditions on the scenario
     require: Formulas = ()  # conditions on the drawn data
 
@@ -154,6 +172,7 @@ class Recipe(Document):
 class Exercise(Recipe):
     title: str
     summary: str = ""  # one line for `grader list`
+    topics: tuple[str, ...] = ()  # what `grader list TOPIC` finds it by
     method: Literal["hand", "software"] = "hand"
     scenarios: tuple[str, ...] = ()  # by default, every one that draws its data and fits `where`
     case: dict[Identifier, Recipe] = {}  # the intended conclusions; one is picked before any data

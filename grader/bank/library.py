@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
 from grader.bank.scenario import Scenario
 from grader.common.content import BUILT_IN
@@ -44,6 +45,14 @@ class Library:
         return self.exercise_paths[name]
 
     def exercise(self, name: str) -> Exercise:
+        written = self.as_written(name)
+        try:
+            return with_borrowed_parts(written, self.as_written)
+        except GraderError as error:
+            raise GraderError(f"{self.exercise_path(name)}: {error}") from None
+
+    def as_written(self, name: str) -> Exercise:
+        """Without the parts that it borrows."""
         path = self.exercise_path(name)
         return validated(Exercise, read_toml(path), path)
 

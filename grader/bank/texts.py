@@ -21,9 +21,9 @@ def exercise_texts(exercise: Exercise) -> Keyed:
     for name, case in exercise.case.items():
         texts += _recipe_texts(case, f"case.{name}.")
     for name, part in exercise.part.items():
-        texts += ((f"part.{name}", text) for text in _part_texts(part))
+        texts += ((f"part.{name}", text) for text in part_texts(part))
     for name, quantity in exercise.quantity.items():
-        texts += ((f"quantity.{name}", text) for text in _quantity_texts(quantity))
+        texts += ((f"quantity.{name}", text) for text in quantity_texts(quantity))
     return ((key, text) for key, text in texts if text)
 
 
@@ -53,13 +53,13 @@ def _recipe_texts(recipe: Recipe, prefix: str) -> Keyed:
     yield from ((f"{prefix}show", line.label) for exhibit in recipe.show for line in exhibit.lines)
 
 
-def _part_texts(part: PartSpec) -> Iterator[str]:
+def part_texts(part: PartSpec) -> Iterator[str]:
     yield from (part.text, part.step)
     for option in part.options:
         yield from (option.text, option.cue, option.hint)
     yield from (mistake.hint for mistake in part.mistakes.values())
 
 
-def _quantity_texts(quantity: Quantity) -> Iterator[str]:
+def quantity_texts(quantity: Quantity) -> Iterator[str]:
     yield from (quantity.name, quantity.step)
     yield from (mistake.hint for mistake in quantity.mistakes.values())

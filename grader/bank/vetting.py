@@ -22,7 +22,7 @@ MOST_ROWS_ASKED = 60
 
 class Flaw(NamedTuple):
     part: str
-    kind: Literal["mistake", "guess", "threshold"]
+    kind: Literal["mistake", "guess", "threshold", "impossible"]
     mistake: str = ""
 
     def __str__(self) -> str:
@@ -32,6 +32,7 @@ class Flaw(NamedTuple):
                 "mistake": f"the mistake `{self.mistake}` cannot be told from correct work",
                 "guess": "rounding alone can move the answer so far that a near guess would pass",
                 "threshold": "the decision sits at its threshold",
+                "impossible": "the answer goes below 0, which the variable cannot",
             }[self.kind]
         )
 
@@ -59,8 +60,20 @@ def flaws(variant: Variant) -> Iterator[Flaw]:
             if _at_threshold(variant, part):
                 yield Flaw(part.name, "threshold")
         else:
+            if _is_impossible(variant, part):
+                yield Flaw(part.name, "impossible")
             for quantity in numeric_quantities(part):
                 yield from _numeric_flaws(variant, part, quantity)
+
+
+def _is_impossible(variant: Variant, part: Part) -> bool:
+    """Such as a prediction interval for a weight that reaches below 0."""
+    column = variant.problem.book[part.quantity].measures if part.quantity else ""
+    plausible = getattr(variant.scenario, column).range if column else None
+    if not (part.quantity and plausible and plausible[0] >= 0):
+        return False
+    key = variant.keys.number(part.quantity, part.row)
+    return bool(min(key.ends if part.kind == "interval" else [key]) < 0)
 
 
 def numeric_quantities(part: Part) -> tuple[str, ...]:

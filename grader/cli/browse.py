@@ -9,11 +9,16 @@ from grader.cli import console
 from grader.cli.options import ExerciseName, LanguageCode, LibraryFolder, language_named
 
 
-def list_bank(folder: LibraryFolder = None) -> None:
-    """List the exercises and the scenarios that they can draw on."""
+def list_bank(
+    topic: Annotated[list[str] | None, typer.Argument(help="Words to look for, such as `intervals`.")] = None,
+    folder: LibraryFolder = None,
+    parts: Annotated[bool, typer.Option("--parts", help="List the parts that any problem can ask.")] = False,
+) -> None:
+    """List the exercises, the ready assignments and the scenarios, or search the exercises by topic."""
     from grader.workflows.browse import bank_lines
 
-    console.show(*bank_lines(folder), "", "Preview one with: grader show EXERCISE")
+    lines = bank_lines(folder, " ".join(topic or ()), parts=parts)
+    console.show(*lines, "", "Preview one with: grader show EXERCISE")
 
 
 def show(

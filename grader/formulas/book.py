@@ -62,6 +62,7 @@ class Quantity(Document):
     repeats: tuple[str, ...] = ()  # inputs whose mistakes can be made afresh here
     needs: Formula | None = None  # undefined unless this holds
     two_sided: Formula | None = None  # for a p-value: when a table's columns are doubled
+    measures: str = ""  # the column that it is a value of, so that an impossible one is drawn again
     working: bool = False  # a step on the way, left out of `solve`
     unrounded: bool = False  # a raw sum, which the sheet says not to round
 

@@ -1,37 +1,71 @@
 """Looking through the bank: what it holds, and one variant of an exercise."""
 
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 
+from grader.bank.borrowing import reusable_parts
 from grader.bank.display import display
 from grader.bank.drawing import Drawn, draw_variant
+from grader.bank.exercise import Exercise
 from grader.bank.exhibits import DataTable, Plot
 from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.bank.scenario import Scenario
 from grader.bank.variant import Variant
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, suggestion
 from grader.language import Language
 from grader.views.feedback.practice import practice_page, problem_lines, question_lines, solution_lines
 from grader.views.feedback.worked_variant import worked_parts
 from grader.views.terminal import wrapped
-from grader.workflows.course import course_order
+from grader.workflows.course import course_order, ready_assignments
 from grader.workflows.page_file import write_page
 
 
-def bank_lines(folder: Path | None = None) -> Iterator[str]:
+def bank_lines(folder: Path | None = None, topic: str = "", *, parts: bool = False) -> Iterator[str]:
+    """All that the bank holds, or the exercises on a `topic`; or their reusable `parts`."""
     library = Library(_existing(folder))
-    course = course_order(library)
-    exercises = {name: library.exercise(name) for name in dict.fromkeys([*course, *library.exercise_paths])}
-    width = max(map(len, [*exercises, *library.scenarios]))
-    yield "Exercises"
-    for name, exercise in exercises.items():
-        yield f"  {name:<{width}}  {exercise.summary or exercise.title}"
-    yield from ("", "Scenarios")
-    for name, scenario in library.scenarios.items():
-        yield f"  {name:<{width}}  {_outline(scenario)}"
+    names = dict.fromkeys([*course_order(library), *library.exercise_paths])
+    exercises = {name: library.as_written(name) for name in names}
+    topics = sorted({topic for exercise in exercises.values() for topic in exercise.topics})
+    found = {name: exercise for name, exercise in exercises.items() if _is_about(topic, name, exercise)}
+    if not found:
+        raise GraderError(f"No exercise is about `{topic}`. {suggestion(topic, topics)}")
+    if parts:
+        yield from _section("Parts that any problem can `ask`", dict(_part_outlines(found)))
+        return
+    yield from _section("Exercises", {name: each.summary or each.title for name, each in found.items()})
+    if not topic:
+        yield from ("", *_section("Ready assignments", ready_assignments()))
+        scenarios = {name: _outline(scenario) for name, scenario in library.scenarios.items()}
+        yield from ("", *_section("Scenarios", scenarios))
+        yield from ("", *wrapped(f"Topics, for `grader list TOPIC`: {', '.join(topics)}"))
+
+
+def _is_about(topic: str, name: str, exercise: Exercise) -> bool:
+    """Each word must start a word of its topics, name, title or summary."""
+    words = _words(" ".join([*exercise.topics, name, exercise.title, exercise.summary]))
+    return all(any(word.startswith(wanted) for word in words) for wanted in _words(topic))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _part_outlines(exercises: Mapping[str, Exercise]) -> Iterator[tuple[str, str]]:
+    for lender, exercise in exercises.items():
+        for name, part in reusable_parts(exercise).items():
+            cue = next((option.cue for option in part.options if option.cue), "")
+            yield f"{lender}/{name}", f"{part.text} {cue}".replace("$", "").strip() or name
+
+
+def _section(heading: str, entries: Mapping[str, str]) -> Iterator[str]:
+    width = max(map(len, entries), default=0)
+    yield heading
+    yield from (f"  {name:<{width}}  {text}" for name, text in entries.items())
 
 
 def preview(exercise: str, seed: int, scenario: str | None = None, folder: Path | None = None) -> Drawn:

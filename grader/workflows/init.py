@@ -6,12 +6,10 @@ from pathlib import Path
 
 from grader.assignment.spec import FILE
 from grader.assignment.store import variants_path
-from grader.common.content import BUILT_IN
 from grader.common.errors import GraderError, suggestion
 from grader.common.storage import write_whole
 from grader.workflows.ci_files import STUDENT_FOLDER, ci_files, starter
-
-READY_MADE = BUILT_IN / "exercises" / "assignments"
+from grader.workflows.course import READY_MADE, ready_assignments
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def init(
 
 
 def _assignment(folder: Path, template: str) -> str:
-    templates = [path.stem for path in READY_MADE.glob("*.toml")]
+    templates = list(ready_assignments())
     if template not in templates:
         raise GraderError(
             f"There is no ready-made assignment `{template}`. {suggestion(template, templates)}"

@@ -8,7 +8,7 @@ import pytest
 
 from grader.bank.display import display
 from grader.language import PLACEHOLDER, Language
-from grader.workflows.init import READY_MADE
+from grader.workflows.course import READY_MADE
 from tests.bank.bank_support import BANK, bank_problem, drawn
 from tests.classroom import Classroom, problem
 
