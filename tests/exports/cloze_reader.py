@@ -5,6 +5,7 @@ import html
 import re
 from dataclasses import dataclass
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 GAP = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE(?:_VS?)?|MULTIRESPONSE):(.+?)(?<!\\)\}", re.DOTALL)
 ALTERNATIVE = re.compile(r"(?:(=)|%(-?\d+)%)?(.+?)(?:(?<![\\&])#(.*))?", re.DOTALL)
@@ -50,9 +51,33 @@ class Question:
     general_feedback: str
 
 
+def imported(path):
+    """Moodle's reader drops each piece of text that is only space, and an escape ends a piece."""
+    builder, parser, literal = ElementTree.TreeBuilder(), expat.ParserCreate(), []
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.StartCdataSectionHandler, parser.EndCdataSectionHandler = lambda: literal.append(1), literal.pop
+    parser.CharacterDataHandler = lambda text: (literal or text.strip()) and builder.data(text)
+    parser.Parse(path.read_bytes(), True)
+    return builder.close()
+
+
+def open_to_filters(html):
+    """What lies outside every `nolink` span, in a piece of HTML that Moodle filters by itself."""
+    outside, depth = "", 0
+    for piece in re.split("(</?span[^>]*>)", html):
+        if depth:
+            depth += piece.startswith("<span") - piece.startswith("</span")
+        elif piece.startswith('<span class="nolink'):
+            depth = 1
+        else:
+            outside += piece
+    assert not depth
+    return outside
+
+
 def read_quiz(path):
     questions, category = [], None
-    for element in ElementTree.parse(path).getroot():
+    for element in imported(path):
         if element.get("type") == "category":
             category = element.findtext("category/text")
             continue
@@ -63,6 +88,8 @@ def read_quiz(path):
         assert gaps and "{" not in text, "a broken gap would show its answer"
         assert set(re.findall(r'@@PLUGINFILE@@/([^"?]+)', text)) == set(files)
         feedback = element.findtext("generalfeedback/text")
+        assert not any("(" in open_to_filters(piece) for piece in [*text.split("[gap]"), feedback])
+        assert not re.search(r"−\d", text + feedback), "a pasted minus sign is not read"
         questions.append(Question(category, element.findtext("name/text"), text, gaps, files, feedback))
     return questions
 
@@ -81,5 +108,7 @@ def read_gap(weight, kind, body):
 def as_shown(text):
     """Entities are decoded on import, and the browser then reads the result as HTML."""
     imported = html.unescape(text).replace("\\}", "}").replace("\\#", "#")
-    assert "<" not in imported
+    if unfiltered := re.fullmatch('<span class="nolink">(.*)</span>', imported):
+        imported = unfiltered[1]
+    assert "<" not in imported and (unfiltered or re.fullmatch(r"[-+\d.e:*]*", imported))
     return html.unescape(imported)

@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -155,6 +156,21 @@ def test_own_text_stays_text_and_no_part_is_dropped_silently(tmp_path):
     assert question.files["plot-2.svg"].startswith(b"<svg")
     assert re.search(r"LEFT OUT.*: 1\.typed\.", quiz.notes) and "maximum mark 3" in quiz.notes
     assert "follow-through" in quiz.notes
+
+
+@pytest.mark.parametrize(("language", "told"), [("en", "a point"), ("da", "punktum"), ("sv", "punkt och")])
+def test_students_are_told_how_to_type_a_number(tmp_path, language, told):
+    (question,) = Quiz(
+        tmp_path, f'language = "{language}"\n' + problem(exercise="slope-test"), count=1
+    ).questions
+    assert told in question.text and "-18.75" in question.text and "0,0001" not in question.text
+
+
+def test_spaces_between_tags_survive_the_import(tmp_path):
+    quiz = Quiz(tmp_path, 'title = "A & < ]]> B"\n' + problem(exercise="full-analysis"), count=1)
+    (question,), whole = quiz.questions, ElementTree.parse(quiz.path)
+    assert "> <" in question.text and question.name.startswith("A & < ]]")
+    assert question.text == GAP.sub("[gap]", whole.findtext("question/questiontext/text"))
 
 
 def test_nothing_is_written_if_moodle_can_ask_nothing(tmp_path):

@@ -31,7 +31,7 @@ class Gap:
 def gap_text(gap: Gap, weight: int, *, with_feedback: bool) -> str:
     written = (
         ("=" if each.percent == 100 else f"%{each.percent}%")
-        + _quoted(each.answer)
+        + (each.answer if gap.type == "NUMERICAL" else _quoted(each.answer))
         + (f"#{_quoted(each.feedback)}" if each.feedback and with_feedback else "")
         for each in gap.alternatives
     )
@@ -40,7 +40,9 @@ def gap_text(gap: Gap, weight: int, *, with_feedback: bool) -> str:
 
 def _quoted(text: str) -> str:
     """Escaped twice: Moodle decodes entities on import, and then shows the result as HTML."""
-    return escape(escape(" ".join(text.split()), quote=False), quote=False).translate(_SIGNS)
+    escaped = escape(escape(" ".join(text.split()), quote=False), quote=False).translate(_SIGNS)
+    # Within `nolink`, Moodle's filters leave "(y)" as it is, and do not draw a thumb.
+    return f'<span class="nolink">{escaped}</span>'
 
 
 def without_gaps(html: str) -> str:

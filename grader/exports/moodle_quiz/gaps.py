@@ -7,11 +7,12 @@ from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import question, worded
 from grader.exports.moodle_quiz.cloze import Alternative, Gap
-from grader.exports.moodle_quiz.number_gap import number_gap
+from grader.exports.moodle_quiz.number_gap import Band, number_gap
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Node
 from grader.formulas.typeset import plain
 from grader.language import Language
+from grader.marking.accepted import accepted_range
 from grader.solver.ranges import mistake_ranges
 
 # With fewer wrong formulas to choose among, a guess would do.
@@ -32,9 +33,14 @@ def gaps_for(variant: Variant, part: Part, tolerance: Margin | None, language: L
             (language.say("Upper end"), part.quantity, 1),
         ],
     }
+    asked = numbers.get(part.kind, [("", part.quantity, 0)])
     return tuple(
-        replace(number_gap(variant, part, quantity, end, tolerance, language), label=label)
-        for label, quantity, end in numbers.get(part.kind, [("", part.quantity, 0)])
+        replace(
+            number_gap(variant, part, quantity, end, Band(*accepted), bool(tolerance), language), label=label
+        )
+        for (label, quantity, end), accepted in zip(
+            asked, accepted_range(variant, part, tolerance), strict=True
+        )
     )
 
 

@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
-from fractions import Fraction
 from typing import NamedTuple
 
-from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import worded
 from grader.exports.moodle_quiz.cloze import Alternative, Gap
@@ -15,7 +13,7 @@ from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.marking.claims import FEWEST_FIGURES, NOISE_AROUND_ZERO
 from grader.solver.arithmetic import leading_place
-from grader.solver.ranges import CLOSE, FLOAT_NOISE, SAFETY, Range, honest_range, last_place, mistake_ranges
+from grader.solver.ranges import FLOAT_NOISE, SAFETY, Range, honest_range, last_place, mistake_ranges
 
 KEY_FIGURES = 6
 # A range is written to so many digits of its width, and rounded outwards.
@@ -60,9 +58,9 @@ class _Mistake:
 
 
 def number_gap(
-    variant: Variant, part: Part, quantity: str, end: int, tolerance: Margin | None, language: Language
+    variant: Variant, part: Part, quantity: str, end: int, accepted: Band, fixed: bool, language: Language
 ) -> Gap:
-    """`end` is 1 for the upper end of an interval, else 0."""
+    """`end` is 1 for the upper end of an interval, else 0. `accepted` is `fixed` if a tolerance set it."""
     figures, whole = variant.problem.figures, part.kind == "count"
     honest = honest_range(variant.panel.full_panel, quantity, part.row)
     key, mistakes = honest.exact[end], list(_mistakes(variant, part, quantity, end, language))
@@ -70,14 +68,13 @@ def number_gap(
     near: list[Band] = []
     if whole:
         right = [Band(key, key)]
-    elif tolerance:
-        allowed = float(tolerance.around(Fraction(key)))
-        right = [Band(key - allowed, key + allowed)]
+    elif fixed:
+        right = [accepted]
     else:
         right = [Band.of(honest, end).typed(figures), *_points(_roundings(key, FEWEST_FIGURES))]
         panels = variant.panel.with_shortcuts
         rare = [Band.of(honest_range(p, quantity, part.row), end).typed(figures) for p in panels]
-        near = [Band(key - float(CLOSE) * honest.scale, key + float(CLOSE) * honest.scale)]
+        near = [accepted]
     if key == 0 and not whole:
         right.append(Band(-NOISE_AROUND_ZERO, NOISE_AROUND_ZERO))
     if part.kind == "p-value":

@@ -19,6 +19,7 @@ from grader.views.sheet.data_files import data_csv
 from grader.views.sheet.page import ShownProblem
 
 _GAP = Markup("<!--gap-->")
+_MINUS = re.compile(r"−(?=\d)|(?:(?<=<math>)|(?<=<mrow>))<mo>−</mo><mn>")
 
 # Our style sheets do not come along. Moodle's themes have Bootstrap 4 or 5.
 _CLASSES = {
@@ -94,6 +95,8 @@ def _restyled(html: str) -> str:
         return f'class="{" ".join(_CLASSES.get(name, name) for name in found[1].split())}"'
 
     text = re.sub(r'class="([^"]*)"', classes, str(html))
+    # Moodle reads no number that begins with a true minus sign, and students paste numbers.
+    text = _MINUS.sub(lambda found: "<mn>-" if found[0].startswith("<") else "-", text)
     for tag, styled in _STYLES.items():
         text = text.replace(tag, styled)
     return text

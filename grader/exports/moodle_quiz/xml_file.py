@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.dom.minidom import Document, Element
 
 from grader.common.errors import GraderError
 from grader.common.parallel import map_all
@@ -50,29 +50,39 @@ def export(request: ExportRequest) -> Exported:
 
 
 def _quiz_xml(title: str, problems: Mapping[int, Sequence[Pooled]], language: Language) -> bytes:
-    quiz, title = Element("quiz"), " ".join(title.split())
+    document, title = Document(), " ".join(title.split())
+    quiz = document.appendChild(document.createElement("quiz"))
     for number, pool in problems.items():
         questions = [found.question for found in pool if found.question]
         heading = language.say("Problem {number}", number=number)
         if questions:
             # A slash in a category's name is written twice.
             path = f"$course$/top/{title.strip('/ ').replace('/', '//')}/{heading}"
-            _with_text(SubElement(quiz, "question", type="category"), "category", path)
+            _with_text(_child(quiz, "question", type="category"), "category", path)
         for count, question in enumerate(questions, 1):
-            element = SubElement(quiz, "question", type="cloze")
+            element = _child(quiz, "question", type="cloze")
             _with_text(element, "name", f"{title[:200]}, {heading} ({count:03})")
             text = _with_text(element, "questiontext", question.text, format="html")
             for name, content in question.files.items():
-                file = SubElement(text, "file", name=name, path="/", encoding="base64")
-                file.text = b64encode(content.encode()).decode()
+                file = _child(text, "file", name=name, path="/", encoding="base64")
+                file.appendChild(document.createTextNode(b64encode(content.encode()).decode()))
             _with_text(element, "generalfeedback", question.solution, format="html")
-    indent(quiz)
-    return bytes(tostring(quiz, encoding="UTF-8", xml_declaration=True)) + b"\n"
+    return document.toprettyxml("  ", encoding="UTF-8")
 
 
-def _with_text(parent: Element, tag: str, text: str, format: str = "") -> Element:
-    element = SubElement(parent, tag, {"format": format} if format else {})
-    SubElement(element, "text").text = _NOT_XML.sub(" ", text)
+def _child(parent: Element, tag: str, /, **attributes: str) -> Element:
+    assert parent.ownerDocument
+    element = parent.appendChild(parent.ownerDocument.createElement(tag))
+    for name, value in attributes.items():
+        element.setAttribute(name, value)
+    return element
+
+
+def _with_text(parent: Element, tag: str, text: str, /, **attributes: str) -> Element:
+    """As CDATA. In escaped text, Moodle's reader drops a space that stands between two escapes."""
+    assert parent.ownerDocument
+    element, legal = _child(parent, tag, **attributes), _NOT_XML.sub(" ", text).replace("]]>", "]]&gt;")
+    _child(element, "text").appendChild(parent.ownerDocument.createCDATASection(legal))
     return element
 
 
