@@ -11,7 +11,7 @@ from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.exports.gradescope import report
 from grader.exports.gradescope.metadata import Metadata, identify, load_metadata
-from grader.exports.gradescope.options import load_options
+from grader.exports.gradescope.options import marks_shown
 from grader.grading.classroom import mark_class
 from grader.grading.results import StudentResult
 from grader.language import Message
@@ -60,8 +60,10 @@ def autograde(root: Path) -> str:
     reading = list(check_lines(check)) if submission.entries else []
     if result.score is None and not _has_marks(result):
         reasons = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
-        return report.not_graded(assignment.language, reasons or [_unmarked(check, result)], reading)
-    marks = metadata.visibility(load_options(assignment.folder).marks, assignment.spec.late, student)
+        reasons = reasons or [_unmarked(check, result)]
+        _tell(*(f"NOT GRADED: {reason}" for reason in reasons))
+        return report.not_graded(assignment.language, reasons, reading)
+    marks = metadata.visibility(marks_shown(assignment), assignment.spec.late, student)
     return report.graded(assignment, result, reading, check.passed, marks)
 
 

@@ -21,6 +21,7 @@ from grader.workflows.autograder import autograde
 from grader.workflows.export import export
 from tests.classroom import Classroom, problem
 from tests.installing import copy_product, libraries, offline
+from tests.tables.table_support import saved
 
 DUE = "2027-02-01T15:00:00.000000-08:00"
 ANALYSIS = problem(exercise="full-analysis")
@@ -63,7 +64,7 @@ class Replica:
 
 def valid(text):
     results = json.loads(text, parse_constant=pytest.fail)
-    assert isinstance(results["score"], int | float) and results["stdout_visibility"] == "hidden"
+    assert isinstance(results.get("score", 0), int | float) and results["stdout_visibility"] == "hidden"
     assert all(each["output_format"] == "text" for each in [results, *results["tests"]])
     return results
 
@@ -79,7 +80,11 @@ def seen_at_once(results):
 
 def is_not_graded(results):
     flagged = results["output"].startswith("NOT GRADED") and results["extra_data"]["status"] == "needs-review"
-    return flagged and results["visibility"] == "visible" and not any("score" in t for t in results["tests"])
+    return (
+        flagged
+        and results["visibility"] == "visible"
+        and not any("score" in t for t in [results, *results["tests"]])
+    )
 
 
 @pytest.fixture
@@ -156,6 +161,20 @@ def test_feedback_levels(tmp_path, level, marks, hint, key):
     assert (room.key("s001")["1.r2"] in json.dumps(results)) == key
 
 
+@pytest.mark.parametrize(
+    "common",
+    [{"data": "t.csv", "ask": ["b1"]}, {"exercise": "formulas"}, {"exercise": "significance"}],
+    ids=str,
+)
+def test_answers_that_classmates_share_wait_until_grades_are_published(tmp_path, common):
+    """Whoever has an extension is not in this student's metadata."""
+    saved(tmp_path / "hw", "t.csv", "x,y\n1,3.1\n2,5.0\n3,8.1\n4,9.8\n5,12.4\n")
+    room = Classroom(tmp_path / "hw", problem(**common))
+    results = Replica(room).hand_in(answers(room.key("s001"))).graded()
+    assert {each["visibility"] for each in [results, *results["tests"][1:]]} == {"after_published"}
+    assert "Right answer" not in seen_at_once(results)
+
+
 def test_the_files_own_claim_counts_for_nothing(room, capsys):
     replica = Replica(room)
     own = replica.hand_in(answers(room.key("s001"), student="s002")).graded()
@@ -176,6 +195,7 @@ def test_the_files_own_claim_counts_for_nothing(room, capsys):
         (answers({"1.b1": "1"}), [{"sid": "s001"}, {"sid": "s002"}], "group"),
         ({}, None, "one file"),
         ({"answers.pdf": "%PDF-1.7"}, None, "PDF"),
+        ({"answers.docx": "PK word/document.xml"}, None, "answers.docx"),
         ({"answers.txt": ""}, None, "empty"),
         (answers({"1.b1": "", "1.b0": ""}), None, "one file"),
         (answers({"1.b1": "what", "1.b0": "who"}), None, "could be read"),

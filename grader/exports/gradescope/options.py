@@ -1,8 +1,9 @@
 """`gradescope.toml`: an optional file beside `assignment.toml`."""
 
-from pathlib import Path
+from itertools import islice
 from typing import Literal
 
+from grader.assignment.assignment import Assignment
 from grader.common.documents import Document, read_toml, validated
 
 FILE = "gradescope.toml"
@@ -11,9 +12,22 @@ Visibility = Literal["visible", "after_due_date", "after_published"]
 
 
 class Options(Document):
-    marks: Visibility = "after_due_date"
+    marks: Visibility | None = None
 
 
-def load_options(folder: Path) -> Options:
-    path = folder / FILE
-    return validated(Options, read_toml(path), path) if path.exists() else Options()
+def marks_shown(assignment: Assignment) -> Visibility:
+    """A run cannot see a classmate's extension, so marks that would help them wait to be published."""
+    path = assignment.folder / FILE
+    chosen = validated(Options, read_toml(path), path).marks if path.exists() else None
+    return chosen or ("after_published" if _has_common_answers(assignment) else "after_due_date")
+
+
+def _has_common_answers(assignment: Assignment) -> bool:
+    """Whether all share their data, or a part asks for a formula or a choice."""
+    parts = (
+        part
+        for student in islice(assignment.enrolments, 1)
+        for v in assignment.variants(student)
+        for part in v.parts
+    )
+    return any(assignment.shared) or any(part.spec.formula or part.options for part in parts)

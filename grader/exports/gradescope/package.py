@@ -35,7 +35,7 @@ _WHEN = {
 def export(request: ExportRequest) -> Exported:
     assignment = request.assignment
     _check_deadlines(assignment)
-    marks = options.load_options(assignment.folder).marks
+    marks = options.marks_shown(assignment)
     # Marking nobody finds a fault in overrides.csv now, and not when students hand in.
     results = mark_class(assignment, Collection({}, ()), request.progress)
     path = request.destination("gradescope.zip")
@@ -55,7 +55,7 @@ def export(request: ExportRequest) -> Exported:
         )
     notes += [
         _WHEN[marks],
-        "Gradescope requires a number, so work marked NOT GRADED stands as 0 there until you settle it.",
+        "Work that cannot be marked gets no score. Look at each such submission before you publish.",
         "The zip holds every variant: keep it from students. Export again after any change or override.",
     ]
     return Exported((path,), tuple(notes))

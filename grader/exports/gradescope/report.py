@@ -19,11 +19,11 @@ Test = dict[str, Any]
 
 
 def not_graded(language: Language, reasons: Sequence[Message | str], reading: Sequence[str] = ()) -> str:
-    """The format requires a score, so the 0 is there, with no maximum and with words that disown it."""
-    heading = language.say("NOT GRADED. The 0 that Gradescope shows is a placeholder, not your mark.")
+    """With no score at all, since any number would stand in the gradebook as if it had been earned."""
+    heading = language.say("NOT GRADED. This submission has no mark yet.")
     lines = [heading, *(language.render(r) if isinstance(r, Message) else r for r in reasons)]
     test = _test(language.say("NOT GRADED"), [*lines, "", *reading], "visible", passed=False)
-    return _document(0, lines, [test], "visible", "needs-review")
+    return _document(None, lines, [test], "visible", "needs-review")
 
 
 def graded(
@@ -64,9 +64,11 @@ def _output(lines: Iterable[str]) -> dict[str, str]:
     return {"output": "\n".join(map(inert, lines)).strip("\n"), "output_format": "text"}
 
 
-def _document(score: float, lines: Sequence[str], tests: list[Test], marks: Visibility, status: str) -> str:
+def _document(
+    score: float | None, lines: Sequence[str], tests: list[Test], marks: Visibility, status: str
+) -> str:
     document = {
-        "score": score,
+        **({} if score is None else {"score": score}),
         **_output(lines),
         "visibility": marks,
         "stdout_visibility": "hidden",
