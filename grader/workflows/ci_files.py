@@ -15,6 +15,7 @@ STUDENT_FOLDER = "student-repository"
 # GitLab reads one file, so that file takes in a folder with one job for each assignment.
 _GITLAB_JOBS = ".gitlab/grader"
 _GITLAB_INCLUDE = f'include:\n  - local: "/{_GITLAB_JOBS}/*.yml"\n'
+_GITLAB_STAGES = re.compile(r"^stages:(.*(?:\n(?:[ \t\]-].*)?$)*)", re.MULTILINE)
 _GIT_URL = re.compile(r"(?:(?:https|ssh)://[\w.:@%-]+|file://)/[\w.~/@+%-]+", re.ASCII)
 
 
@@ -40,7 +41,8 @@ def ci_files(folder: Path, service: str, source: str) -> CiFiles:
         root = folder
         notes.append(f"This is not in a git repository yet. Make {folder} the top of one, with git init.")
     place = folder.relative_to(root)
-    values = _values(place, pip_source(source))
+    main = root / ".gitlab-ci.yml"
+    values = _values(place, pip_source(source)) | {"stage": json.dumps(_gitlab_stage(main))}
     name = "-".join(["grade", *re.findall(r"\w+", place.as_posix())]) + ".yml"
     grade, check = (starter(f"{service}-{job}.yml.in", **values) for job in ("grade", "check"))
     students = folder / STUDENT_FOLDER
@@ -49,12 +51,24 @@ def ci_files(folder: Path, service: str, source: str) -> CiFiles:
         written = {root / workflows / name: grade, students / workflows / "check.yml": check}
     else:
         written = {root / _GITLAB_JOBS / name: grade, students / ".gitlab-ci.yml": check}
-        main = root / ".gitlab-ci.yml"
         if not main.exists():
-            written[main] = _GITLAB_INCLUDE
+            written[main] = f"stages:\n  - test # grading runs in this stage\n\n{_GITLAB_INCLUDE}"
         elif _GITLAB_JOBS.encode() not in main.read_bytes():
             notes += [f"Nothing is graded until you add this to {main}:", *_GITLAB_INCLUDE.splitlines()]
     return CiFiles(written, tuple(notes))
+
+
+def _gitlab_stage(main: Path) -> str:
+    """One that the pipeline has. `.post` is in every pipeline, but GitLab starts none for it alone."""
+    text = (
+        re.sub(r"(?m)(^|\s)#.*", "", main.read_text("utf-8-sig", errors="replace")) if main.exists() else ""
+    )
+    if listed := _GITLAB_STAGES.search(text):
+        names = (name.strip(" \t'\"") for name in re.split(r"(?m)^\s*-\s|[][,\n]", listed[1]))
+        if stages := [name for name in names if name and name[0] not in ".&*!"]:
+            return "test" if "test" in stages else stages[0]
+    # Another included file may list the stages.
+    return ".post" if listed or re.search(r"(?m)^include:", text.replace(_GITLAB_INCLUDE, "")) else "test"
 
 
 def pip_source(source: str) -> str:

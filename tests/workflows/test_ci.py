@@ -149,6 +149,29 @@ def test_nothing_is_replaced(course):
     assert (course / ".gitlab-ci.yml").read_text() == "mine"
 
 
+@pytest.mark.parametrize(
+    ("pipeline", "stage"),
+    [
+        (None, "test"),
+        ("pages:\n  script: make\n", "test"),
+        ("stages:\n  - build\n  - test\n", "test"),
+        (
+            "stages:\n- .pre\n\n# - test\n- 'build site' # first\n- deploy\ntest:\n  stage: deploy\n",
+            "build site",
+        ),
+        ("stages: [build-test, deploy]\r\njob:\r\n  script:\r\n    - test\r\n", "build-test"),
+        ('stages: [\n  "lint",\n  "deploy"\n]\n', "lint"),
+        ("include:\n  - project: faculty/pipelines\n    file: all.yml\n", ".post"),
+    ],
+)
+def test_the_gitlab_job_has_a_stage_of_the_pipeline(course, pipeline, stage):
+    if pipeline:
+        (course / ".gitlab-ci.yml").write_bytes(pipeline.encode())
+    init(course / "hw", ci="gitlab", source=SOURCE)
+    (job,) = load(course / ".gitlab/grader/grade-hw.yml").values()
+    assert (job["stage"], job["needs"], job["artifacts"]["access"]) == (stage, [], "developer")
+
+
 def test_gitlab_takes_in_every_assignment(course):
     for name in ("hw1", "hw2"):
         init(course / name, ci="gitlab", source=SOURCE)
