@@ -15,7 +15,7 @@ def export(
     target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}.")],
     out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
     into: Annotated[
-        Path | None, typer.Option(help="Canvas, Moodle: your gradebook or worksheet, to fill in a copy of.")
+        Path | None, typer.Option(help="Canvas, Moodle: the gradebook or worksheet that you downloaded.")
     ] = None,
     column: Annotated[
         str | None, typer.Option(help="Canvas, Moodle: the gradebook's column for this assignment.")

@@ -3,54 +3,80 @@
 import re
 
 from grader.common.errors import GraderError, suggestion
-from grader.common.parallel import map_all
-from grader.exports import gradebook
-from grader.exports.gradebook import Gradebook, Table, graded, note, scaled
+from grader.exports import gradebook, returning
+from grader.exports.gradebook import Gradebook, GradeFile
 from grader.exports.request import Exported, ExportRequest
+from grader.exports.scores import ScoreColumn, note
+from grader.submission.gathering.accounts import Account
 from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import folded, roles_in
 from grader.tables.platforms import CANVAS_ID
-from grader.views.feedback.text import feedback_text
 
 # The import reads these by position, and in English whatever the export's language.
 _IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
-_NOT_TO_BE_GRADED = ("EX", "N/A")
+_EXCUSED = "EX"
+_NOT_TO_BE_GRADED = (_EXCUSED, "N/A")
+# The import takes a header with these words anywhere in it for one of Canvas's own totals.
+_TOTAL = re.compile("(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Points|Grade|Status)")
 
 
 def export(request: ExportRequest) -> Exported:
-    table, notes = _filled(request, gradebook.read_gradebook(request.into)) if request.into else _new(request)
-    files, lacking = _feedback(request)
-    notes += [*gradebook.ungraded_notes(request), *lacking]
-    return gradebook.write(request, "canvas-grades.csv", table, files, notes)
+    column = returning.score_column(request)
+    book = gradebook.read_gradebook(request.into) if request.into else None
+    grades = grade_file(column, book, request.column)
+    names = {s: name for s in column.scores if (name := _feedback_name(column.uploaders.get(s)))}
+    files = {names[student]: text for student, text in returning.feedback_texts(request, list(names)).items()}
+    notes = [
+        *["For the zip, choose Re-Upload Submissions on the assignment's page."] * bool(files),
+        *returning.left_out(request),
+        *note(
+            "No feedback is packed, as no file of theirs came from Canvas",
+            [student for student in column.scores if student not in names],
+        ),
+    ]
+    return gradebook.write(request, "canvas-grades.csv", grades, files, notes)
 
 
-def _filled(request: ExportRequest, book: Gradebook) -> tuple[Table, list[str]]:
-    """Only graded students and one column: Canvas takes every cell, even an empty one, for a change."""
+def grade_file(column: ScoreColumn, book: Gradebook | None, heading: str | None = None) -> GradeFile:
+    """For Grades, Import. `heading` names the gradebook's column, if the title does not."""
+    grades = _filled(column, book, heading) if book else _new(column, heading or column.title)
+    written = grades.rows[0][-1]
+    if found := _TOTAL.search(written):
+        remedy = "Rename the assignment in Canvas and export again" if book else "Give another with --column"
+        raise GraderError(
+            f"Canvas's import would skip the column `{written}`, because its name has `{found[0]}` in it."
+            f" {remedy}."
+        )
+    return grades
+
+
+def _filled(column: ScoreColumn, book: Gradebook, heading: str | None) -> GradeFile:
+    """Only one column, and no student without a grade: Canvas takes even an empty cell for a change."""
     if not platforms.is_canvas(book.header):
         raise GraderError(f"{book.path} is not a Canvas gradebook. In Canvas, open Grades and choose Export.")
-    rows = gradebook.rows_of_students(request, book, CANVAS_ID)
-    column = _column(request, book)
-    stated = next((row.cell(column) for row in book.body if platforms.is_points_row(row)), "")
+    rows, index = book.rows_of(column.students, column.uploaders), _index(book, column.title, heading)
+    stated = next((row.cell(index) for row in book.body if platforms.is_points_row(row)), "")
     maximum = gradebook.maximum_in(stated)
-    table, absent, excused, changed = [[*_IDENTITY, book.header.cells[column]]], [], [], []
-    for result in graded(request):
-        row = rows.get(result.id)
-        if row is None:
-            absent.append(result.id)
-        elif row.cell(column).upper() in _NOT_TO_BE_GRADED:
-            excused.append(result.id)
-        else:
-            table.append([*_identity(row, book.header), scaled(result, maximum)])
-            changed += [result.id] * (row.cell(column).replace(",", ".") not in ("", table[-1][-1]))
+    grades = {s: score.out_of(maximum) for s, score in column.scores.items()} | dict.fromkeys(
+        column.excused, _EXCUSED
+    )
+    cells = {student: rows[student].cell(index) for student in grades if student in rows}
+    kept = [s for s, cell in cells.items() if cell.upper() in _NOT_TO_BE_GRADED]
+    written = [s for s, cell in cells.items() if cell.upper() not in _NOT_TO_BE_GRADED]
+    header = [*_IDENTITY, book.header.cells[index]]
     scale = f"out of {maximum}" if maximum else "unscaled, as the column states no points"
-    return table, [
-        f"Wrote {len(table) - 1} grades for `{table[0][-1]}`, {scale}. In Grades, choose Import.",
-        *note("The import will change the grades that Canvas has for", changed),
-        *note("Left as excused or not assigned", excused),
-        *note(f"Graded, but not in {book.path.name}", absent),
+    notes = [
+        f"Wrote {len(written)} grades for `{header[-1]}`, {scale}. In Grades, choose Import.",
+        *note(
+            "The import will change the grades that Canvas has for",
+            [student for student in written if gradebook.replaces(grades[student], cells[student])],
+        ),
+        *note("Left as excused or not assigned", kept),
+        *note(f"Graded, but not in {book.path.name}", [student for student in grades if student not in rows]),
     ]
+    return GradeFile([header, *([*_identity(rows[s], book.header), str(grades[s])] for s in written)], notes)
 
 
 def _identity(row: Row, header: Row) -> list[str]:
@@ -60,19 +86,19 @@ def _identity(row: Row, header: Row) -> list[str]:
     return [", ".join(row.cells[: roles["id"]]), *map(row.cell, others)]
 
 
-def _column(request: ExportRequest, book: Gradebook) -> int:
-    """The one that is named, else the one with the assignment's title, else the only one if it is empty."""
+def _index(book: Gradebook, title: str, heading: str | None) -> int:
+    """The column that is named, else the one with the title, else the only one if it is empty."""
     headers = book.header.cells
     titles = {i: match[1] for i, cell in enumerate(headers) if (match := _ASSIGNMENT.fullmatch(cell))}
     if not titles:
         raise GraderError(f"{book.path} has no assignment columns. Publish the assignment and export again.")
-    wanted = request.column or request.assignment.spec.title
-    exact = [i for i, title in titles.items() if wanted in (title, headers[i])]
+    wanted = heading or title
+    exact = [i for i, found in titles.items() if wanted in (found, headers[i])]
     # Punctuation is kept, since `Quiz 1.1` is not `Quiz 11`.
     fits = exact or [
-        i for i, title in titles.items() if title.casefold().split() == wanted.casefold().split()
+        i for i, found in titles.items() if found.casefold().split() == wanted.casefold().split()
     ]
-    if not fits and not request.column and len(titles) == 1:
+    if not fits and not heading and len(titles) == 1:
         students = [row for row in book.body if platforms.is_canvas_student(row, book.header)]
         fits = [i for i in titles if all(row.cell(i).upper() in ("", *_NOT_TO_BE_GRADED) for row in students)]
     if len(fits) != 1:
@@ -84,46 +110,29 @@ def _column(request: ExportRequest, book: Gradebook) -> int:
     return fits[0]
 
 
-def _new(request: ExportRequest) -> tuple[Table, list[str]]:
+def _new(column: ScoreColumn, heading: str) -> GradeFile:
     """From the roster alone. With no points row, an assignment that Canvas already has keeps its points."""
-    title = request.column or request.assignment.spec.title
-    table = [[*_IDENTITY, title]]
-    for result in graded(request):
-        student = request.assignment.enrolments[result.id].student
+    grades = {s: str(score.out_of(None)) for s, score in column.scores.items()}
+    grades |= dict.fromkeys(column.excused, _EXCUSED)
+    rows = [[*_IDENTITY, heading]]
+    for student in (student for student in column.students if student.id in grades):
         # `ID` is Canvas's own number: any other there could be a different student's.
         number = student.aliases.get(CANVAS_ID, "")
         sis_id, login = student.aliases.get("sis_id", student.id), student.aliases.get("username", student.id)
-        table.append([student.name or student.id, number, sis_id, login, "", scaled(result, None)])
-    maximum = max((result.max_score for result in request.results.students), default=0)
-    return table, [
-        f"Wrote {len(table) - 1} grades for `{title}`, out of {maximum:g}. In Grades, choose Import.",
+        rows.append([student.name or student.id, number, sis_id, login, "", grades[student.id]])
+    notes = [
+        f"Wrote {len(rows) - 1} grades for `{heading}`, out of {column.maximum:g}. In Grades, choose Import.",
         "To scale them to the points set in Canvas and leave excused students alone, add --into GRADEBOOK.",
     ]
+    return GradeFile(rows, notes)
 
 
-def _feedback(request: ExportRequest) -> tuple[dict[str, bytes], list[str]]:
-    """Canvas finds the student by the first two numbers in a name, and only for a file that they uploaded.
+def _feedback_name(account: Account | None) -> str | None:
+    """Canvas finds the student by their number and that of a file which they uploaded.
 
     It shows the file under the name of that upload, so the feedback is plain text.
     """
-    accounts = {result.id: gradebook.account_of(result, CANVAS_ID) for result in graded(request)}
-    names = {
-        student: f"feedback_{account.number}_{account.attachment}_feedback.txt"
-        for student, account in accounts.items()
-        if account and account.attachment
-    }
-    results = [result for result in graded(request) if result.id in names]
-    texts = map_all(
-        lambda result: feedback_text(request.assignment, result),
-        results,
-        "Writing feedback",
-        request.progress,
-    )
-    files = {names[result.id]: text.encode("utf-8-sig") for result, text in zip(results, texts, strict=True)}
-    return files, [
-        *(["For the zip, choose Re-Upload Submissions on the assignment's page."] if files else []),
-        *note(
-            "No feedback is packed, as no file of theirs came from Canvas",
-            [s for s in accounts if s not in names],
-        ),
-    ]
+    if account is None or account.attachment is None:
+        return None
+    start = "feedback" if account.kind == CANVAS_ID else "anon"
+    return f"{start}_{account.number}_{account.attachment}_feedback.txt"

@@ -49,6 +49,11 @@ def is_worksheet(header: Row, body: Sequence[Row]) -> bool:
     return titled or bool(_PARTICIPANT_WORD.fullmatch(body[0].cells[0]))
 
 
+def is_anonymous(header: Row) -> bool:
+    """A worksheet with no name between the participant and the status."""
+    return folded(header.cell(1)) == "status"
+
+
 def participant_number(row: Row) -> str:
     return re.sub(r"\D", "", row.cells[0])
 
@@ -59,6 +64,9 @@ class WorksheetColumns:
     grade: int | None
     maximum: int | None
     submitted: int | None
+    graded: int | None  # when the grade last changed
+    due: int | None  # there only if some user or group has an override
+    workflow: int | None
 
 
 def worksheet_columns(header: Row) -> WorksheetColumns:
@@ -71,5 +79,10 @@ def worksheet_columns(header: Row) -> WorksheetColumns:
     grade = first("grade|karakter|bedømmelse|betyg") or (maximum and maximum - 1)
     # `Last modified (submission)` comes before `Last modified (grade)`.
     stems = [cell.partition(" (")[0] if cell.endswith(")") else None for cell in header.cells[:200]]
-    paired = next((i for i, stem in enumerate(stems) if stem and stems.count(stem) == 2), None)
-    return WorksheetColumns(first("status"), grade, maximum, first("lastmodifiedsubmission") or paired)
+    paired = [i for i, stem in enumerate(stems) if stem and stems.count(stem) == 2] or [0, 0]
+    submitted, graded = first("lastmodifiedsubmission") or paired[0], first("lastmodifiedgrade") or paired[1]
+    # Overrides put three dates after the status: from when, due and cut-off. Nothing else adds three columns.
+    status = first("status")
+    due = first("duedate") or (status + 2 if status and grade and grade - status > 3 else None)
+    workflow = first(r"\w*(?:workflow|arbetsflöde|arbejdsgang)\w*")
+    return WorksheetColumns(status, grade, maximum, submitted or None, graded or None, due, workflow)

@@ -9,7 +9,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.exports.request import Exported, ExportRequest
-from grader.exports.targets import GRADEBOOKS, TARGETS
+from grader.exports.targets import OPTIONS, TARGETS
 
 
 def export(
@@ -23,11 +23,11 @@ def export(
 ) -> Exported:
     if target not in TARGETS:
         raise GraderError(f"There is no export `{target}`. {suggestion(target, TARGETS)}")
-    given = [option for option, value in (("--into", into), ("--column", column)) if value is not None]
-    if given and target not in GRADEBOOKS:
-        raise GraderError(
-            f"The export `{target}` takes no {' or '.join(given)}. Only {' and '.join(GRADEBOOKS)} do."
-        )
+    for option, value in ("--into", into), ("--column", column):
+        if value is not None and target not in OPTIONS[option]:
+            raise GraderError(
+                f"The export `{target}` takes no {option}. These do: {', '.join(OPTIONS[option])}."
+            )
     load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     with locked(folder):
         exported: Exported = resolve_name(TARGETS[target])(

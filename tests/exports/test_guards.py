@@ -6,7 +6,7 @@ import os
 import pytest
 
 from grader.common.errors import GraderError
-from grader.exports.targets import GRADEBOOKS, TARGETS
+from grader.exports.targets import OPTIONS, TARGETS
 from grader.grading.results import feedback_path, report_path, results_path
 from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
@@ -112,7 +112,7 @@ def test_a_graded_download_is_kept_and_an_earlier_export_replaced(room, tmp_path
         assert export(room.folder, "junit", out=out).paths == (out,)
 
 
-@pytest.mark.parametrize("target", sorted(TARGETS.keys() - GRADEBOOKS))
+@pytest.mark.parametrize("target", sorted(TARGETS.keys() - OPTIONS["--into"]))
 def test_an_option_that_the_target_does_not_use_is_refused(tmp_path, target):
     for option, value in ("into", tmp_path / "x.csv"), ("column", "x"):
         with pytest.raises(GraderError, match=f"takes no --{option}"):

@@ -10,7 +10,7 @@ from grader.common.errors import GraderError
 from grader.tables.records import Student
 from grader.workflows.export import export
 from grader.workflows.generate import generate
-from tests.classroom import problem
+from tests.classroom import Classroom, problem
 
 STUDENTS = [
     Student("007", "=1+1", "a@example.org"),
@@ -45,6 +45,29 @@ def test_each_row_of_the_mail_merge_names_that_students_zip(folder):
     assert cells[1] == ["a@example.org", "=1+1", "007", rows[0]["attachment"]]
     assert Path(rows[0]["attachment"]).is_absolute()
     assert "1 of 3: c #1" in done.notes[-1]
+
+
+def test_the_feedback_mail_merge_has_only_marks_that_stand(tmp_path):
+    room = Classroom(
+        tmp_path / "hw", 'language = "da"\npoints = 3\n' + problem(exercise="fit-line", ask=["b1", "b0"])
+    )
+    room.submit("s001", {"1.b1": room.key("s001")["1.b1"]})
+    withdrawn = room.submit("s002", room.key("s002"))
+    room.grade()
+    out, table, _ = export(room.folder, "feedback").paths
+    rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
+    assert [(row["student"], row["score"], row["max_score"]) for row in rows] == [
+        ("s001", "1,5", "3"),
+        ("s002", "3", "3"),
+    ]
+    for row, other in zip(rows, ["s002", "s001"], strict=True):
+        page = Path(row["attachment"]).read_text("utf-8")
+        assert row["student"] in page and other not in page
+
+    withdrawn.unlink()
+    room.grade()
+    assert "missing students: s002, s003" in "\n".join(export(room.folder, "feedback").notes)
+    assert [path.name for path in out.glob("*.html")] == ["feedback-s001.html"]
 
 
 def test_a_zip_has_the_pdf_and_nothing_that_was_left_in_the_folder(folder):

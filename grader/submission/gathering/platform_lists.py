@@ -123,15 +123,16 @@ def _read_list(found: Found) -> tuple[str, list[tuple[Student, Sent]]] | None:
         return None
     listed, columns = list_students(grid), platforms.worksheet_columns(header)
     times = read_times([entry.row.cell(columns.submitted) for entry in listed])
+    statuses = [entry.row.cell(columns.status) for entry in listed]
+    extensions = moodle_status.extensions(statuses, [entry.row.cell(columns.due) for entry in listed])
     rows = []
-    for entry, time in zip(listed, times, strict=True):
-        status = entry.row.cell(columns.status)
+    for entry, time, status, extension in zip(listed, times, statuses, extensions, strict=True):
         sent = Sent(
             found.place.file,
             time[0] if len(set(time)) == 1 else None,
             moodle_status.is_late(status),
             moodle_status.is_draft(status),
-            moodle_status.extension_in(status),
+            extension,
         )
         rows.append((entry.student, sent))
     return CANVAS_ID if is_canvas else MOODLE_PARTICIPANT, rows

@@ -1,0 +1,1 @@
+"""A Moodle assignment: sheets out, and grades and feedback back."""

@@ -1,0 +1,59 @@
+"""What an assignment hands back: the scores that are final, and those students' feedback."""
+
+from grader.common.parallel import map_all
+from grader.exports.request import ExportRequest
+from grader.exports.scores import Score, ScoreColumn, note
+from grader.grading.results import StudentResult, feedback_path
+from grader.submission.gathering.accounts import upload_in
+from grader.views.feedback.page import feedback_page
+from grader.views.feedback.text import feedback_text
+
+_TASK = "Writing feedback"
+
+
+def score_column(request: ExportRequest) -> ScoreColumn:
+    results = request.results.students
+    uploads = {result.id: upload_in((result.file or "").split("/")) for result in results}
+    return ScoreColumn(
+        request.assignment.spec.title,
+        request.assignment.students,
+        {result.id: Score(result.score, result.max_score) for result in results if result.score is not None},
+        uploaders={student: upload.account for student, upload in uploads.items() if upload},
+    )
+
+
+def left_out(request: ExportRequest) -> list[str]:
+    """Who gets no grade, and why."""
+    students = request.results.students
+    new = sorted(request.assignment.enrolments.keys() - {student.id for student in students})
+    return [
+        *note("No grade is written for missing students", [s.id for s in students if s.status == "missing"]),
+        *note("No grade is written until you review", [s.id for s in students if s.status == "needs-review"]),
+        *note("No grade is written for those enrolled since the last grading", new),
+    ]
+
+
+def feedback_pages(request: ExportRequest, students: list[str]) -> dict[str, bytes]:
+    """The pages that `grade` wrote, or would have written without `--no-feedback`."""
+
+    def page(result: StudentResult) -> bytes:
+        path = feedback_path(request.folder, result.id)
+        return path.read_bytes() if path.exists() else feedback_page(request.assignment, result).encode()
+
+    return dict(
+        zip(students, map_all(page, _results(request, students), _TASK, request.progress), strict=True)
+    )
+
+
+def feedback_texts(request: ExportRequest, students: list[str]) -> dict[str, bytes]:
+    def text(result: StudentResult) -> bytes:
+        return feedback_text(request.assignment, result).encode("utf-8-sig")
+
+    return dict(
+        zip(students, map_all(text, _results(request, students), _TASK, request.progress), strict=True)
+    )
+
+
+def _results(request: ExportRequest, students: list[str]) -> list[StudentResult]:
+    results = {result.id: result for result in request.results.students}
+    return [results[student] for student in students]
