@@ -42,7 +42,7 @@ def mathml(text: Node | Prose | str, language: Language, book: "Book | None" = N
     """Strings are escaped, and each formula is an inline `<math>`."""
     pieces = (escape(p) if isinstance(p, str) else _math(p, language, book) for p in _pieces(text))
     # No line should break before a formula's full stop, or within 95 % or n − 2.
-    kept = _BEFORE_A_STOP.sub(r'<span style="white-space:nowrap">\g<0></span>', "".join(pieces))
+    kept = _BEFORE_A_STOP.sub(r'<span class="whole">\g<0></span>', "".join(pieces))
     return Markup(kept.replace(" %", "\xa0%").replace(" − ", "\xa0−\xa0"))
 
 

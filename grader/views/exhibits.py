@@ -1,20 +1,27 @@
 """What a problem shows, as HTML. A page that holds it also inlines `exhibits.css`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import Markup
 
-from grader.bank.exhibits import DataTable, Listing, Plot, Shown
+from grader.bank.exhibits import Blank, DataTable, Listing, Plot, Shown
 from grader.formulas.book import Book
+from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.views.pages import environment
 from grader.views.plots.figure import plot_svg
 
 
 def exhibit_html(
-    shown: Shown, language: Language, book: Book, number: int | None = None, *, linked: bool = False
+    shown: Shown,
+    language: Language,
+    book: Book,
+    labels: Mapping[str, str] | None = None,
+    *,
+    linked: bool = False,
 ) -> Markup:
-    """A blank is labelled `number.part`, and if `linked` points to the element `#part-number.part`."""
+    """`labels` are those of the blanks, by part name. If `linked`, a blank points to `#part-LABEL`."""
     macros: Any = environment(language).get_template("exhibits.html").module
     if isinstance(shown, Plot):
         return Markup(macros.plot(shown, plot_svg(shown, language)))
@@ -22,4 +29,8 @@ def exhibit_html(
         return Markup(macros.data_table(shown))
     if isinstance(shown, Listing):
         return Markup(macros.listing(shown))
-    return Markup(macros.table(shown, book, f"{number}." if number else "", linked))
+    lines = [
+        ["(1a)…" if isinstance(cell, Blank) else plain(cell, language, book) for cell in row]
+        for row in (shown.header, *shown.rows)
+    ]
+    return Markup(macros.table(shown, book, labels or {}, linked, lines if shown.header else []))

@@ -1,5 +1,6 @@
 """The one template environment, from which every self-contained page is made."""
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from grader.formulas.typeset import mathml, plain
 from grader.language import Language, Message
 
 TEMPLATES = Path(__file__).parent / "templates"
+_DIGITS_ON_A_PHONE = 37
 
 
 def render_page(template: str, language: Language, **context: Any) -> str:
@@ -22,17 +24,25 @@ def render_page(template: str, language: Language, **context: Any) -> str:
 
 
 @cache
-def environment(language: Language) -> Environment:
-    """One a language, so that imported macros speak it without being handed the page's context."""
+def environment(language: Language, *folders: Path) -> Environment:
+    """One a language, so that imported macros speak it without being handed the page's context.
+
+    `folders` hold further templates, which may extend ours.
+    """
     pages = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader([TEMPLATES, *folders]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    pages.globals |= {"language": language, "say": partial(_say, language), "inline": _inline}
+    pages.globals |= {
+        "language": language,
+        "say": partial(_say, language),
+        "inline": _inline,
+        "is_wide": _is_wide,
+    }
     pages.filters |= {
         "math": _typesetter(mathml, language),
         "plain": _typesetter(plain, language),
@@ -58,6 +68,12 @@ def _typesetter(write: Any, language: Language) -> Any:
         return write(text, language, book or context.get("book"))
 
     return typeset
+
+
+def _is_wide(rows: Iterable[Sequence[str]]) -> bool:
+    """Whether a table with these cells is too wide for a phone. A heading can break at its spaces."""
+    widths = (max(map(len, " ".join(column).split()), default=0) for column in zip(*rows, strict=False))
+    return sum(width + 1.5 for width in widths) > _DIGITS_ON_A_PHONE
 
 
 @cache

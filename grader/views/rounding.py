@@ -11,6 +11,7 @@ from grader.solver.arithmetic import Span
 FIGURES = 5
 # Enough for a raw sum of squares of 15-digit data, which must be printed whole.
 EVERY_FIGURE = 40
+_CALCULATOR_FIGURES = 10
 
 
 def rounded(value: Any, figures: int) -> Decimal:
@@ -32,6 +33,15 @@ def whole(value: Any, figures: int) -> Decimal:
     """Every digit of a decimal that ends, such as a value printed on the sheet."""
     exact = rounded(value, EVERY_FIGURE)
     return exact if _is_exactly(exact, value) else shown(value, figures)
+
+
+def raw_sum(value: Any, figures: int) -> Decimal:
+    """Every digit, unless the data have so many decimals that no calculator would hold them all."""
+    exact = whole(value, figures)
+    _, digits, exponent = exact.as_tuple()
+    if len(digits) <= _CALCULATOR_FIGURES or int(exponent) >= -4:
+        return exact
+    return shown(value, max(figures, _CALCULATOR_FIGURES))
 
 
 def shown_ends(interval: Span, figures: int) -> tuple[Decimal, Decimal]:

@@ -15,7 +15,7 @@ from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.tables.records import Student
 from grader.views.sheet.handouts import handout_files
-from grader.workflows.handouts import write_handout, write_pdfs
+from grader.workflows.handouts import unprintable_notes, write_handout, write_pdfs
 from grader.workflows.start_over import clear, refuse_if_answered
 
 
@@ -68,4 +68,5 @@ def generate(
                 f"{to_print}. The answer keys are in {keys_folder(folder)}; "
                 f"for one PDF of them, run: grader export {folder} keys --out keys.pdf"
             )
+            notes += unprintable_notes(assignment)
     return replace(enrolled, notes=(*notes, *enrolled.notes))

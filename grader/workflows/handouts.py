@@ -7,8 +7,9 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.handout_paths import SHEET_PDF, class_file, handout_folder, keys_folder
 from grader.common.progress import Progress
 from grader.common.storage import write_whole
+from grader.submission.records import some_of
 from grader.views.print.keys import key_page
-from grader.views.print.pdf import compile_all, joined
+from grader.views.print.pdf import compile_all, is_printable, joined
 from grader.views.print.sheet import sheet_pdf
 from grader.views.sheet.handouts import handout_files
 from grader.views.sheet.page import shown_sheet
@@ -47,6 +48,21 @@ def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
         files.append(class_file(folder, number))
         write_whole(files[-1], joined(map(Path.read_bytes, sheets[start : start + SHEETS_A_FILE])))
     return files
+
+
+def unprintable_notes(assignment: Assignment) -> list[str]:
+    """A warning if the PDFs show a name or the title as boxes."""
+    lacking = [
+        student.id for student in assignment.students if not is_printable(f"{student.name} {student.id}")
+    ]
+    what = [f"the name of {some_of(lacking)}"] * bool(lacking)
+    what += ["the title"] * (not is_printable(assignment.spec.title))
+    if not what:
+        return []
+    return [
+        f"This computer has no font for some letters in {' and '.join(what)}, so the PDFs show boxes there. "
+        "Install a font for that script, such as one of the Noto fonts, and generate again."
+    ]
 
 
 def _remove_class_files(folder: Path) -> None:

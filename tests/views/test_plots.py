@@ -97,8 +97,8 @@ def test_other_exhibits_stay_text(shown):
 
 def test_a_blank_points_to_its_part():
     table = Table("ANOVA", (), ((("Total",), Blank("sst")),))
-    assert 'href="#part-2.sst">2.sst<' in exhibit_html(table, Language(), None, 2, linked=True)
-    assert "href" not in exhibit_html(table, Language(), None, 2)
+    assert 'href="#part-2c">2c<' in exhibit_html(table, Language(), None, {"sst": "2c"}, linked=True)
+    assert "href" not in exhibit_html(table, Language(), None, {"sst": "2c"})
 
 
 def test_each_group_has_its_own_shape_and_colour_and_lends_the_colour_to_its_line():

@@ -4,18 +4,23 @@ The template is given only what the level allows. It never gets a `StudentResult
 evidence and the instructor's own notes, any of which could name a classmate.
 """
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from markupsafe import Markup
 
-from grader.assignment.assignment import Assignment
-from grader.assignment.scoring import Worth
+from grader.assignment.assignment import Assignment, Paper
+from grader.assignment.part_labels import part_labels, with_labels
 from grader.assignment.spec import FeedbackLevel
 from grader.bank.display import Display, display
-from grader.bank.variant import Variant
+from grader.bank.exhibits import Plot
 from grader.bank.wording import Question
 from grader.common.text import inert
 from grader.formulas.book import Book
+from grader.formulas.prose import Prose
+from grader.formulas.typeset import mathml
 from grader.grading.results import StudentResult
 from grader.language import Language, Message
 from grader.marking.verdicts import PartResult
@@ -23,6 +28,7 @@ from grader.views.exhibits import exhibit_html
 from grader.views.feedback.comparisons import IntervalBar, interval_bars, line_plots
 from grader.views.feedback.worked_variant import WorkedPart, worked_parts
 from grader.views.pages import render_page
+from grader.views.part_names import part_name
 
 LONGEST_ANSWER_SHOWN = 600
 
@@ -42,7 +48,7 @@ _OVERRIDDEN = (Message("Marked by your instructor"), "✎", "carried")
 class ShownMark:
     """What a student is told of one mark, on the page and in plain text alike."""
 
-    id: str
+    label: str
     typed: str
     read_as: str
     score: float
@@ -51,18 +57,36 @@ class ShownMark:
     sign: str
     tone: str
     message: str
-    mistake: str | None
-    follows_from: tuple[str, ...]
+    went_wrong: bool  # here, and not in an answer that this one was worked from
+    follows_from: str | None  # the label of the part that bears the cost
 
 
 @dataclass(frozen=True)
 class _Part:
-    id: str
+    label: str
+    name: Prose
     question: Question
     mark: ShownMark | None  # None where the instructor set the total and no file was marked
-    worked: WorkedPart | None
-    plot: Markup | None
-    bars: tuple[IntervalBar, ...]
+    worked: WorkedPart | None = None
+    plots: tuple[Markup, ...] = ()
+    bars: tuple[IntervalBar, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Error:
+    """A part that went wrong, and those that were worked correctly from it."""
+
+    part: _Part
+    followers: tuple[_Part, ...]
+
+    @property
+    def remarks(self) -> dict[str, list[str]]:
+        """Each thing that is said of the followers, with the labels that it is said of."""
+        said = defaultdict(list)
+        for part in self.followers:
+            if part.mark and part.mark.message:
+                said[part.mark.message].append(part.label)
+        return said
 
 
 @dataclass(frozen=True)
@@ -70,87 +94,131 @@ class _Problem:
     number: int
     shown: Display
     exhibits: tuple[Markup, ...]
-    parts: tuple[_Part, ...]
+    errors: tuple[_Error, ...]
+    others: tuple[_Part, ...]
     book: Book
 
 
 def feedback_page(assignment: Assignment, result: StudentResult, level: FeedbackLevel | None = None) -> str:
-    """At the assignment's level, unless one is given.
+    """At the assignment's level, unless one is given."""
+    return render_page(
+        "feedback/page.html", assignment.language, **feedback_context(assignment, result, level)
+    )
+
+
+def feedback_context(
+    assignment: Assignment, result: StudentResult, level: FeedbackLevel | None = None
+) -> dict[str, Any]:
+    """What `feedback/page.html` needs.
 
     A student with no grade yet may still hand in, so their page shows no mark and no solution.
     """
     level, language = level or assignment.spec.feedback, assignment.language
-    graded = result.status == "graded"
-    problems = []
-    if graded and level != "scores":
-        paper, by_id = assignment.paper(result.id), {part.id: part for part in result.parts}
-        problems = [
-            _problem(number, variant, worths, by_id, language, with_key=level == "full")
-            for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1)
-        ]
-    return render_page(
-        "feedback/page.html",
-        language,
-        title=assignment.spec.title,
-        student=inert(f"{result.name} ({result.id})" if result.name else result.id),
-        status=result.status,
-        level=level,
-        score=result.score,
-        max_score=result.max_score,
-        penalty=result.penalty,
-        total_overridden=result.override is not None,
-        notes=list(map(inert, result.notes)),
-        marks=[shown_mark(part) for part in result.parts] if graded else [],
-        problems=problems,
-    )
+    marks, problems, names = {}, [], {}
+    if result.status == "graded":
+        marks, paper = shown_marks(result), assignment.paper(result.id)
+        if level == "scores":
+            names = _names(paper, language)
+        else:
+            numbers = range(1, len(paper.variants) + 1)
+            problems = [
+                _problem(paper, n, result, marks, language, with_key=level == "full") for n in numbers
+            ]
+    return {
+        "title": assignment.spec.title,
+        "student": inert(f"{result.name} ({result.id})" if result.name else result.id),
+        "status": result.status,
+        "level": level,
+        "score": result.score,
+        "max_score": result.max_score,
+        "penalty": result.penalty,
+        "total_overridden": result.override is not None,
+        "notes": list(map(inert, result.notes)),
+        "marks": marks,
+        "names": names,
+        "problems": problems,
+    }
+
+
+def _names(paper: Paper, language: Language) -> dict[str, Markup]:
+    return {
+        f"{number}.{part.name}": mathml(part_name(variant, part, language), language, variant.problem.book)
+        for number, variant in enumerate(paper.variants, 1)
+        for part in variant.parts
+    }
 
 
 def _problem(
+    paper: Paper,
     number: int,
-    variant: Variant,
-    worths: dict[str, Worth],
-    by_id: dict[str, PartResult],
+    result: StudentResult,
+    marks: Mapping[str, ShownMark],
     language: Language,
     *,
     with_key: bool,
 ) -> _Problem:
+    variant = paper.variants[number - 1]
     shown, book = display(variant, language), variant.problem.book
-    results = {part.name: found for part in variant.parts if (found := by_id.get(f"{number}.{part.name}"))}
-    worked = {each.part.name: each for each in worked_parts(variant, language, worths)} if with_key else {}
-    plots = line_plots(variant, results, language, with_key=with_key)
-    parts = []
-    for question in shown.questions:
-        name = question.part.name
-        result, plot = results.get(name), plots.get(name)
-        parts.append(
-            _Part(
-                id=f"{number}.{name}",
-                question=question,
-                mark=shown_mark(result) if result else None,
-                worked=worked.get(name),
-                plot=exhibit_html(plot, language, book) if plot else None,
-                bars=interval_bars(result)
-                if result and with_key and question.part.kind == "interval"
-                else (),
-            )
+    ids = {part.name: f"{number}.{part.name}" for part in variant.parts}
+    labels = dict(zip(ids, part_labels(ids.values()).values(), strict=True))
+    exhibits = tuple(exhibit_html(exhibit, language, book, labels, linked=True) for exhibit in shown.exhibits)
+    parts = {
+        asked.part.name: _Part(
+            labels[asked.part.name],
+            part_name(variant, asked.part, language),
+            asked,
+            marks.get(ids[asked.part.name]),
         )
-    exhibits = tuple(exhibit_html(exhibit, language, book, number, linked=True) for exhibit in shown.exhibits)
-    return _Problem(number, shown, exhibits, tuple(parts), book)
+        for asked in shown.questions
+    }
+    wrong = [name for name, part in parts.items() if part.mark and part.mark.went_wrong]
+    results = {part.id.partition(".")[2]: part for part in result.parts if part.id in ids.values()}
+    for name, plot in line_plots(variant, results, language, with_key=with_key).items():
+        parts[name] = replace(parts[name], plots=(exhibit_html(plot, language, book),))
+    # A value that is read off a picture is explained beside that picture.
+    for name in [name for name in wrong if parts[name].question.part.spec.within][:1]:
+        pictures = (
+            html for html, each in zip(exhibits, shown.exhibits, strict=True) if isinstance(each, Plot)
+        )
+        parts[name] = replace(parts[name], plots=tuple(pictures))
+    for worked in worked_parts(variant, language, paper.worths[number - 1], first=wrong) if with_key else ():
+        name = worked.part.name
+        bars = interval_bars(results[name]) if name in results and worked.part.kind == "interval" else ()
+        parts[name] = replace(parts[name], worked=worked, bars=bars)
+    return _Problem(number, shown, exhibits, *_by_error(list(parts.values())), book)
 
 
-def shown_mark(result: PartResult) -> ShownMark:
-    overridden = result.override is not None
+def _by_error(parts: Sequence[_Part]) -> tuple[tuple[_Error, ...], tuple[_Part, ...]]:
+    """The errors, and then the parts that none of them reached."""
+    errors = tuple(
+        _Error(part, tuple(each for each in parts if each.mark and each.mark.follows_from == part.label))
+        for part in parts
+        if part.mark and part.mark.went_wrong
+    )
+    placed = {part.label for error in errors for part in (error.part, *error.followers)}
+    return errors, tuple(part for part in parts if part.label not in placed)
+
+
+def shown_marks(result: StudentResult) -> dict[str, ShownMark]:
+    """By part id."""
+    labels = part_labels(part.id for part in result.parts)
+    return {part.id: _shown_mark(part, labels) for part in result.parts}
+
+
+def _shown_mark(result: PartResult, labels: Mapping[str, str]) -> ShownMark:
+    overridden, short = result.override is not None, result.score < result.max_score
     # Once the instructor has settled a part, our own remark stands only if it still explains a loss.
-    remarked = not overridden or (result.score < result.max_score and result.mistake is not None)
-    typed = result.typed[:LONGEST_ANSWER_SHOWN] + "…" * (len(result.typed) > LONGEST_ANSWER_SHOWN)
+    remarked = not overridden or (short and result.mistake is not None)
+    follows = result.verdict == "follow-through" and not overridden
+    sources = (result.cause.part,) if result.cause else result.follows_from
     return ShownMark(
-        result.id,
-        inert(typed),
+        labels[result.id],
+        inert(result.typed[:LONGEST_ANSWER_SHOWN] + "…" * (len(result.typed) > LONGEST_ANSWER_SHOWN)),
         result.read_as,
         result.score,
         result.max_score,
         *(_OVERRIDDEN if overridden else VERDICTS[result.verdict]),
-        message=inert(result.message) if remarked else "",
-        mistake=result.mistake if remarked else None,
-        follows_from=result.follows_from if remarked else (),
+        message=inert(with_labels(result.message, labels)) if remarked else "",
+        went_wrong=short if overridden else result.verdict != "correct" and not follows,
+        follows_from=labels.get(sources[0]) if follows and sources else None,
     )

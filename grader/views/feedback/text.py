@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.assignment.assignment import Assignment
+from grader.assignment.part_labels import part_labels
 from grader.assignment.spec import FeedbackLevel
 from grader.bank.wording import question
 from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
 from grader.language import Language
-from grader.views.feedback.page import ShownMark, shown_mark
+from grader.views.feedback.page import ShownMark, shown_marks
 from grader.views.feedback.practice import solution_lines
 from grader.views.feedback.worked_variant import worked_parts
 
@@ -18,21 +19,23 @@ from grader.views.feedback.worked_variant import worked_parts
 @dataclass(frozen=True)
 class PartText:
     id: str
+    label: str
     prompt: str
     mark: ShownMark | None  # None where the instructor set the total and no file was marked
     lines: tuple[str, ...]
 
 
 def feedback_text(assignment: Assignment, result: StudentResult) -> str:
-    """All of it, at the assignment's feedback level."""
+    """All of it, at the assignment's feedback level, with what went wrong first."""
     language = assignment.language
     lines = [
         language.say("Feedback on {title} for {student}", title=assignment.spec.title, student=result.id),
         *total_lines(result, language),
         *map(inert, result.notes),
     ]
-    for part in part_texts(assignment, result, assignment.spec.feedback):
-        lines += ["", f"{part.id}  {part.prompt}", *(f"  {line}" for line in part.lines)]
+    parts = part_texts(assignment, result, assignment.spec.feedback)
+    for part in sorted(parts, key=lambda part: not (part.mark and part.mark.went_wrong)):
+        lines += ["", f"{part.label}  {part.prompt}", *(f"  {line}" for line in part.lines)]
     return "\n".join(lines) + "\n"
 
 
@@ -49,7 +52,8 @@ def total_lines(result: StudentResult, language: Language) -> Iterator[str]:
 
 def part_texts(assignment: Assignment, result: StudentResult, level: FeedbackLevel) -> Iterator[PartText]:
     language, paper = assignment.language, assignment.paper(result.id)
-    marks = {part.id: shown_mark(part) for part in result.parts}
+    marks = shown_marks(result)
+    labels = part_labels(part.id for part in paper.sheet.parts)
     for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1):
         book = variant.problem.book
         worked = {w.part.name: w for w in worked_parts(variant, language, worths)} if level == "full" else {}
@@ -61,7 +65,7 @@ def part_texts(assignment: Assignment, result: StudentResult, level: FeedbackLev
                 solution = solution_lines(worked[part.name], language, book)
                 lines += (line.removeprefix("  ") for line in solution)
             prompt = plain(question(variant, part, language).prompt, language, book)
-            yield PartText(part_id, prompt, mark, tuple(lines))
+            yield PartText(part_id, labels[part_id], prompt, mark, tuple(lines))
 
 
 def _mark_lines(mark: ShownMark, language: Language, level: FeedbackLevel) -> Iterator[str]:

@@ -32,7 +32,16 @@ from grader.solver.arithmetic import Span
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.keys import Keys
 from grader.views.feedback.worked_table import WorkedTable, by_group, column_table, indexed, sum_table
-from grader.views.rounding import EVERY_FIGURE, FIGURES, constant, rounds_to, shown, shown_ends, whole
+from grader.views.rounding import (
+    EVERY_FIGURE,
+    FIGURES,
+    constant,
+    raw_sum,
+    rounds_to,
+    shown,
+    shown_ends,
+    whole,
+)
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
@@ -182,8 +191,8 @@ class Worker:
         row = row if name in book.per_observation else None
         if (found := self._values.get((name, row, figures))) is None:
             value = self.keys[name] if row is None else self.keys[name][row - 1]
-            in_full = name in self.keys.method.known or book[name].unrounded
-            found = self._values[name, row, figures] = constant((whole if in_full else shown)(value, figures))
+            digits = whole if name in self.keys.method.known else raw_sum if book[name].unrounded else shown
+            found = self._values[name, row, figures] = constant(digits(value, figures))
         return found
 
     def substitution(self, formula: Node, row: int | None, good: Callable[[Any], bool]) -> Node:

@@ -1,8 +1,8 @@
 """The worked solution of a whole variant, part by part, and each answer as a student would type it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from string import ascii_lowercase
@@ -16,6 +16,7 @@ from grader.formulas.symbols import spelling
 from grader.formulas.tree import Apply, Constant, Node
 from grader.language import Language
 from grader.solver.arithmetic import Span
+from grader.views.feedback.look_ups import look_up
 from grader.views.feedback.worked import Wanted, WorkedStep, Worker
 from grader.views.rounding import FIGURES
 
@@ -31,15 +32,22 @@ class WorkedPart:
 
 
 def worked_parts(
-    variant: Variant, language: Language, worths: Mapping[str, Worth] | None = None
+    variant: Variant,
+    language: Language,
+    worths: Mapping[str, Worth] | None = None,
+    *,
+    first: Container[str] = (),
 ) -> tuple[WorkedPart, ...]:
-    """In the order of the sheet, with no step twice. `worths` adds the digits that a tolerance needs."""
+    """In the order of the sheet, with no step twice. `worths` adds the digits that a tolerance needs.
+
+    The parts named in `first` are read first, and so get the steps that they share with the others.
+    """
     worker, settled = worker_for(variant, language, worths), asked_steps(variant)
-    worked = []
-    for part in variant.parts:
-        worked.append(worked_part(variant, part, worker, settled))
-        settled.update(step.of for step in worked[-1].steps)
-    return tuple(worked)
+    worked = {}
+    for part in sorted(variant.parts, key=lambda part: part.name not in first):
+        worked[part.name] = worked_part(variant, part, worker, settled)
+        settled.update(step.of for step in worked[part.name].steps)
+    return tuple(worked[part.name] for part in variant.parts)
 
 
 def asked_steps(variant: Variant) -> set[Wanted]:
@@ -50,9 +58,14 @@ def worked_part(variant: Variant, part: Part, worker: Worker, settled: set[Wante
     """Without the earlier steps that are `settled` elsewhere."""
     # A value that is read off a graph is not worked out.
     wanted = [Wanted(part.quantity, part.row)] if part.quantity and not part.spec.within else []
-    steps = tuple(map(worker.step, worker.needed(wanted, settled)))
+    steps = tuple(_with_look_up(variant, worker, one) for one in worker.needed(wanted, settled))
     explanation = worded(variant, part.spec.step, worker.language, part) if part.spec.step else ()
     return WorkedPart(part, _right_answers(variant, part, worker), steps, explanation)
+
+
+def _with_look_up(variant: Variant, worker: Worker, wanted: Wanted) -> WorkedStep:
+    step, how = worker.step(wanted), look_up(variant, wanted.name, worker.language)
+    return replace(step, conclusion=how) if how else step
 
 
 def _right_answers(variant: Variant, part: Part, worker: Worker) -> tuple[Prose, ...]:

@@ -2,20 +2,33 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from grader.assignment.assignment import Assignment, Paper
+from grader.assignment.scoring import Worth
+from grader.bank.variant import Part, Variant
 from grader.formulas.book import Book
+from grader.formulas.prose import Prose
 from grader.language import Language
+from grader.marking.accepted import accepted_range
+from grader.views.accepted import accepted_lines
 from grader.views.exhibits import exhibit_html
+from grader.views.feedback.look_ups import table_bounds
 from grader.views.feedback.worked_table import WorkedTable
 from grader.views.feedback.worked_variant import WorkedPart, worked_parts
 from grader.views.pages import render_page
+from grader.views.part_names import part_name
 from grader.views.print.maths import equation, pieces
 from grader.views.print.pdf import compile_pdf
 from grader.views.print.sheet import Json, columns_of, front_matter, problem_heading
 from grader.views.sheet.page import Field, ShownProblem, ShownSheet, shown_sheet
 
-Solved = list[tuple[Field, WorkedPart]]
+
+class Solved(NamedTuple):
+    field: Field
+    worked: WorkedPart
+    name: Prose
+    accepted: list[str]
 
 
 def key_page(assignment: Assignment, paper: Paper) -> str:
@@ -33,38 +46,58 @@ def key_page(assignment: Assignment, paper: Paper) -> str:
 def key_pdf(assignment: Assignment, paper: Paper) -> bytes:
     language, sheet = assignment.language, shown_sheet(assignment, paper)
     problems = [_problem(problem, parts, language) for problem, parts in _solved(sheet, paper, language)]
-    return compile_pdf(
-        "key.typ", front_matter(sheet, _title(sheet, language), language) | {"problems": problems}
-    )
+    columns = [language.say("Part"), language.say("Right answer"), language.say("Accepted")]
+    document = {"problems": problems, "columns": columns}
+    return compile_pdf("key.typ", front_matter(sheet, _title(sheet, language), language) | document)
 
 
 def _title(sheet: ShownSheet, language: Language) -> str:
     return language.say("Answer key: {title}", title=sheet.title)
 
 
-def _solved(sheet: ShownSheet, paper: Paper, language: Language) -> Iterator[tuple[ShownProblem, Solved]]:
+def _solved(
+    sheet: ShownSheet, paper: Paper, language: Language
+) -> Iterator[tuple[ShownProblem, list[Solved]]]:
     for problem, variant, worths in zip(sheet.problems, paper.variants, paper.worths, strict=True):
-        yield problem, list(zip(problem.fields, worked_parts(variant, language, worths), strict=True))
+        solved = [
+            Solved(
+                field,
+                worked,
+                part_name(variant, worked.part, language),
+                _accepted(variant, worked.part, worths[worked.part.name], language),
+            )
+            for field, worked in zip(problem.fields, worked_parts(variant, language, worths), strict=True)
+        ]
+        yield problem, solved
 
 
-def _problem(problem: ShownProblem, solved: Solved, language: Language) -> Json:
+def _accepted(variant: Variant, part: Part, worth: Worth, language: Language) -> list[str]:
+    lines = accepted_lines(part.kind, accepted_range(variant, part, worth.tolerance), language)
+    bounds = table_bounds(variant, part.quantity, language) if part.quantity else ""
+    return lines + [language.say("From the table: {bounds}", bounds=bounds)] * bool(bounds)
+
+
+def _problem(problem: ShownProblem, solved: list[Solved], language: Language) -> Json:
+    book = problem.book
     parts = [
         {
-            "id": field.part.id,
+            "label": field.label,
+            "name": pieces(name, language, book),
             "points": field.points,
-            "answers": [pieces(answer, language, problem.book) for answer in worked.answers]
+            "answers": [pieces(answer, language, book) for answer in worked.answers]
             or [[language.say("None of these")]],
+            "accepted": accepted,
         }
-        for field, worked in solved
+        for field, worked, name, accepted in solved
     ]
-    steps = [step for field, worked in solved for step in _steps(field, worked, problem.book, language)]
-    return problem_heading(problem) | {"parts": parts, "steps": steps}
+    steps = [step for each in solved for step in _steps(each.field, each.worked, book, language)]
+    return problem_heading(problem, language) | {"parts": parts, "steps": steps}
 
 
 def _steps(field: Field, worked: WorkedPart, book: Book, language: Language) -> Iterator[Json]:
     for step in worked.steps:
         yield {
-            "id": field.part.id if step is worked.steps[-1] else "",
+            "label": field.label if step is worked.steps[-1] else "",
             "title": pieces((*step.title, "."), language, book),
             "explanation": pieces(step.explanation, language, book),
             "tables": [_table(table, book, language) for table in step.tables],
@@ -73,7 +106,7 @@ def _steps(field: Field, worked: WorkedPart, book: Book, language: Language) -> 
         }
     if worked.explanation:
         yield {
-            "id": "" if worked.steps else field.part.id,
+            "label": "" if worked.steps else field.label,
             "title": [] if worked.steps else pieces(field.question.prompt, language, book),
             "explanation": pieces(worked.explanation, language, book),
             "tables": [],

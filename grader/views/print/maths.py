@@ -1,4 +1,4 @@
-"""Prose and formulas in the form that `print.typ` sets.
+"""Prose and formulas in the form that `shared.typ` sets.
 
 typst's time goes by the number of pieces, so whatever can stand on one line of text is joined here.
 A formula becomes a string, a list of pieces side by side, or a box whose fields are formulas.

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
+_LAST_LATIN_LETTER = "\u017f"
+
 
 def compile_pdf(template: str, document: Mapping[str, Any]) -> bytes:
     """`document` reaches the template as JSON, so nothing in it can act as markup."""
@@ -24,13 +26,26 @@ def compile_pdf(template: str, document: Mapping[str, Any]) -> bytes:
     return content
 
 
+def is_printable(text: str) -> bool:
+    """Whether this computer has a font for every letter. This compiles, so see `compile_all`."""
+    import typst
+
+    if max(text, default="") <= _LAST_LATIN_LETTER:
+        return True
+    try:
+        # An ordinary PDF gets a box for a missing letter, where an archival one is refused.
+        _compiler("letters.typ").compile(format="pdf", sys_inputs={"text": text}, pdf_standards="a-2b")
+    except typst.TypstError:
+        return False
+    return True
+
+
 @cache
 def _compiler(template: str) -> "typst.Compiler":
     import typst
 
-    # Only the fonts that typst carries, so that a sheet is the same on every computer.
-    fonts = typst.Fonts(include_system_fonts=False)
-    return typst.Compiler(TEMPLATES / "print" / template, root=TEMPLATES, font_paths=fonts)
+    # The templates name fonts that typst carries. The computer's own supply the letters that those lack.
+    return typst.Compiler(TEMPLATES / "print" / template, root=TEMPLATES, font_paths=typst.Fonts())
 
 
 def compile_all(work: Callable[[str], R], students: Sequence[str], task: str, progress: Progress) -> list[R]:

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from grader.bank.exhibits import Blank, DataTable, Listing, Plot, Shown, Table
+from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
@@ -21,6 +22,7 @@ Json = dict[str, Any]
 
 _LETTERS_A_LINE = 92  # digits across the page
 _SHORT_COLUMN = 6
+_RULED_LINES = 7
 _HYPHEN_AS_MINUS = re.compile(r"^-(?=\d)", re.MULTILINE)
 _PLOT_LETTERING = 1.17  # typst's font is smaller and narrower than a browser's
 
@@ -28,6 +30,7 @@ _PLOT_LETTERING = 1.17  # typst's font is smaller and narrower than a browser's
 def sheet_pdf(sheet: ShownSheet, language: Language) -> bytes:
     document = {
         "precision": sheet.precision,
+        "tables": language.say("Tables of critical values"),
         "problems": [_problem(problem, sheet, language) for problem in sheet.problems],
         "excerpts": [_excerpt(excerpt) for excerpt in sheet.excerpts],
     }
@@ -47,8 +50,10 @@ def front_matter(sheet: ShownSheet, title: str, language: Language) -> Json:
     }
 
 
-def problem_heading(problem: ShownProblem) -> Json:
-    return {"heading": problem.heading, "title": one_line(problem.display.title), "points": problem.points}
+def problem_heading(problem: ShownProblem, language: Language) -> Json:
+    title = one_line(problem.display.title)
+    continued = language.say("{heading}, continued", heading=f"{problem.heading}: {title}")
+    return {"heading": problem.heading, "title": title, "points": problem.points, "continued": continued}
 
 
 def columns_of(rows: Iterable[Sequence[str]]) -> list[str]:
@@ -62,7 +67,7 @@ def _minus_signs(text: str) -> str:
 
 def _problem(problem: ShownProblem, sheet: ShownSheet, language: Language) -> Json:
     rows = _side_by_side(problem.display.exhibits)
-    return problem_heading(problem) | {
+    return problem_heading(problem, language) | {
         "paragraphs": [pieces(text, language, problem.book) for text in problem.display.paragraphs],
         "exhibits": [[_exhibit(shown, problem, len(row) == 1, language) for shown in row] for row in rows],
         "precision": "" if problem.precision == sheet.precision else problem.precision,
@@ -84,7 +89,7 @@ def _side_by_side(exhibits: Iterable[Shown]) -> Iterator[list[Shown]]:
 def _is_narrow(shown: Shown) -> bool:
     """A plot that values are read off needs its full size."""
     if isinstance(shown, Plot):
-        return not shown.grid and not any(bar.label for bar in shown.bars)
+        return not (shown.grid or shown.panels) and not any(bar.label for bar in shown.bars)
     if isinstance(shown, Table):
         return max(map(len, shown.rows), default=0) <= 2
     return isinstance(shown, DataTable) and len(shown.x) <= 16
@@ -108,12 +113,13 @@ def _exhibit(shown: Shown, problem: ShownProblem, alone: bool, language: Languag
 
 
 def _data(table: DataTable, file: str | None, room: int, language: Language) -> Json:
-    """In blocks side by side, which leaves the page to the questions."""
-    rows = [(str(i), x, y) for i, (x, y) in enumerate(zip(table.x, table.y, strict=True), 1) if table.printed]
+    """In blocks side by side, which leaves the page to the questions. Paper has no download button."""
+    printed = len(table.x) <= LONGEST_PRINTED_TABLE
+    rows = [(str(i), x, y) for i, (x, y) in enumerate(zip(table.x, table.y, strict=True), 1) if printed]
     width = 12 + max(map(len, table.x)) + max(map(len, table.y))
     count = max(1, min(room // width, math.ceil(len(rows) / _SHORT_COLUMN)))
     length = max(1, math.ceil(len(rows) / count))
-    if table.printed:
+    if printed:
         where = language.say("The data are also in the file {file}.", file=file)
     else:
         where = language.say(
@@ -133,7 +139,7 @@ def _data(table: DataTable, file: str | None, room: int, language: Language) -> 
 def _table(table: Table, problem: ShownProblem, language: Language) -> Json:
     def cell(content: Prose | Blank) -> Json:
         if isinstance(content, Blank):
-            return {"cell": f"{problem.number}.{content.part}"}
+            return {"cell": problem.labels[content.part]}
         signed = tuple(_minus_signs(piece) if isinstance(piece, str) else piece for piece in content)
         return {"cell": pieces(signed, language, problem.book)}
 
@@ -154,12 +160,13 @@ def _field(field: Field, book: Book, language: Language) -> Json:
         for letter, option in zip(ascii_lowercase, field.question.options, strict=False)
     ]
     return {
-        "id": field.part.id,
+        "label": field.label,
         "points": field.points,
         "prompt": pieces(field.question.prompt, language, book),
-        "hint": field.hint,
+        "hint": "" if field.part.kind == "written" else field.hint,
         "symbols": field.symbols,
         "wide": field.part.kind == "formula",
+        "lines": _RULED_LINES * (field.part.kind == "written"),
         "several": several,
         "options": options + [("", [language.say("None of these")])] * several,
     }

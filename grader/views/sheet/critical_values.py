@@ -19,7 +19,7 @@ from grader.solver.method import Method
 
 ROWS = 20
 _NUMERATORS = 5
-_DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
+DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,24 @@ class Excerpt:
     corner: str  # what the rows' labels are
     rows: tuple[tuple[str, ...], ...]
 
+    def pieces(self, columns: int) -> Iterator["Excerpt"]:
+        """Narrower tables of at most so many columns, each with the rows' labels."""
+        for start in range(1, len(self.rows[0]), columns):
+            headers, rows = (
+                tuple((line[0], *line[start : start + columns]) for line in lines)
+                for lines in (self.headers, self.rows)
+            )
+            yield Excerpt(self.caption, headers, self.corner, rows)
 
-class _Block(NamedTuple):
+
+class Block(NamedTuple):
     distribution: str
     first_row: int
     numerator: int = 0
 
 
 def excerpts(variants: Iterable[Variant], language: Language) -> tuple[Excerpt, ...]:
-    tails: dict[_Block, set[float]] = {}
+    tails: dict[Block, set[float]] = {}
     for variant in variants:
         for block in _blocks(variant) if variant.problem.exercise.method == "hand" else ():
             tails.setdefault(block, set(TABLE_COLUMNS)).update(_own_tails(variant, block))
@@ -45,7 +54,7 @@ def excerpts(variants: Iterable[Variant], language: Language) -> tuple[Excerpt, 
     return tuple(_excerpt(block, tuple(sorted(tails[block], reverse=True)), language) for block in in_order)
 
 
-def _blocks(variant: Variant) -> Iterator[_Block]:
+def _blocks(variant: Variant) -> Iterator[Block]:
     chosen_by = {name for part in variant.parts if part.options for name in part.truths.inputs}
     for distribution, formulas in _look_ups(variant.keys.method, variant.asked | chosen_by):
         try:
@@ -54,10 +63,10 @@ def _blocks(variant: Variant) -> Iterator[_Block]:
             continue
         first_row = _start(df, ROWS)
         if not above:
-            yield _Block(distribution, first_row)
+            yield Block(distribution, first_row)
         else:
             first, count = (1, 2) if above == [1] else (_start(above[0], _NUMERATORS), _NUMERATORS)
-            yield from (_Block("F", first_row, numerator) for numerator in range(first, first + count))
+            yield from (Block("F", first_row, numerator) for numerator in range(first, first + count))
 
 
 @lru_cache(maxsize=256)
@@ -65,10 +74,10 @@ def _look_ups(method: Method, wanted: frozenset[str]) -> frozenset[tuple[str, tu
     """Each distribution on the way to `wanted`, with the formulas of its degrees of freedom."""
     names = wanted.union(*map(method.sources, wanted)) & method.steps.keys()
     return frozenset(
-        (_DISTRIBUTION[node.operator], node.operands[1 : 3 if node.operator == "f_p" else 2])
+        (DISTRIBUTION[node.operator], node.operands[1 : 3 if node.operator == "f_p" else 2])
         for name in names
         for node in walk(method.steps[name].routes[0].tree)
-        if isinstance(node, Apply) and node.operator in _DISTRIBUTION
+        if isinstance(node, Apply) and node.operator in DISTRIBUTION
     )
 
 
@@ -76,7 +85,7 @@ def _start(number: int, size: int) -> int:
     return (max(number, 1) - 1) // size * size + 1
 
 
-def _own_tails(variant: Variant, block: _Block) -> list[float]:
+def _own_tails(variant: Variant, block: Block) -> list[float]:
     """An unusual confidence or significance level needs a column of its own."""
     level, alpha = float(variant.keys["level"]), float(variant.keys["alpha"])
     tails = [(1 - level) / 2, alpha / 2, alpha] if block.distribution == "t" else [alpha]
@@ -84,12 +93,12 @@ def _own_tails(variant: Variant, block: _Block) -> list[float]:
 
 
 @lru_cache(maxsize=256)
-def _excerpt(block: _Block, tails: tuple[float, ...], language: Language) -> Excerpt:
+def _excerpt(block: Block, tails: tuple[float, ...], language: Language) -> Excerpt:
     def heading(label: str, factor: int = 1) -> tuple[str, ...]:
         return label, *(language.number(tail * factor) for tail in tails)
 
     rows = tuple(
-        (str(df), *(language.digits(_critical_value(block, df, tail)) for tail in tails))
+        (str(df), *(language.digits(critical_value(block, df, tail)) for tail in tails))
         for df in range(block.first_row, block.first_row + ROWS)
     )
     df = language.say("df")
@@ -103,7 +112,8 @@ def _excerpt(block: _Block, tails: tuple[float, ...], language: Language) -> Exc
     return Excerpt(caption, upper, language.say("Denom. df"), rows)
 
 
-def _critical_value(block: _Block, df: int, tail: float) -> str:
+@lru_cache(maxsize=4096)
+def critical_value(block: Block, df: int, tail: float) -> str:
     if block.distribution == "t":
         return f"{special.stdtrit(df, 1 - tail):.3f}"
     if block.distribution == "chi2":

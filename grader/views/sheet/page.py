@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from grader.assignment.assignment import Assignment, Paper
+from grader.assignment.part_labels import part_labels
 from grader.assignment.sheet import SheetPart, SheetProblem
 from grader.bank.display import Display, display
 from grader.bank.exhibits import DataTable
 from grader.bank.variant import Variant
 from grader.bank.wording import Question
+from grader.common import limits
 from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.symbols import spelling
@@ -20,6 +22,7 @@ _NUMERIC = ("number", "p-value", "interval", "line")
 @dataclass(frozen=True)
 class Field:
     part: SheetPart
+    label: str  # 1a
     question: Question
     points: str
     hint: str  # on how to answer
@@ -39,6 +42,11 @@ class ShownProblem:
     by_hand: bool
     data_file: str | None
     data: DataTable | None
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """By part name."""
+        return {field.question.part.name: field.label for field in self.fields}
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,7 @@ def _problem(outline: SheetProblem, variant: Variant, language: Language) -> Sho
     shown = display(variant, language)
     looked_up = bool(excerpts([variant], language))
     tables = (exhibit for exhibit in shown.exhibits if isinstance(exhibit, DataTable))
+    labels = part_labels(part.id for part in outline.parts)
     return ShownProblem(
         number=outline.number,
         heading=language.say("Problem {number}", number=outline.number),
@@ -80,7 +89,8 @@ def _problem(outline: SheetProblem, variant: Variant, language: Language) -> Sho
         display=shown,
         book=variant.problem.book,
         fields=tuple(
-            _field(*pair, looked_up, language) for pair in zip(outline.parts, shown.questions, strict=True)
+            _field(part, labels[part.id], question, looked_up, language)
+            for part, question in zip(outline.parts, shown.questions, strict=True)
         ),
         precision=_precision(variant, language),
         by_hand=variant.problem.exercise.method == "hand",
@@ -105,11 +115,13 @@ def _precision(variant: Variant, language: Language) -> str:
     )
 
 
-def _field(part: SheetPart, question: Question, looked_up: bool, language: Language) -> Field:
+def _field(part: SheetPart, label: str, question: Question, looked_up: bool, language: Language) -> Field:
     symbols = tuple(spelling(name, language.notation) for name in part.symbols)
     shapes = {"interval": f"[ … {language.separator} … ]", "line": "y = … + … x"}
     points = _points(part.points, language)
-    return Field(part, question, points, _hint(part, looked_up, language), shapes.get(part.kind, ""), symbols)
+    return Field(
+        part, label, question, points, _hint(part, looked_up, language), shapes.get(part.kind, ""), symbols
+    )
 
 
 def _hint(part: SheetPart, looked_up: bool, language: Language) -> str:
@@ -122,6 +134,10 @@ def _hint(part: SheetPart, looked_up: bool, language: Language) -> str:
             return language.say("Give the value, or the closest bounds that a table allows: … < p < …")
         case "multiple-choice":
             return language.say("Tick all that apply.")
+        case "written":
+            return language.say(
+                "Answer in your own words, in at most {limit} characters.", limit=limits.WRITTEN_LENGTH
+            )
         case "formula":
             return language.say("Write a formula in these symbols:")
     return language.say("Answer in per cent.") if part.scale == "percent" else ""

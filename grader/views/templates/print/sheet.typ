@@ -6,7 +6,7 @@
 }
 
 #let cell(content) = if type(content) == str {
-  box(stroke: 0.4pt + accent, radius: 2pt, inset: (x: 0.6em), outset: (y: 0.2em), part-id(content))
+  box(stroke: 0.4pt + accent, radius: 2pt, inset: (x: 0.6em), outset: (y: 0.2em), part-label(content))
 } else { prose(content) }
 
 #let plot(shown) = block(breakable: false, {
@@ -59,9 +59,14 @@
   prose(words),
 )
 
-#let question(field, id-width) = block(breakable: false, spacing: 0.6em, {
-  let id = [#part-id(field.id)\ #small(field.points)]
-  if field.options.len() > 0 {
+#let ruled(count) = stack(..(block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + muted)),) * count)
+
+#let question(field, continued, sticky: false) = block(breakable: false, sticky: sticky, spacing: 0.6em, {
+  let (id, id-width) = ([#part-label(field.label)\ #small(field.points)], 4.9em)
+  mark(continued)
+  if field.lines > 0 {
+    grid(columns: (id-width, 1fr), inset: (y: 0.5em), id, stack(label(field), ruled(field.lines)))
+  } else if field.options.len() > 0 {
     let options = grid(columns: (auto, auto, 1fr), gutter: 0.6em, ..field.options.map(option.with(field)).flatten())
     grid(columns: (id-width, 1fr), inset: (y: 0.5em), id, stack(spacing: 0.7em, label(field), options))
   } else if field.wide {
@@ -88,10 +93,14 @@
     })
   }
   note(problem.precision)
-  let id-width = 0.47em * calc.max(9, ..problem.fields.map(field => field.id.len())) + 0.6em
-  for field in problem.fields { question(field, id-width) }
+  // The last questions go to a new page together, where a single one would be overlooked.
+  let (count, kept) = (problem.fields.len(), if problem.fields.any(field => field.lines > 0) { 2 } else { 3 })
+  for (index, field) in problem.fields.enumerate(start: 1) {
+    question(field, problem.continued, sticky: count - kept < index and index < count)
+  }
 }
 
 #if doc.excerpts.len() > 0 {
-  block(above: 2em, grid(columns: if doc.excerpts.len() == 1 { 70% } else { (1fr, 1fr) }, column-gutter: 8mm, row-gutter: 1.6em, ..doc.excerpts.map(excerpt)))
+  ruled-heading(doc.tables, "")
+  block(grid(columns: if doc.excerpts.len() == 1 { 70% } else { (1fr, 1fr) }, column-gutter: 8mm, row-gutter: 1.6em, ..doc.excerpts.map(excerpt)))
 }
