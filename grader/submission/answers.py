@@ -1,7 +1,7 @@
 """What an answer is read into."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader.formulas.tree import Node
@@ -19,6 +19,7 @@ class Entry:
     # about how the student types commas.
     stored_number: bool = False
     fault: Message | None = None  # why the container cannot give the text, such as a cell turned date
+    whole_line: str = field(default="", compare=False)  # in a text file, where it may be a line of prose
 
 
 @dataclass(frozen=True)

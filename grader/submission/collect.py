@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.assignment.sheet import Sheet
-from grader.submission.containers.cells import PART_LABEL
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
 from grader.submission.gathering.ownership import Candidate, Ownership
@@ -12,6 +11,7 @@ from grader.submission.gathering.platform_lists import PlatformLists, may_be_lis
 from grader.submission.gathering.readmes import doubted, holds_answers
 from grader.submission.gathering.search import Fingerprint, search
 from grader.submission.labels import Labels
+from grader.submission.numbering import PART_LABEL
 from grader.submission.records import Attention, Collection
 from grader.tables.records import Student
 from grader.tables.register import Register

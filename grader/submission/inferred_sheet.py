@@ -9,7 +9,8 @@ from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
 from grader.common.content import standard_quantities
 from grader.formulas.symbols import PER_OBSERVATION
 from grader.submission.answers import Entry
-from grader.submission.labels import Labels, split_label
+from grader.submission.labels import Labels
+from grader.submission.numbering import joint, lettered, split_label
 
 _LETTERS = re.compile(r"(?i)\(?[a-h]\)?(?:[ ,;]+\(?[a-h]\)?)*\.?")
 _PART_ID = re.compile(r"[0-9]+\.[\w.-]+")
@@ -27,25 +28,30 @@ def inferred_sheet(entries: Sequence[Entry]) -> Sheet:
     problems = tuple(
         SheetProblem(number, None, {}, tuple(_standard_parts(number, standard, rows))) for number in numbers
     )
-    known = Labels(Sheet("", problems))
+    known = Labels(Sheet("", problems), in_order=False)
     choices = {
         (number or numbers[0], name)
         for entry, (number, name) in zip(entries, labels, strict=True)
-        if name and _LETTERS.fullmatch(entry.text) and not known.fitting(entry.label)
+        if len(name) > 2 and _LETTERS.fullmatch(entry.text) and not known.fitting(entry.label)
     }
     return Sheet("", tuple(_with_choices(problem, sorted(choices)) for problem in problems))
 
 
 def beyond_inference(entries: Sequence[Entry], sheet: Sheet) -> list[Entry]:
-    """Entries that may well answer a choice or a formula, since those parts can have any id."""
-    known = Labels(sheet)
+    """Entries that only the sheet can place: a letter, or words under an id that is no quantity's."""
+    known = Labels(sheet, in_order=False)
     return [
         entry
         for entry in entries[:_MOST_ENTRIES]
-        if _PART_ID.fullmatch(entry.label)
-        and not known.fitting(entry.label)
-        and not _NUMERIC.fullmatch(entry.text)
+        if _gives_a_letter(entry.label)
+        or (_PART_ID.fullmatch(entry.label) and not _NUMERIC.fullmatch(entry.text))
+        if not known.fitting(entry.label) or (joint(entry.label) == "" and _gives_a_letter(entry.label))
     ]
+
+
+def _gives_a_letter(label: str) -> bool:
+    found = lettered(label)
+    return found is not None and len(found.letter) == 1
 
 
 def _standard_parts(number: int, standard: dict[str, dict[str, Any]], rows: list[int]) -> Iterator[SheetPart]:

@@ -19,7 +19,8 @@ from grader.submission.kinds.numerals import EITHER_COMMA, comma_uses, typed_num
 from grader.submission.kinds.p_value import read_p_value
 from grader.submission.kinds.prose import read_prose
 from grader.submission.kinds.spelling import plain_spelling, without_comments
-from grader.submission.labels import sort_entries
+from grader.submission.labels import Labels
+from grader.submission.sorting import sort_entries
 
 _NUMERIC: dict[Kind, Callable[[str, Asked], Reading]] = {
     "number": read_number,
@@ -36,8 +37,11 @@ _NO_ANSWER = Answer("", 0, Blank())
 _MOST_REPEATS = 20
 
 
-def read_answers(entries: Sequence[Entry], sheet: Sheet) -> Answers:
-    """Read every part of the sheet. No text makes this raise: what is in doubt is `Unreadable`."""
+def read_answers(entries: Sequence[Entry], sheet: Sheet, *, in_order: bool = True) -> Answers:
+    """Read every part of the sheet. No text makes this raise: what is in doubt is `Unreadable`.
+
+    Labels such as 1a are read only if the sheet's parts are `in_order`, as on its page.
+    """
     by_id = {
         part.id: Asked(part, problem, sheet.notation) for problem in sheet.problems for part in problem.parts
     }
@@ -45,7 +49,7 @@ def read_answers(entries: Sequence[Entry], sheet: Sheet) -> Answers:
     def is_readable(part_id: str, text: str) -> bool:
         return not isinstance(_reading(text, by_id[part_id]), Blank | Unreadable)
 
-    placed, notes = sort_entries(entries, sheet, is_readable)
+    placed, notes = sort_entries(Labels(sheet, entries, in_order), is_readable)
     habit = _CommaHabit(placed, by_id, sheet.language)
     by_part = {}
     for part_id, asked in by_id.items():

@@ -6,14 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from grader.common import limits
 from grader.language import Message
 from grader.tables.grid import Grid, Row, UnreadableFile, check_extent
 
 SAMPLE_CHARACTERS = 64_000
+QUOTED_CELL = r'(?:^|(?<=[\t;,])) *+"(?:[^"]++|"")*+" *+(?=[\t;,]|$)'
 
 _HINT = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_FENCE = re.compile(rf"({QUOTED_CELL})|^```\w*$", re.MULTILINE)
 
 
 def read_delimited(text: str, *, spaces: bool = False) -> Grid:
@@ -32,7 +34,7 @@ def find_separator(text: str, *, spaces: bool = False) -> str:
     """The one that gives the most rows of equal width. A comma loses a tie, as it may be a decimal mark."""
     if hint := _HINT.match(text):
         return hint[1]
-    lines = [line for line in _QUOTED.sub("q", text[:SAMPLE_CHARACTERS]).split("\n") if line.strip()]
+    lines = [line for line in _QUOTED.sub("q", text)[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
     widths = {mark: Counter(line.count(mark) for line in lines) for mark in "\t;,"}
     if spaces:
         widths[" "] = Counter(len(line.split()) - 1 for line in lines if not re.search("[,;] |[\t;]", line))
@@ -43,26 +45,34 @@ def find_separator(text: str, *, spaces: bool = False) -> str:
     return max(agreeing, key=agreeing.__getitem__)
 
 
+def extent(text: str, separator: str) -> tuple[int, int]:
+    """The rows below the first, and about how many cells. A line break in a quoted cell starts no row."""
+    bare = re.sub(QUOTED_CELL, "q", text, flags=re.MULTILINE) if '"' in text else text
+    rows = bare.count("\n") - bare.endswith("\n")
+    return rows, bare.count(separator) + rows + 1
+
+
 def split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and its cells as typed."""
-    lines = text.count("\n") + (not text.endswith("\n"))
-    check_extent(lines - 1, text.count(separator) + lines if separator != " " else lines)
-    text = _FENCE.sub("", _HINT.sub("\n", text, 1) if _HINT.match(text) else text).replace("\0", "")
+    rows, cells = extent(text, separator)
+    check_extent(rows, rows if separator == " " else cells)
+    text = _HINT.sub("\n", text, 1) if _HINT.match(text) else text
+    if "```" in text:
+        text = _FENCE.sub(r"\1", text)
     if separator == " ":
         text = re.sub(" +", " ", text).replace(" \n", "\n").replace("\n ", "\n").strip(" ")
-        check_extent(0, text.count(" ") + lines)
+        check_extent(0, text.count(" ") + rows)
     elif '"' in text:
         # Spaces around a quoted cell would make its quotes part of the text.
         mark = re.escape(separator)
         text = re.sub(rf'(?m)(?:^|(?<={mark})) *+("(?:[^"]++|"")*+") *+(?={mark}|$)', r"\1", text)
+    csv.field_size_limit(limits.TABLE_FILE_BYTES)  # so that one long answer costs no other
     # Strict, because an unclosed quote would otherwise swallow the rows below it.
     reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
     number = 1
     try:
-        for cells in reader:
-            yield number, cells
+        for typed in reader:
+            yield number, typed
             number = reader.line_num + 1
     except csv.Error:
-        raise UnreadableFile(
-            Message("Line {line} has a stray quotation mark or a cell that is too long.", line=number)
-        ) from None
+        raise UnreadableFile(Message("Line {line} has a stray quotation mark.", line=number)) from None

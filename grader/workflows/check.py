@@ -89,7 +89,9 @@ def _check(file: AnswerFile, sheet: Sheet | None, *, alone: bool) -> Check:
     used = sheet or inferred_sheet(file.entries)
     skipped = [] if sheet else beyond_inference(file.entries, used)
     unchecked = tuple(dict.fromkeys(entry.label for entry in skipped))
-    answers = read_answers([entry for entry in file.entries if entry.label not in unchecked], used)
+    answers = read_answers(
+        [entry for entry in file.entries if entry.label not in unchecked], used, in_order=bool(sheet)
+    )
     if not sheet:
         mentioned = {part: answer for part, answer in answers.by_part.items() if answer.line or answer.typed}
         answers = replace(answers, by_part=dict(sorted(mentioned.items(), key=lambda item: item[1].line)))

@@ -139,3 +139,9 @@ def test_the_library_checks_without_pydantic(tmp_path):
     )
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert run.stdout.split() == ["True", "False"]
+
+
+def test_with_no_sheet_a_letter_is_not_guessed(tmp_path):
+    status, output = check(tmp_path, "1a = 0.27\n1 b) = b\n1f = 3\n")
+    assert status == 0
+    assert "cannot be checked without the sheet: 1a, 1 b), 1f" in output

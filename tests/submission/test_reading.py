@@ -44,7 +44,7 @@ def test_a_and_b_are_the_coefficients_only_in_that_notation():
     lines = "1.a = 1", "b = 2", "ci_β = [1; 3]"
     expected = {"1.b0": "1", "1.b1": "2", "1.ci_b1": "[1, 3]"}
     assert read(*lines, sheet=replace(SHEET, notation="a-b")) == (expected, [])
-    assert read(*lines[:2])[0] == {}
+    assert read(*lines[1:2])[0] == {}
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def read_file(name: str, content: bytes) -> list[AnswerFile]:
         raise UnreadableFile(foreign.by_name(name) or foreign.not_text())
     if _CUT_OFF.search(text):
         raise UnreadableFile(Message("The file is damaged or protected by a password. Save it again."))
-    text = plain_text.unfenced(with_plain_line_ends(text).replace("\0", "").replace("\ufeff", ""))
+    text = plain_text.without_code_fence(with_plain_line_ends(text).replace("\0", "").replace("\ufeff", ""))
     if not text.strip():
         raise UnreadableFile(Message("The file is empty. Write your answers in it and save it again."))
     return _read_text(name, text)
@@ -40,7 +40,7 @@ def read_file(name: str, content: bytes) -> list[AnswerFile]:
 
 def _read_text(name: str, text: str) -> list[AnswerFile]:
     if foreign.is_typed_online(name):
-        return [plain_text.read_lines(plain_text.from_html(text))]
+        return [plain_text.read_lines(plain_text.from_html(text, titled=name.endswith("_text.html")))]
     if refusal := foreign.by_text(name, text):
         raise UnreadableFile(refusal)
     if _JSON.match(text) or (name.lower().endswith(".json") and text.lstrip().startswith(("{", "["))):

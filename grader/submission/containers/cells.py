@@ -7,9 +7,6 @@ from grader.submission.answers import Entry
 from grader.tables.grid import StoredDate, StoredNumber
 from grader.tables.timestamps import SHORT_MONTH
 
-# R puts an X before a column name that starts with a digit.
-PART_LABEL = re.compile(r"X?(\d{1,3} ?[._] ?(?![eE][-+]?\d)[^\W\d_][\w.^²]*)")
-
 # How a date that was once 1.5 or 3/4 looks after the sheet is saved as CSV.
 _DATE = re.compile(
     rf"\d\d?[-. /]+(?:{SHORT_MONTH})\.?(?:[-. /]+\d+)?|(?:{SHORT_MONTH})[-. /]+\d+"

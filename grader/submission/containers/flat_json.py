@@ -72,6 +72,8 @@ def _entry(label: str, value: object) -> Entry:
         return Entry(label, "", 0, fault=Message("Give a number, a text or a pair of numbers here."))
     texts = ["" if item is None else str(item).strip() for item in items]
     numbers = all(isinstance(item, StoredNumber) for item in items)
+    if any(len(text.split()) > 2 for text in texts):  # lines of prose, as R's `readLines` gives them
+        return Entry(label, "\n".join(texts), 0)
     if len(texts) == 2 and all(any(map(str.isdigit, text)) for text in texts):
         return Entry(label, f"[{texts[0]}; {texts[1]}]", 0, numbers)
     return Entry(label, "; ".join(texts), 0, numbers)

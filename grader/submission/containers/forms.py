@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from grader.common import limits
 from grader.language import Message
-from grader.submission.containers.cells import PART_LABEL, cell_entry
+from grader.submission.containers.cells import cell_entry
 from grader.submission.containers.identity import ID_ROLES, answer_file, check_length, identity_role
+from grader.submission.numbering import PART_LABEL, labels_among
 from grader.submission.records import AnswerFile
 from grader.tables.foot import is_summary_word
 from grader.tables.grid import Row, check_extent
@@ -35,14 +36,14 @@ def find_header(rows: Sequence[Row]) -> int | None:
         cells = [cell[:60] for cell in row.filled[: limits.ANSWER_LINES]]
         if cells[0].startswith("#") or "=" in cells[0]:
             continue
-        labels = sum(bool(PART_LABEL.match(cell)) for cell in cells)
+        labels = sum(labels_among(cells))
         named = any(identity_role(cell) for cell in cells)
         # `student,b1,b0` over a row of numbers, and not `student,s001,a note` over other labels.
         below = rows[index + 1].filled[0] if index + 1 < len(rows) else "1.b1"
         unnumbered = (
             named and len(cells) > 2 and not PART_LABEL.match(below) and not identity_role(below[:60])
         )
-        if any(map(is_number, cells)):
+        if any(map(is_number, cells)) or _is_prose_answer(row):
             labels, unnumbered = min(labels, 1), False
         elif labels >= 2 or (labels and named) or (index == 0 and len(rows) == 2 and is_number(below)):
             return index
@@ -51,6 +52,12 @@ def find_header(rows: Sequence[Row]) -> int | None:
         if unnumbered and not any(PART_LABEL.match(c) for r in rows[index:][:5] for c in r.cells):
             return index
     return None
+
+
+def _is_prose_answer(row: Row) -> bool:
+    """Prose may start like a label, which makes no header of its row."""
+    label, *rest = row.filled
+    return len(rest) == 1 and bool(PART_LABEL.fullmatch(label)) and not PART_LABEL.fullmatch(rest[0][:60])
 
 
 def check_size(rows: int, cells: int) -> None:
@@ -102,4 +109,6 @@ def _label(question: str) -> str:
         # Google Forms calls the address that it collects the username.
         return "email" if folded(question) in ("username", "brugernavn", "användarnamn") else question
     rest = question[match.end() :]
-    return match[1].rstrip(".") if not re.fullmatch(r"\S* ?\w{1,4}|\S+", rest) else question.removeprefix("X")
+    # `1.residual 3` and `1.se (b1)` are labels whole, but nothing belongs to a letter.
+    goes_on = re.fullmatch(r"\S* ?\w{1,4}|\S+", rest) and re.search(r"[._] ?\w", match[1])
+    return question.removeprefix("X") if goes_on else match[1].rstrip(".")

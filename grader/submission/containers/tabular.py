@@ -1,16 +1,17 @@
 """Answers in CSV or a workbook: labels down a column, or one row a student."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from grader.submission.answers import Entry
 from grader.submission.containers import forms
-from grader.submission.containers.cells import PART_LABEL, cell_entry, pair_entry
+from grader.submission.containers.cells import cell_entry, pair_entry
 from grader.submission.containers.identity import ID_ROLES, answer_file, check_length, identity_role
-from grader.submission.containers.plain_text import SEPARATOR, entry_of
+from grader.submission.containers.plain_text import OPENER, SEPARATOR, entry_of, read_lines
+from grader.submission.numbering import PART_LABEL, labels_among
 from grader.submission.records import AnswerFile
-from grader.tables.delimited import find_separator, split
+from grader.tables.delimited import QUOTED_CELL, extent, find_separator, split
 from grader.tables.grid import Row, StoredDate
 from grader.tables.headers import folded
 from grader.tables.numbers import is_number
@@ -25,9 +26,13 @@ _ANSWER_HEADER = re.compile(
 )
 _NOTE_HEADER = re.compile("(?:comment|note|remark|unit)s?|kommentar(?:er)?|enhe[dt]")
 _END_OF_NUMBER = re.compile(r"-?[\d.]+[\])]?")
-_COMMENT = re.compile(r"^# (.*)", re.MULTILINE)
+# A quoted cell is matched whole, so that no line of prose in it passes for a comment or a label.
+_COMMENT = re.compile(rf"({QUOTED_CELL})|^# (.*)", re.MULTILINE)
 # A row that starts with a label shows the separator, whatever commas its answer has.
-_AFTER_LABEL = re.compile(r'^"?(?:\d+\.[a-z][\w.]*|student)"? ?([\t;,])', re.IGNORECASE | re.MULTILINE)
+_AFTER_LABEL = re.compile(
+    rf'^"?(?:\d+(?:\.[a-z][\w.]*|[. ]?\(?[a-z]\)?)|student)"? ?(?=([\t;,]))|{QUOTED_CELL}',
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def read_workbook_answers(content: bytes) -> list[AnswerFile]:
@@ -53,11 +58,11 @@ def _joined(files: Sequence[AnswerFile]) -> AnswerFile:
 
 def read_delimited_answers(text: str) -> list[AnswerFile]:
     # A comment is not cells: its quotes need not pair up.
-    comments = tuple(comment.strip(" \t;,") for comment in _COMMENT.findall(text))
-    text = _COMMENT.sub("", text)
-    marks = _AFTER_LABEL.findall(text[:20_000])
+    comments = tuple(comment.strip(" \t;,") for _, comment in _COMMENT.findall(text) if comment)
+    text = _COMMENT.sub(r"\1", text)
+    marks = list(filter(None, _AFTER_LABEL.findall(text)))
     separator = max("\t;,", key=marks.count) if marks else find_separator(text)
-    forms.check_size(text.count("\n") - 1, text.count(separator))
+    forms.check_size(*extent(text, separator))
     typed = {number: cells for number, cells in split(text, separator) if any(map(str.strip, cells))}
     rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in typed.items()]
     files = _read(rows, typed, separator)
@@ -70,6 +75,8 @@ def _read(rows: Sequence[Row], typed: Typed, separator: str) -> list[AnswerFile]
             return _read_headed(rows[:index], row, rows[index + 1 :], columns, typed, separator)
     if (start := forms.find_header(rows)) is not None:
         return forms.read_rows(rows[start], rows[start + 1 :], separator)
+    if any(OPENER.match(row.filled[0]) for row in rows):
+        return [read_lines(_as_lines(rows, typed, separator))]
     check_length(len(rows))
     comments = [" ".join(row.filled).lstrip("# ") for row in rows if _is_comment(row)]
     rows = [row for row in rows if not _is_comment(row)]
@@ -78,6 +85,15 @@ def _read(rows: Sequence[Row], typed: Typed, separator: str) -> list[AnswerFile]
         for row, span in _label_spans(rows, separator)
     ]
     return [answer_file(entries, comments)]
+
+
+def _as_lines(rows: Sequence[Row], typed: Typed, separator: str) -> str:
+    """A text file that has been through a spreadsheet, put together again."""
+    lines = {
+        row.number: separator.join(typed[row.number]).rstrip(separator) if typed else " ".join(row.filled)
+        for row in rows
+    }
+    return "\n".join(lines.get(number, "") for number in range(1, max(lines) + 1))
 
 
 def _label_spans(rows: Sequence[Row], separator: str) -> list[tuple[Row, slice]]:
@@ -89,6 +105,7 @@ def _label_spans(rows: Sequence[Row], separator: str) -> list[tuple[Row, slice]]
         if PART_LABEL.fullmatch(cell[:60].rstrip("=: "))
     ]
     check_length(len(places))
+    places = [place for column in {column for _, column in places} for place in _labels_in(column, places)]
     aligned = not separator or len({len(row.cells) for row in rows}) == 1
     if not aligned or not any(any(row.cells[:column]) for row, column in places):
         return [(row, slice(None)) for row in rows[_first_labelled(rows) :]]
@@ -101,6 +118,12 @@ def _label_spans(rows: Sequence[Row], separator: str) -> list[tuple[Row, slice]]
         for span in spans
         if (label := row.cell(span.start)) and (span.start in labelled or identity_role(label[:60]))
     ]
+
+
+def _labels_in(column: int, places: Sequence[tuple[Row, int]]) -> Iterator[tuple[Row, int]]:
+    own = [place for place in places if place[1] == column]
+    sure = labels_among(["", *(row.cells[column] for row, _ in own)])[1:]
+    return (place for place, is_label in zip(own, sure, strict=True) if is_label or column == 0)
 
 
 def _is_comment(row: Row) -> bool:

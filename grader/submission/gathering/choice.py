@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from grader.assignment.sheet import Sheet
 from grader.submission.answers import Blank
-from grader.submission.containers.cells import PART_LABEL
 from grader.submission.gathering.ownership import Candidate
+from grader.submission.numbering import PART_LABEL
 from grader.submission.reading import read_answers
 from grader.submission.records import Attention, Submission
 
