@@ -166,6 +166,13 @@ def test_students_are_told_how_to_type_a_number(tmp_path, language, told):
     assert told in question.text and "-18.75" in question.text and "0,0001" not in question.text
 
 
+def test_the_right_answer_can_be_pasted(tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n5,3.1\n4,5.0\n3,8.1\n2,9.8\n1,12.4\n")
+    (question,) = Quiz(tmp_path, 'language = "da"\n' + problem(data="t.csv", ask=["b1"])).questions
+    shown = re.search("Rigtigt svar: (.*)", re.sub("<.*?>", "", question.general_feedback))[1]
+    assert question.gaps[0].enter(shown).credit == 1
+
+
 def test_spaces_between_tags_survive_the_import(tmp_path):
     quiz = Quiz(tmp_path, 'title = "A & < ]]> B"\n' + problem(exercise="full-analysis"), count=1)
     (question,), whole = quiz.questions, ElementTree.parse(quiz.path)

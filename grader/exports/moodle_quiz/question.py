@@ -19,7 +19,7 @@ from grader.views.sheet.data_files import data_csv
 from grader.views.sheet.page import ShownProblem
 
 _GAP = Markup("<!--gap-->")
-_MINUS = re.compile(r"−(?=\d)|(?:(?<=<math>)|(?<=<mrow>))<mo>−</mo><mn>")
+_MINUS = re.compile(r'−(?=\d)|<mo form="prefix">−</mo><mn>')
 
 # Our style sheets do not come along. Moodle's themes have Bootstrap 4 or 5.
 _CLASSES = {
@@ -75,7 +75,9 @@ def cloze_question(
     has_numbers = any(gap.type == "NUMERICAL" for gap, _ in shares)
     page = without_gaps(_restyled(macros["question"](shown, exhibits, asked, has_numbers, _GAP)))
     worked = worked_parts(variant, language, worths) if level == "full" else ()
-    solution = macros["solution"]([each for each in worked if gaps[each.part.name]], shown.book)
+    solution = macros["solution"](
+        [each for each in worked if gaps[each.part.name]], shown.book, language.decimal_mark
+    )
     return ClozeQuestion(re.sub(str(_GAP), lambda _: next(written), page), files, _restyled(solution).strip())
 
 
