@@ -19,7 +19,7 @@ from grader.views.sheet.data_files import data_csv
 from grader.views.sheet.page import ShownProblem
 
 _GAP = Markup("<!--gap-->")
-_MINUS = re.compile(r'−(?=\d)|<mo form="prefix">−</mo><mn>')
+_MINUS = re.compile(r"−(?=\d)|(<mo lspace[^>]*>)−(?=</mo>)")  # a sign, and not a subtraction
 
 # Our style sheets do not come along. Moodle's themes have Bootstrap 4 or 5.
 _CLASSES = {
@@ -98,7 +98,7 @@ def _restyled(html: str) -> str:
 
     text = re.sub(r'class="([^"]*)"', classes, str(html))
     # Moodle reads no number that begins with a true minus sign, and students paste numbers.
-    text = _MINUS.sub(lambda found: "<mn>-" if found[0].startswith("<") else "-", text)
+    text = _MINUS.sub(r"\1-", text)
     for tag, styled in _STYLES.items():
         text = text.replace(tag, styled)
     return text
