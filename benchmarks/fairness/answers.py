@@ -1,85 +1,68 @@
-"""From a student's working to the answers on their sheet."""
+"""From a student's working to what they type."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from random import Random
+from string import ascii_lowercase
 
-from benchmarks.fairness.handout import Handout
-from benchmarks.fairness.textbook import INTERVALS, ROUTES, ROUTES_WITH_REPLICATES
-from benchmarks.fairness.working import TABLE_TAILS, Habits, Impossible, Working, rounded
+from benchmarks.fairness.habits import Digits
+from benchmarks.fairness.working import Value, Working, is_count
 
-# A number; an interval's ends; a line's intercept and slope; or 1 to reject and 0 not to.
-Value = tuple[float, ...]
+NUMERIC = ("number", "p-value", "interval", "line")
 
-_SIGNED = {"x_mean", "y_mean", "sxy", "b0", "b1", "t_b1"}
+# A printed t or F table has a column for each of these upper tails. Some lack the first.
+TABLE_TAILS = (0.25, 0.10, 0.05, 0.025, 0.01, 0.005, 0.001)
+R_FLOOR = 2.2e-16
 
 
 @dataclass(frozen=True)
 class Answer:
     typed: str
-    numbers: Value  # for a bracket, the p-value that was looked up
+    numbers: Value
+    allows: tuple[float, float] | None = None  # the p-values for which a bracket or three decimals are true
 
 
-def start(handout: Handout, habits: Habits, wrong: Mapping[str, Value] | None = None) -> Working:
-    routes = ROUTES_WITH_REPLICATES if "ss_pure" in handout.kinds else ROUTES
-    numbers = {part: value[0] for part, value in (wrong or {}).items() if part in routes}
-    return Working(handout, routes, habits, numbers)
-
-
-def values(work: Working) -> dict[str, Value]:
-    """Every part, worked in the order of the sheet."""
-    try:
-        return {part: _value(work, part) for part in work.handout.kinds}
-    except ZeroDivisionError:
-        raise Impossible from None
-
-
-def around(work: Working, centre: float, margin: float) -> Value:
-    margin = work.jot(margin)
-    return centre - margin, centre + margin
-
-
-def _value(work: Working, part: str) -> Value:
-    if part in INTERVALS:
-        centre, error = INTERVALS[part]
-        return around(work, work[centre], work["t_crit"] * work[error])
-    if part == "line":
-        return work["b0"], work["b1"]
-    if part == "reject_lof":
-        return (float(work["p_lof"] < work.handout.alpha),)
-    return (work[part],)
-
-
-def check_possible(part: str, value: Value, kind: str) -> None:
-    """Refuse what nobody would carry on with: a negative variance, or a share above 1."""
-    scalar = kind in ("number", "p-value")
-    if scalar and part not in _SIGNED and value[0] <= 0:
-        raise Impossible
-    if (kind == "p-value" or part == "r2") and value[0] > 1:
-        raise Impossible
-
-
-def written(part: str, value: Value, kind: str, habits: Habits) -> Answer:
-    if kind == "decision":
-        return Answer("a" if value[0] else "b", value)
-    if kind == "p-value" and habits.table_p:
-        return Answer(_bracket(value[0], sides=2 if part == "p_b1" else 1), value)
-    digits = [_digits(part, number, habits) for number in value]
+def written(work: Working, part: str, value: Value, *, in_full: bool = False) -> Answer:
+    """`in_full` gives a p-value as a number, since the bracket of a wrong one could be right."""
+    kind, habits = work.handout.kinds[part], work.habits
+    if kind not in NUMERIC:
+        return Answer(ascii_lowercase[int(value[0])], value)
+    if is_count(part):
+        return Answer(str(round(value[0])), value)
+    if kind == "p-value" and not in_full and (short := _short_p(value[0], work, part)):
+        return short
+    digits = [habits.typed.of(number) for number in value]
+    if habits.typed.count > 6:
+        digits = [number.normalize() for number in digits]  # a display has no trailing zeros
     numbers = tuple(map(float, digits))
+    texts = [f"{number:f}" if abs(number) >= 1e-4 or not number else f"{number:e}" for number in digits]
     if kind == "line":
-        return Answer(f"y = {digits[0]} + {digits[1]}x".replace("+ -", "- "), numbers)
-    return Answer(f"[{digits[0]}, {digits[1]}]" if kind == "interval" else digits[0], numbers)
+        return Answer(f"y = {texts[0]} + {texts[1]}x".replace("+ -", "- "), numbers)
+    if kind == "interval":
+        return Answer(" ".join(texts) if habits.tool == "R" else f"[{texts[0]}, {texts[1]}]", numbers)
+    whim = Random(habits.seed).random() < 0.3
+    if whim and habits.tool == "spreadsheet":
+        return Answer(f"{digits[0].scaleb(2):f}%" if part == "r2" else texts[0].upper(), numbers)
+    if whim and habits.tool == "R" and part == "t_crit":
+        return Answer(f"-{texts[0]}", numbers)  # qt(0.025, df)
+    return Answer(texts[0], numbers)
 
 
-def _digits(part: str, number: float, habits: Habits) -> str:
-    if part.startswith("df_"):
-        return str(round(number))
-    return f"{rounded(number, min(habits.figures)):f}"
+def _short_p(p: float, work: Working, part: str) -> Answer | None:
+    style = work.habits.p_style
+    if style == "three decimals":
+        typed = f"{p:.3f}"
+        return Answer(typed, (p,), (float(typed) - 0.0005, float(typed) + 0.0005))
+    if style == "R":
+        return Answer("< 2.2e-16", (p,), (0, R_FLOOR)) if p < R_FLOOR else _as_r_prints(p)
+    if style == "number" or part not in work.tails:
+        return None
+    columns = [work.tails[part] * tail for tail in TABLE_TAILS[style == "short table" :]]
+    above = min((column for column in columns if column > p), default=1)
+    below = max((column for column in columns if column <= p), default=0)
+    typed = f"p > {below:g}" if above == 1 else f"{below:g} < p < {above:g}".removeprefix("0 < ")
+    return Answer(typed, (p,), (below, above))
 
 
-def _bracket(p: float, sides: int) -> str:
-    columns = [sides * tail for tail in TABLE_TAILS]
-    above = min((column for column in columns if column > p), default=None)
-    below = max((column for column in columns if column <= p), default=None)
-    if above is None:
-        return f"p > {below:g}"
-    return f"p < {above:g}" if below is None else f"{below:g} < p < {above:g}"
+def _as_r_prints(p: float) -> Answer:
+    shown = float(Digits(3).of(p))
+    return Answer(f"{shown:g}", (shown,))

@@ -1,116 +1,117 @@
 """What fair marking promises, and whether one marked sheet bears it out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from benchmarks.fairness.answers import Value
 from benchmarks.fairness.classroom import Marked
-from benchmarks.fairness.students import FAR, distance
 
-FIXED_TOLERANCES = (0.001, 0.01)
+COST = "Cost is not as designed"
+CREDIT = "False credit"
+UNNAMED = "Cause is not named"
+MISNAMED = "Told of a false cause"
+FLAGGED = "Flagged or not graded"
+PLAIN = "Cost with a fixed 1 %"
+MEASURES = (COST, CREDIT, UNNAMED, MISNAMED, FLAGGED, PLAIN)
 
-# These follow from the number of observations and the level, which classmates may share.
-_SAME_FOR_MANY = {"t_crit", "df_pure", "df_lof"}
-
-
-@dataclass(frozen=True)
-class Claim:
-    failure: str  # what is counted
-    allowed: float = 0  # the share of cases that may fail
-
-
-HONEST_LOSES = Claim("Correct sheets that lose a mark")
-MISTAKE_EARNS = Claim("Named mistakes that earn credit")
-MISTAKE_UNNAMED = Claim("Named mistakes that are not named", 0.01)
-MISTAKE_SPREADS = Claim("Named mistakes that cost another part too")
-SLIP_COST = Claim("Slips of 8 % or more that do not cost exactly one part")
-SMALL_SLIP_COST = Claim("Smaller slips that cost more than one part")
-FAR_PASSES = Claim("Answers 8 % off that are called correct")
-COPY_UNTRACED = Claim("Classmates' sheets that are not traced")
-COPY_EARNS = Claim("Data-dependent points that a classmate's sheet earns", 0.05)
-HONEST_FLAGGED = Claim("Students flagged who did not copy")
-UNGRADED = Claim("Sheets that get no grade")
-
-CLAIMS = (
-    *(HONEST_LOSES, MISTAKE_EARNS, MISTAKE_UNNAMED, MISTAKE_SPREADS, SLIP_COST, SMALL_SLIP_COST),
-    *(FAR_PASSES, COPY_UNTRACED, COPY_EARNS, HONEST_FLAGGED, UNGRADED),
-)
+# The share of cases that may fail, where it is not 2 %.
+_AIMS = {
+    ("correct", COST): 0,
+    ("correct", MISNAMED): 0,
+    ("mistake", CREDIT): 0,
+    ("mistake", UNNAMED): 0.01,
+    ("digits-typed", MISNAMED): 0,
+    ("digits-carried", MISNAMED): 0,
+    ("guesser", CREDIT): 0.01,
+    ("slip-then-guess", CREDIT): 0.01,
+    ("far-off", CREDIT): 0,
+    ("copier", CREDIT): 0.05,
+    ("copier", UNNAMED): 0,
+}
+GUESSING = ("guesser", "slip-then-guess")
 
 
-@dataclass(frozen=True)
-class Marks:
-    credit: dict[str, float]  # by part, from 0 to 1
-    correct: set[str]
+def aim(kind: str, measure: str) -> float:
+    return {FLAGGED: 0, PLAIN: 1}.get(measure, _AIMS.get((kind, measure), 0.02))
 
 
 @dataclass(frozen=True)
 class Case:
-    claim: Claim
-    failed: float  # 0 or 1, or the share of a point
-    where: str = ""
+    measure: str
+    failed: bool
+    how: str = ""
 
 
-def our_marks(sheet: Marked) -> Marks:
-    parts = sheet.parts
-    credit = {name: parts[name].score / parts[name].max_score if parts else 0 for name in sheet.keys}
-    return Marks(credit, {name for name, part in parts.items() if part.verdict == "correct"})
+def cases(sheet: Marked) -> Iterator[Case]:
+    attempt, result = sheet.attempt, sheet.result
+    accused = sheet.kind != "copier" and result["copied_from"]
+    yield Case(FLAGGED, bool(accused) or result["status"] != "graded", "as a copy" if accused else "no grade")
+    if attempt.cost:
+        least, most = attempt.cost
+        lost = len(attempt.answers) - sum(map(_share, sheet.parts.values()))
+        yield Case(COST, not least - 1e-3 <= lost <= most + 1e-3, "too much" if lost > most else "too little")
+        yield Case(PLAIN, not least <= _lost_with_fixed_tolerance(sheet) <= most)
+    for part in attempt.undeserving:
+        yield Case(CREDIT, _is_credited(sheet, part), part)
+    if sheet.kind == "copier" and attempt.evident:
+        yield Case(UNNAMED, result["copied_from"] != attempt.error)
+    elif attempt.causes or sheet.kind == "correct":
+        yield from _naming(sheet)
 
 
-def fixed_marks(sheet: Marked, tolerance: float) -> Marks:
-    """A plain grader: each number is compared with the key. It is spared reading a p-value's bracket."""
-    correct = set()
+def _share(part: dict[str, float]) -> float:
+    return part["score"] / part["max_score"]
+
+
+def _is_credited(sheet: Marked, name: str) -> bool:
+    if not (part := sheet.parts.get(name)):
+        return False
+    if sheet.kind in GUESSING:
+        return bool(part["verdict"] == "follow-through")
+    if sheet.kind == "far-off":
+        return bool(part["verdict"] == "correct")
+    # Where two answers follow from each other, as SSR and SSE can, either may bear the mistake.
+    borne = sheet.kind == "mistake" and any(p["mistake"] and not p["score"] for p in sheet.parts.values())
+    return part["score"] > 0 and not (borne and part["verdict"] == "follow-through")
+
+
+def _lost_with_fixed_tolerance(sheet: Marked) -> int:
+    """A plain grader, which compares each number with the key. Any true bracket for p passes."""
+    lost = 0
     for part, answer in sheet.attempt.answers.items():
-        true_bracket = "p" in answer.typed and _holds(answer.typed, sheet.keys[part][0])
-        if true_bracket or distance(answer.numbers, sheet.keys[part]) <= tolerance:
-            correct.add(part)
-    return Marks({part: float(part in correct) for part in sheet.keys}, correct)
+        key = sheet.task.keys[part]
+        near = all(abs(a - b) <= 0.01 * abs(b) for a, b in zip(answer.numbers, key, strict=True))
+        lost += not (answer.allows[0] <= key[0] <= answer.allows[1] if answer.allows else near)
+    return lost
 
 
-def _holds(bracket: str, p: float) -> bool:
-    words = bracket.split()
-    if words[1] == ">":
-        return p > float(words[2])
-    return (0 if words[0] == "p" else float(words[0])) < p < float(words[-1])
+def _told(sheet: Marked) -> list[tuple[str, str, str]]:
+    """The kind, code and message of each cause. A part that names a mistake tells of it, cause or not."""
+    told = []
+    for part in sheet.parts.values():
+        if cause := part.get("cause"):
+            named = cause["kind"] == "unasked" and not cause["code"].startswith("slip")
+            told.append(("mistake" if named else cause["kind"], cause["code"], cause["message"]))
+        elif part["mistake"]:
+            told.append(("mistake", part["mistake"], part["message"]))
+    return told
 
 
-def _is_far(typed: Value, key: Value) -> bool:
-    """An interval's end near zero can double and hardly move, so it must also be far beside the margin."""
-    margin = abs(key[-1] - key[0]) / 2
-    moved = max(abs(one - other) for one, other in zip(typed, key, strict=False))
-    return distance(typed, key) >= FAR and moved >= 0.01 * margin
+def _naming(sheet: Marked) -> Iterator[Case]:
+    attempt, told = sheet.attempt, _told(sheet)
+    true = [cause for cause in told if {*cause[:2]} & {*attempt.causes} and _right_row(sheet, cause[2])]
+    if attempt.evident:
+        yield Case(UNNAMED, not true)
+    # "A slip" accuses nobody of anything in particular, and is said when nothing more is known.
+    false = [
+        code for kind, code, _ in set(told) - set(true) if not code.startswith("slip") and kind != "digits"
+    ]
+    yield Case(MISNAMED, bool(false), min(false, default=""))
 
 
-def scoring_cases(sheet: Marked, marks: Marks) -> Iterator[Case]:
-    """The claims that any grader can be held to."""
-    attempt = sheet.attempt
-    lost = [part for part, credit in marks.credit.items() if credit < 1]
-    others = [part for part in lost if part not in attempt.wrong]
-    if sheet.kind == "honest":
-        yield Case(HONEST_LOSES, bool(lost), "".join(f"{p} by {attempt.routes.get(p)}" for p in lost[:1]))
-    elif sheet.kind.startswith("mistake"):
-        # Of two exchanged answers, the second may follow from the first.
-        yield Case(MISTAKE_EARNS, all(marks.credit[part] > 0 for part in attempt.wrong), attempt.error)
-        yield Case(MISTAKE_SPREADS, bool(others), f"{attempt.wrong[0]} -> {''.join(others[:1])}")
-    elif sheet.kind == "one slip":
-        (part,) = attempt.wrong
-        where = f"{part} -> {others[0] if others else 'nothing lost'}"
-        if _is_far(attempt.answers[part].numbers, sheet.keys[part]):
-            yield Case(SLIP_COST, len(lost) != 1, where)
-        else:
-            yield Case(SMALL_SLIP_COST, len(lost) > 1, where)
-    elif sheet.kind == "8 % off":
-        yield from (Case(FAR_PASSES, part in marks.correct, part) for part in attempt.wrong)
-    elif sheet.kind == "copier":
-        yield from (Case(COPY_EARNS, marks.credit[p], p) for p in marks.credit if p not in _SAME_FOR_MANY)
-
-
-def diagnosis_cases(sheet: Marked) -> Iterator[Case]:
-    """The claims about naming mistakes and tracing copies, which a plain grader does not attempt."""
-    yield Case(UNGRADED, sheet.result.status != "graded", sheet.result.review or "")
-    if sheet.kind == "copier":
-        yield Case(COPY_UNTRACED, sheet.result.copied_from != sheet.source)
-    else:
-        yield Case(HONEST_FLAGGED, sheet.result.copied_from is not None, sheet.kind)
-    if sheet.kind.startswith("mistake"):
-        named = any(result.mistake for part, result in sheet.parts.items() if part in sheet.attempt.wrong)
-        yield Case(MISTAKE_UNNAMED, not named, sheet.attempt.error)
+def _right_row(sheet: Marked, message: str) -> bool:
+    """A row that is named must be the one, or read the same."""
+    rows, named = sheet.task.handout.rows, re.search(r"\brows? (\d+)", message)
+    if not (named and sheet.attempt.rows):
+        return True
+    return rows[int(named[1]) - 1] in [rows[at - 1] for at in sheet.attempt.rows]

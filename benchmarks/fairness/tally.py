@@ -1,91 +1,119 @@
 """Counting the cases, and writing up the rates and the sheets that failed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from benchmarks.fairness.claims import (
-    CLAIMS,
-    FIXED_TOLERANCES,
-    Claim,
-    diagnosis_cases,
-    fixed_marks,
-    our_marks,
-    scoring_cases,
-)
+from scipy.special import bdtrc
+
+from benchmarks.fairness.claims import CREDIT, GUESSING, MEASURES, PLAIN, aim, cases
 from benchmarks.fairness.classroom import Marked
+from benchmarks.fairness.students import KINDS
 
 EXAMPLES = 2
+CHANCE = 0.001
 
 
 @dataclass
 class Rate:
-    failed: float = 0
+    failed: int = 0
     cases: int = 0
 
-    @property
-    def share(self) -> float:
-        return self.failed / self.cases if self.cases else 0
+    def is_over(self, allowed: float) -> bool:
+        return self.failed > allowed * self.cases
 
-    def add(self, failed: float) -> None:
-        self.failed += failed
-        self.cases += 1
+    def is_surely_over(self, allowed: float) -> bool:
+        """For small samples: a marker that just meets the aim would hardly ever fail so often."""
+        return self.is_over(allowed) and bdtrc(self.failed - 1, self.cases, allowed) < CHANCE
+
+    def __str__(self) -> str:
+        return (
+            f"{100 * self.failed / self.cases:.1f} % ({self.failed}/{self.cases})"
+            if self.failed
+            else f"0/{self.cases}"
+        )
 
 
 @dataclass
 class Tally:
-    ours: dict[Claim, Rate] = field(default_factory=lambda: defaultdict(Rate))
-    fixed: dict[tuple[Claim, float], Rate] = field(default_factory=lambda: defaultdict(Rate))
-    failures: dict[tuple[Claim, str], list[Marked]] = field(default_factory=lambda: defaultdict(list))
+    sheets: Counter[str] = field(default_factory=Counter)
+    # By kind of student, measure and place: "" for all, one homework, or one part that was guessed.
+    rates: dict[tuple[str, str, str], Rate] = field(default_factory=lambda: defaultdict(Rate))
+    failures: dict[tuple[str, str, str, str], list[Marked]] = field(default_factory=lambda: defaultdict(list))
 
-    @property
-    def broken(self) -> list[Claim]:
-        return [claim for claim, rate in self.ours.items() if rate.share > claim.allowed]
+    def missed(self, *, surely: bool = False) -> list[tuple[str, str, str]]:
+        """The aims that are missed. One homework or part has few cases, so it must miss beyond chance."""
+        return [
+            (kind, measure, place)
+            for (kind, measure, place), rate in self.rates.items()
+            if (rate.is_surely_over if surely or place else rate.is_over)(aim(kind, measure))
+        ]
 
 
 def count(sheets: Iterable[Marked]) -> Tally:
     tally = Tally()
     for sheet in sheets:
-        for case in (*scoring_cases(sheet, our_marks(sheet)), *diagnosis_cases(sheet)):
-            tally.ours[case.claim].add(case.failed)
-            if case.failed:
-                tally.failures[case.claim, case.where].append(sheet)
-        for tolerance in FIXED_TOLERANCES:
-            for case in scoring_cases(sheet, fixed_marks(sheet, tolerance)):
-                tally.fixed[case.claim, tolerance].add(case.failed)
+        tally.sheets[sheet.kind] += 1
+        for case in cases(sheet):
+            by_part = sheet.kind in GUESSING and case.measure == CREDIT
+            for place in ("", f"{sheet.homework} {case.how}" if by_part else sheet.homework):
+                rate = tally.rates[sheet.kind, case.measure, place]
+                rate.cases += 1
+                rate.failed += case.failed
+            if case.failed and case.measure != PLAIN:
+                how = " ".join(filter(None, [sheet.attempt.where, case.how and f"[{case.how}]"]))
+                tally.failures[sheet.kind, case.measure, sheet.homework, how].append(sheet)
     return tally
 
 
-def rate_table(tally: Tally) -> Iterator[str]:
-    fixed = " | ".join(f"Fixed {100 * tolerance:g} %" for tolerance in FIXED_TOLERANCES)
-    yield f"| Counted | Cases | Aim | grader | {fixed} |"
-    yield "| --- |" + " ---: |" * (3 + len(FIXED_TOLERANCES))
-    for claim in filter(tally.ours.__contains__, CLAIMS):
-        ours, aim = tally.ours[claim], f"under {100 * claim.allowed:g} %" if claim.allowed else "0"
-        rates = [tally.fixed.get((claim, tolerance)) for tolerance in FIXED_TOLERANCES]
-        others = " | ".join(f"{100 * rate.share:.1f} %" if rate else "–" for rate in rates)
-        own = f"{100 * ours.share:.2f} % ({ours.failed:g})" if ours.failed else "0"
-        yield f"| {claim.failure} | {ours.cases:,} | {aim} | {own} | {others} |"
+def summary(tally: Tally) -> Iterator[str]:
+    missed = tally.missed()
+    yield f"| Student | Sheets | {' | '.join(MEASURES)} |"
+    yield "| --- |" + " ---: |" * (1 + len(MEASURES))
+    for kind in filter(tally.sheets.get, KINDS):
+        cells = (
+            _cell(tally.rates.get((kind, measure, "")), (kind, measure, "") in missed) for measure in MEASURES
+        )
+        yield f"| `{kind}` | {tally.sheets[kind]:,} | {' | '.join(cells)} |"
+    places = defaultdict(list)
+    for kind, measure, place in sorted(missed, key=lambda key: (KINDS.index(key[0]), key)):
+        if place:
+            rate = tally.rates[kind, measure, place]
+            places[kind, measure].append(f"{place} {rate.failed}/{rate.cases}")
+    if missed:
+        yield "\nA rate in bold misses its aim." + " So do these, by more than chance:\n" * bool(places)
+    for (kind, measure), found in places.items():
+        yield f"- `{kind}`, {measure.lower()}: {', '.join(found)}"
 
 
-def reproducers(exercise: str, tally: Tally) -> Iterator[str]:
+def _cell(rate: Rate | None, missed: bool) -> str:
+    return f"**{rate}**" if missed else str(rate or "–")
+
+
+def reproducers(tally: Tally) -> Iterator[str]:
     """For each kind of failure, enough to work a sheet again by hand."""
-    for (claim, where), sheets in sorted(
-        tally.failures.items(), key=lambda f: (CLAIMS.index(f[0][0]), -len(f[1]))
+    for (kind, measure, homework, how), sheets in sorted(
+        tally.failures.items(), key=lambda failure: (KINDS.index(failure[0][0]), failure[0])
     ):
-        if claim in tally.broken:
-            yield f"## {exercise}: {claim.failure}: {where} ({len(sheets)})\n"
-            for sheet in sheets[:EXAMPLES]:
-                yield from ("```text", *_described(sheet), "```\n")
+        yield f"## {kind}: {measure}: {homework}: {how} ({len(sheets)})\n"
+        for sheet in sheets[:EXAMPLES]:
+            yield from ("```text", *_described(sheet), "```\n")
 
 
 def _described(sheet: Marked) -> Iterator[str]:
-    handout, attempt = sheet.handout, sheet.attempt
-    yield f"{handout.student}, {sheet.kind}, {attempt.error or 'no error'}"
-    yield f"worked from the data of {sheet.source}, traced to {sheet.result.copied_from}"
-    yield f"x = {list(handout.x)}\ny = {list(handout.y)}\nx0 = {handout.x0:g}, level = {handout.level:g}"
-    yield str(attempt.habits)
-    yield "routes: " + "; ".join(f"{quantity}: {route}" for quantity, route in attempt.routes.items())
+    task, attempt, work = sheet.task, sheet.attempt, sheet.attempt.work
+    used = work.behind(*task.parts)
+    yield f"{task.handout.student}: {attempt.error or 'no error'}"
+    yield f"should cost {attempt.cost}; {sheet.result['status']}; copied from {sheet.result['copied_from']}"
+    yield "data: " + " ".join(",".join(row) for row in task.handout.rows[:40])
+    yield "given: " + ", ".join(
+        f"{name} {value:g}" for name, value in task.method.given.items() if name in used
+    )
+    yield str(work.habits)
+    yield "routes: " + "; ".join(
+        f"{name}: {route}" for name, route in work.taken.items() if route and name in used
+    )
     for name, part in sheet.parts.items():
-        key = ", ".join(f"{number:.6g}" for number in sheet.keys[name])
-        yield f"{part.id} = {part.typed}  # {part.verdict} {part.mistake or ''}, key {key}"
+        key = ", ".join(f"{number:.6g}" for number in task.keys[name])
+        cause = (part.get("cause") or {}).get("code") or part["mistake"] or ""
+        yield f"{part['id']} = {part['typed']}  # {part['verdict']} {cause}; exactly {key}"

@@ -1,111 +1,139 @@
 """One student's scrap paper: each quantity is worked out once, by one route, and then reused."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import cache
+from dataclasses import dataclass, field, replace
 from random import Random
 from zlib import crc32
 
-from scipy.special import stdtrit
+from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
+from benchmarks.fairness.habits import Habits
 from benchmarks.fairness.handout import Handout
 
-Route = Callable[["Working"], float]
-Routes = Mapping[str, Mapping[str, Route]]
+# A number; an interval's ends; a line's intercept and slope; or the position of an option.
+Value = tuple[float, ...]
+Route = Callable[["Working"], float | Value]
+# For each quantity, its one route or several by name. The first is its definition.
+Routes = Mapping[str, Route | Mapping[str, Route]]
 
-# A printed t or F table has a column for each of these upper tails.
-TABLE_TAILS = (0.25, 0.10, 0.05, 0.025, 0.01, 0.005, 0.001)
-
-
-class Impossible(Exception):
-    """A result such as a negative sum of squares, at which a student would stop and look for the slip."""
-
-
-class _Circular(Exception):
-    """A route needs the very quantity that is being worked out."""
+KEYS = "statistics keys"  # the route of a calculator or program that is given the data
 
 
 @dataclass(frozen=True)
-class Habits:
-    seed: int = 0  # decides the routes, and which results are rounded
-    figures: tuple[int, ...] = (12,)  # each rounding keeps one of these
-    named: float = 0  # the share of named results (a mean, Sxx, MSE) that is rounded before it is reused
-    unnamed: float = 0  # likewise for deviations, products, terms under a root and so on
-    table_t: bool = False
-    table_p: bool = False
-    first_routes: bool = True
+class Method:
+    """How one sheet is solved."""
+
+    routes: Routes
+    given: Mapping[str, float] = field(default_factory=dict)  # printed numbers, besides the data
+    mistakes: Mapping[str, Mapping[str, Route]] = field(default_factory=dict)
 
 
-def random_habits(rng: Random) -> Habits:
-    named, unnamed = rng.choice([(1, 1), (1, 1), (1, 0), (1, 0), (1, 0.5), (0.5, 0.5), (0.5, 0), (0, 0)])
-    return Habits(
-        seed=rng.getrandbits(48),
-        figures=rng.choice([(4,), (4,), (4,), (5,), (6,), (4, 5, 6)]),
-        named=named,
-        unnamed=unnamed,
-        table_t=rng.random() < 0.8,
-        table_p=rng.random() < 0.5,
-        first_routes=False,
+class Impossible(Exception):
+    """A step that cannot be done, such as the root of a negative number. The student starts again."""
+
+
+class NoWay(Exception):
+    """A route needs something that the sheet does not give, or the very quantity that is sought."""
+
+
+def is_count(quantity: str) -> bool:
+    return bool(re.fullmatch(r"n|k|df(_.*)?|n_.*", quantity))
+
+
+def is_positive(quantity: str) -> bool:
+    """Whether anyone would see that a negative value is wrong."""
+    return is_count(quantity) or bool(
+        re.fullmatch(r"(ss|ms|sd_|se_|[fp]_|t_crit|bartlett|squares|vif).*|[sfp]|sxx|r2|cv", quantity)
     )
 
 
-@cache
-def _keeping(figures: int) -> Context:
-    return Context(prec=figures, rounding=ROUND_HALF_UP)
-
-
-def rounded(value: float, figures: int) -> Decimal:
-    """As a person rounds a calculator's display: a final 5 goes up."""
-    return _keeping(figures).create_decimal(f"{value:.13g}")
+def root(value: float) -> float:
+    if value <= 0:
+        raise Impossible
+    return float(value**0.5)
 
 
 class Working:
     def __init__(
-        self, handout: Handout, routes: Routes, habits: Habits, wrong: Mapping[str, float] | None = None
+        self, handout: Handout, method: Method, habits: Habits, wrong: Mapping[str, Value] | None = None
     ) -> None:
-        """The values in `wrong` are used in place of the right ones."""
-        self.handout, self.habits = handout, habits
-        self.x, self.y, self.n = handout.x, handout.y, len(handout.x)
-        self.pairs = list(zip(self.x, self.y, strict=True))
-        self.taken: dict[str, str] = {}
-        self._routes, self._wrong, self._known = routes, wrong, dict(wrong or {})
-        self._open: set[str] = set()
+        """Each value in `wrong` takes the place of what its route gives."""
+        self.handout, self.method, self.habits, self.wrong = handout, method, habits, wrong or {}
+        self.taken: dict[str, str] = {}  # each quantity's route, in the order of the work
+        self.tails: dict[str, int] = {}  # of the p-values that a printed table can bracket
+        self._known: dict[str, Value] = {name: (value,) for name, value in method.given.items()}
+        self._inputs: dict[str, set[str]] = {}
+        self._open: list[str] = []
+        self._stuck: set[str] = set()  # has no way until something new is known
         self._rng = Random(habits.seed)
 
     def __getitem__(self, quantity: str) -> float:
+        return self.value(quantity)[0]
+
+    def value(self, quantity: str) -> Value:
         if quantity not in self._known:
-            if quantity in self._open:
-                raise _Circular
-            self._open.add(quantity)
+            if quantity in self._open or quantity in self._stuck or quantity not in self.method.routes:
+                raise NoWay(quantity)
+            self._open.append(quantity)
             # A quantity has its own chance, so a student works alike with and without a slip elsewhere.
             outer, self._rng = self._rng, Random(self.habits.seed ^ crc32(quantity.encode()))
             try:
-                self._known[quantity] = self._work_out(quantity)
+                right = self._work_out(quantity)
+                self._known[quantity] = self.wrong.get(quantity, right)
             finally:
-                self._open.remove(quantity)
+                self._open.pop()
                 self._rng = outer
+        if self._open:
+            self._inputs[self._open[-1]].add(quantity)
         return self._known[quantity]
 
-    def _work_out(self, quantity: str) -> float:
-        routes = list(self._routes[quantity].items())
-        if not self.habits.first_routes:
-            self._rng.shuffle(routes)
-        for name, route in routes:
+    def _work_out(self, quantity: str) -> Value:
+        for name, route in self._preferred(quantity):
+            self._inputs[quantity] = set()
             try:
                 value = route(self)
-            except _Circular:
+            except NoWay:
                 continue
             self.taken[quantity] = name
-            return self._perhaps_rounded(value, self.habits.named)
-        raise _Circular
+            self._stuck.clear()
+            if isinstance(value, tuple):
+                return value
+            return (value if is_count(quantity) else self._perhaps_rounded(value, self.habits.named),)
+        self._stuck.add(quantity)
+        raise NoWay(quantity)
+
+    def _preferred(self, quantity: str) -> list[tuple[str, Route]]:
+        known = self.method.routes[quantity]
+        routes = list(known.items()) if isinstance(known, Mapping) else [("", known)]
+        if self.habits.tool != "exact":
+            self._rng.shuffle(routes)
+        if self.habits.tool in ("calculator", "R"):
+            routes.sort(key=lambda route: route[0] != KEYS)
+        return routes
+
+    def behind(self, *quantities: str) -> set[str]:
+        """These quantities, and all that they were worked out from."""
+        found, new = set[str](), set(quantities)
+        while new:
+            found |= new
+            new = {each for quantity in new for each in self._inputs.get(quantity, ())} - found
+        return found
 
     def in_full(self) -> "Working":
         """The same work so far, routes and errors included, with every digit kept."""
-        taken = {quantity: {name: self._routes[quantity][name]} for quantity, name in self.taken.items()}
-        return Working(
-            self.handout, {**self._routes, **taken}, replace(self.habits, named=0, unnamed=0), self._wrong
-        )
+        routes = dict(self.method.routes)
+        for quantity, name in self.taken.items():
+            if isinstance(known := routes[quantity], Mapping):
+                routes[quantity] = known[name]
+        habits = replace(self.habits, named=0, unnamed=0)
+        return Working(self.handout, replace(self.method, routes=routes), habits, self.wrong)
+
+    @property
+    def data(self) -> Handout:
+        if not self.handout.rows:
+            raise NoWay("data")
+        return self.handout
 
     def jot(self, value: float) -> float:
         """An intermediate result that has no name, as the student writes it down."""
@@ -114,8 +142,38 @@ class Working:
     def _perhaps_rounded(self, value: float, share: float) -> float:
         if not share or self._rng.random() >= share:
             return value
-        return float(rounded(value, self._rng.choice(self.habits.figures)))
+        return float(self._rng.choice(self.habits.kept).of(value))
+
+    def by_eye(self, value: float, square: float) -> float:
+        """A reading from a graph, up to a quarter of a square off."""
+        return value if self.habits.tool == "exact" else value + square * self._rng.uniform(-0.25, 0.25)
+
+    def around(self, centre: float, margin: float) -> Value:
+        margin = self.jot(margin)
+        return centre - margin, centre + margin
 
     def t_quantile(self, tail: float, df: float) -> float:
-        value = float(stdtrit(df, 1 - tail))
-        return round(value, 3) if self.habits.table_t else value
+        if df <= 0:
+            raise Impossible
+        if not self.habits.table_t:
+            return float(stdtrit(df, 1 - tail))
+        row = df if df <= 40 else max(row for row in (40, 60, 120) if row <= df)
+        return round(float(stdtrit(row, 1 - tail)), 3)
+
+    def p_of_t(self, t: float, df: float, alternative: str = "two-sided") -> float:
+        if alternative == "two-sided":
+            return self._looked_up(2 * stdtr(df, -abs(t)), 2, df)
+        return self._looked_up(stdtr(df, t if alternative == "less" else -t), 1, df)
+
+    def p_of_f(self, f: float, above: float, below: float) -> float:
+        return self._looked_up(fdtrc(above, below, f), 1, f, above, below)
+
+    def p_of_chi2(self, statistic: float, df: float) -> float:
+        return self._looked_up(chdtrc(df, statistic), 1, statistic, df)
+
+    def _looked_up(self, p: float, tails: int, *positive: float) -> float:
+        if min(positive) <= 0:
+            raise Impossible
+        if self._open:
+            self.tails[self._open[-1]] = tails
+        return float(p)

@@ -3,12 +3,12 @@
 from pathlib import Path
 from random import Random
 
-from benchmarks.fairness.classroom import KINDS, hand_in
-from benchmarks.fairness.handout import read_handout
+from benchmarks.fairness.classroom import HOMEWORK, hand_in, read_tasks
+from benchmarks.fairness.students import answer
 from grader.assignment.sheet import load_sheet
 
 # Wrong answers cost far more to mark than right ones, so the mix matters. Per hundred students:
-MIX = {"honest": 50, "mistake carried": 20, "one slip": 20, "weak": 7, "copier": 3}
+MIX = {"correct": 50, "mistake": 20, "slip": 20, "weak": 7, "copier": 3}
 
 WITH_PLOTS = ("read-graph", "residual-plots", "permutation-test")
 
@@ -22,10 +22,13 @@ def new_assignment(folder: Path, *exercises: str) -> Path:
 
 def answer_all(folder: Path) -> None:
     rng = Random(1)
-    handouts = [read_handout(path) for path in sorted((folder / "handouts").iterdir())]
-    for position, handout in enumerate(handouts):
-        (kind,) = rng.choices(list(MIX), list(MIX.values()))
-        hand_in(folder, handout, KINDS[kind](handouts[position - 1] if kind == "copier" else handout, rng))
+    tasks = read_tasks(folder, HOMEWORK["full-analysis"])
+    for position, task in enumerate(tasks):
+        attempt = None
+        while not attempt:
+            (kind,) = rng.choices(list(MIX), list(MIX.values()))
+            attempt = answer(kind, task, tasks[position - 1], rng)
+        hand_in(folder, task.handout.student, attempt)
 
 
 def guess_all(folder: Path) -> None:

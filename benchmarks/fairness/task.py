@@ -1,0 +1,98 @@
+"""One handout as the simulated students know it: its exact answers, and how far correct work strays."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from benchmarks.fairness.answers import NUMERIC, Answer, written
+from benchmarks.fairness.habits import Habits, random_habits
+from benchmarks.fairness.handout import Handout, Unclear
+from benchmarks.fairness.working import Impossible, Method, NoWay, Value, Working, is_count, is_positive
+
+CORRECT_WORKINGS = 30  # to see how far correct work strays
+BEYOND_DOUBT = 0.02  # an answer is surely wrong when it is this far off...
+TIMES_THE_SPREAD = 3  # ...and this many times as far as any of those workings
+
+CANNOT_GO_ON = (Impossible, ArithmeticError, ValueError)
+
+
+@dataclass(frozen=True)
+class Task:
+    handout: Handout
+    method: Method
+    drawn: bool = True  # else the data are an instructor's own, and were not chosen to make mistakes show
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """Questions on concepts are left blank."""
+        kinds = self.handout.kinds
+        return [part for part in kinds if kinds[part] in NUMERIC or part in self.method.routes]
+
+    @cached_property
+    def numeric(self) -> list[str]:
+        return [part for part in self.parts if self.handout.kinds[part] in NUMERIC]
+
+    @cached_property
+    def measured(self) -> list[str]:
+        return [part for part in self.numeric if not is_count(part)]
+
+    @cached_property
+    def keys(self) -> dict[str, Value]:
+        try:
+            work = self.worked(Habits())
+        except NoWay as missing:
+            raise Unclear(f"{self.handout.student} finds no way to {missing}") from None
+        return {part: work.value(part) for part in self.parts}
+
+    def worked(self, habits: Habits, wrong: Mapping[str, Value] | None = None) -> Working:
+        work = Working(self.handout, self.method, habits, wrong)
+        for part in self.parts:
+            work.value(part)
+        return work
+
+    def correct_work(self, rng: Random) -> Working:
+        """Whoever rounds their way to an impossible answer starts again."""
+        work = self.worked(random_habits(rng, software=self.handout.with_software))
+        if not all(self.is_possible(part, work.value(part)) for part in self.numeric):
+            raise Impossible
+        return work
+
+    def is_possible(self, quantity: str, value: Value) -> bool:
+        kind = self.handout.kinds.get(quantity)
+        if kind == "interval":
+            return value[0] < value[1]
+        if kind == "p-value":
+            return 0 <= value[0] <= 1
+        return not (is_positive(quantity) and value[0] <= 0) and not (
+            quantity in ("r", "r2") and abs(value[0]) > 1
+        )
+
+    def answers(self, work: Working) -> dict[str, Answer]:
+        return {
+            part: written(work, part, work.value(part), in_full=part in work.wrong) for part in self.parts
+        }
+
+    def distance(self, part: str, value: Value, other: Value | None = None) -> float:
+        """Relative to the key, or to `other`; for an interval, to its margin."""
+        key = other or self.keys[part]
+        margin = abs(key[1] - key[0]) / 2 if self.handout.kinds.get(part) == "interval" else None
+        return max(abs(a - b) / (margin or abs(b) or 1e-300) for a, b in zip(value, key, strict=True))
+
+    @cached_property
+    def spread(self) -> dict[str, float]:
+        rng, spread = Random(0), dict.fromkeys(self.numeric, 0.0)
+        for _ in range(CORRECT_WORKINGS):
+            with suppress(*CANNOT_GO_ON):
+                work = self.correct_work(rng)
+                for part in self.numeric:
+                    typed = written(work, part, work.value(part), in_full=True).numbers
+                    spread[part] = max(spread[part], self.distance(part, typed))
+        return spread
+
+    def is_surely_wrong(self, part: str, answer: Answer, instead_of: Value | None = None) -> bool:
+        if part not in self.measured:
+            return answer.numbers != (instead_of or self.keys[part])
+        off = self.distance(part, answer.numbers, instead_of)
+        return not answer.allows and off > max(BEYOND_DOUBT, TIMES_THE_SPREAD * self.spread[part])
