@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 
 from benchmarks.fairness.classroom import HOMEWORK, marked_sheets
+from benchmarks.fairness.handout import Unclear
 from benchmarks.fairness.students import KINDS
-from benchmarks.fairness.tally import count, reproducers, summary
+from benchmarks.fairness.tally import Tally, reproducers, summary
 
 
 def main() -> int:
@@ -24,15 +25,17 @@ def main() -> int:
     options = parser.parse_args()
     if options.variants < 2:
         parser.error("a copier needs a classmate, so --variants must be 2 or more")
-    tally = count(
-        sheet
-        for name in options.exercise or HOMEWORK
-        for sheet in marked_sheets(name, options.variants, options.seed, options.kind or KINDS)
-    )
+    tally, unsolved = Tally(), False
+    for name in options.exercise or HOMEWORK:
+        try:
+            tally.add(marked_sheets(name, options.variants, options.seed, options.kind or KINDS))
+        except Unclear as lack:
+            print(f"`{name}` cannot be solved from its sheet: {lack}\n")
+            unsolved = True
     print(*summary(tally), sep="\n")
     if options.failures:
         options.failures.write_text("\n".join(reproducers(tally)), "utf-8")
-    return 1 if tally.missed() else 0
+    return 1 if unsolved or tally.missed() else 0
 
 
 if __name__ == "__main__":

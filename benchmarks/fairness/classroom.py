@@ -57,7 +57,8 @@ def marked_sheets(name: str, variants: int, seed: int, kinds: Sequence[str] = KI
     for first in range(0, variants, size):
         with TemporaryDirectory() as scratch:
             folder = Path(scratch) / "handed-out"
-            tasks = _handed_out(folder, HOMEWORK[name], min(size, variants - first), seed + first)
+            hand_out(folder, HOMEWORK[name], min(size, variants - first), seed + first)
+            tasks = read_tasks(folder, HOMEWORK[name])
             for kind in kinds:
                 rng = Random(f"{seed} {first} {name} {kind}")
                 done = [(task, answer(kind, task, tasks[at - 1], rng)) for at, task in enumerate(tasks)]
@@ -67,14 +68,13 @@ def marked_sheets(name: str, variants: int, seed: int, kinds: Sequence[str] = KI
                     yield Marked(name, kind, task, attempt, results[task.handout.student])
 
 
-def _handed_out(folder: Path, homework: Homework, students: int, seed: int) -> list[Task]:
+def hand_out(folder: Path, homework: Homework, students: int, seed: int) -> None:
     folder.mkdir()
     problem = f'[[problem]]\nexercise = "{homework.exercise}"\n{homework.keys}'
     (folder / "assignment.toml").write_text(problem, "utf-8")
     if homework.scatter:
         (folder / "table.csv").write_text(_own_table(homework.scatter, Random(seed)), "utf-8")
     generate(folder, numbered_students(students), seed=seed)
-    return read_tasks(folder, homework)
 
 
 def read_tasks(folder: Path, homework: Homework) -> list[Task]:

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Self
 
 from scipy.special import bdtrc
 
-from benchmarks.fairness.claims import CREDIT, GUESSING, MEASURES, PLAIN, aim, cases
+from benchmarks.fairness.claims import CREDIT, GUESSING, MEASURES, PLAIN, Case, aim, cases
 from benchmarks.fairness.classroom import Marked
 from benchmarks.fairness.students import KINDS
 
@@ -49,21 +50,22 @@ class Tally:
             if (rate.is_surely_over if surely or place else rate.is_over)(aim(kind, measure))
         ]
 
+    def add(self, sheets: Iterable[Marked]) -> Self:
+        for sheet in sheets:
+            self.sheets[sheet.kind] += 1
+            for case in cases(sheet):
+                self._count(sheet, case)
+        return self
 
-def count(sheets: Iterable[Marked]) -> Tally:
-    tally = Tally()
-    for sheet in sheets:
-        tally.sheets[sheet.kind] += 1
-        for case in cases(sheet):
-            by_part = sheet.kind in GUESSING and case.measure == CREDIT
-            for place in ("", f"{sheet.homework} {case.how}" if by_part else sheet.homework):
-                rate = tally.rates[sheet.kind, case.measure, place]
-                rate.cases += 1
-                rate.failed += case.failed
-            if case.failed and case.measure != PLAIN:
-                how = " ".join(filter(None, [sheet.attempt.where, case.how and f"[{case.how}]"]))
-                tally.failures[sheet.kind, case.measure, sheet.homework, how].append(sheet)
-    return tally
+    def _count(self, sheet: Marked, case: Case) -> None:
+        by_part = sheet.kind in GUESSING and case.measure == CREDIT
+        for place in ("", f"{sheet.homework} {case.how}" if by_part else sheet.homework):
+            rate = self.rates[sheet.kind, case.measure, place]
+            rate.cases += 1
+            rate.failed += case.failed
+        if case.failed and case.measure != PLAIN:
+            how = " ".join(filter(None, [sheet.attempt.where, case.how and f"[{case.how}]"]))
+            self.failures[sheet.kind, case.measure, sheet.homework, how].append(sheet)
 
 
 def summary(tally: Tally) -> Iterator[str]:
