@@ -86,7 +86,7 @@ def _lost_with_fixed_tolerance(sheet: Marked) -> int:
 
 
 def _told(sheet: Marked) -> list[tuple[str, str, str]]:
-    """The kind, code and message of each cause. A part that names a mistake tells of it, cause or not."""
+    """The kind, code and message of each cause. Results without causes still tell of mistakes and slips."""
     told = []
     for part in sheet.parts.values():
         if cause := part.get("cause"):
@@ -94,6 +94,8 @@ def _told(sheet: Marked) -> list[tuple[str, str, str]]:
             told.append(("mistake" if named else cause["kind"], cause["code"], cause["message"]))
         elif part["mistake"]:
             told.append(("mistake", part["mistake"], part["message"]))
+        elif part.get("follows_from"):
+            told.append(("slip", "slip", part["message"]))
     return told
 
 

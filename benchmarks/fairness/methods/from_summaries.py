@@ -26,7 +26,7 @@ def significance(sheet: Handout) -> Method:
         return f"^{'Not statistically' if w['reject_b1'] else 'Statistically'} .*{size}"
 
     routes: Routes = {"f_from_t": lambda w: w["t_b1"] ** 2, **choice("verdict", verdict)}
-    return textbook(sheet, routes, {"matters": sheet.find("by at least #")[0]})
+    return textbook(sheet, routes, {"matters": sheet.find("matters in practice.*? at least #")[0]})
 
 
 @solves("coefficient-intervals")
