@@ -73,9 +73,9 @@ def test_full_feedback_explains_a_slip(graded):
     )
     for expected in (
         "1 of 9 points",
-        f"You wrote {slope.typed} Read as {slope.read_as}",
+        f"You wrote {slope.typed} Right answer",
         slope.message,
-        "from your slip in 1.b1",
+        "from your slip in 1a",
         "Your line and the right one",
         "Right interval",
         right.removeprefix("−"),

@@ -51,7 +51,8 @@ def test_every_exercise_is_set_on_paper_with_its_key(tmp_path):
     sheet = " ".join(pages(sheet_pdf(shown_sheet(assignment, paper), assignment.language)))
     key = " ".join(pages(key_pdf(assignment, paper)))
     for text in sheet, key, key_page(assignment, paper), handout_files(assignment, paper)["sheet.html"]:
-        assert [part.id for part in paper.sheet.parts if part.id not in text] == []
+        assert [label for label in paper.sheet.labels.values() if label not in text] == []
+    assert [part.id for part in paper.sheet.parts if part.id in sheet + key] == []
 
 
 def test_no_handout_holds_a_key_or_the_secret(tmp_path):

@@ -13,7 +13,7 @@ from grader.common import limits
 from grader.language import Language
 
 _MINUS = "[-−]"
-_EXPONENT = r"(?:[eE][-+]?\d\d?)?"
+_EXPONENT = r"(?:[eE](?:-\d\d?|\+?[01]?\d))?"
 
 
 @dataclass(frozen=True)
