@@ -21,7 +21,6 @@ from grader.common.content import BUILT_IN
 from grader.common.errors import GraderError
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.solver.settings import SETTING_BEHIND
 from grader.tables.records import Student
 
 _Asked = tuple[list[dict[str, Worth]], list[tuple[SheetPart, ...]]]  # each for every problem
@@ -108,8 +107,9 @@ def sheet_problem(
 def _outline(number: int, variant: Variant, parts: tuple[SheetPart, ...], language: Language) -> SheetProblem:
     # A setting that a choice asks about, such as the alternative hypothesis, is an answer.
     quizzed = {name for part in variant.parts if part.options for name in part.truths.inputs}
-    withheld = {SETTING_BEHIND.get(name, name) for name in quizzed} - {"x0", "level", "alpha"}
-    settings = variant.draw.settings.model_dump(exclude_none=True, exclude=withheld)
+    declared = variant.book.manifest.settings
+    withheld = {key for key, s in declared.items() if (s.constant or key) in quizzed and not s.prompt}
+    settings = {key: value for key, value in variant.settings.items() if key not in withheld}
     return SheetProblem(
         number=number,
         data=f"data-{number}.csv" if variant.has_data_file else None,
@@ -169,7 +169,7 @@ def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment
         exercise = _with_marking_fixes(kept.exercise, written, library)
         name = f"{folder / FILE}: problem {number}"
         problem = Problem(
-            name, exercise, kept.scenarios, library.book, kept.table, written.settings, spec.figures
+            name, exercise, kept.scenarios, library.shelf, kept.table, written.fixed, spec.figures
         )
         problem.check()
         check_part_names(written, problem)

@@ -39,10 +39,10 @@ def build_problem(
         raise GraderError(f"{place}: {error}") from None
     if spec.sample and data is None:
         raise GraderError(f"{place}: `sample` needs a table: give `data`, or a scenario with real data.")
-    if spec.method is None and data and (spec.sample or len(data.x)) > LONGEST_BY_HAND:
+    if spec.method is None and data and (spec.sample or data.rows) > LONGEST_BY_HAND:
         exercise = exercise.model_copy(update={"method": "software"})
     name = f"{place} ({spec.exercise})" if spec.exercise else place
-    problem = Problem(name, exercise, scenarios, library.book, data, spec.settings, figures)
+    problem = Problem(name, exercise, scenarios, library.shelf, data, spec.fixed, figures)
     problem.check()
     if spec.show is not None:
         _check_enough_is_shown(problem)

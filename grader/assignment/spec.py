@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from grader.bank.exercise import Design, Exhibits, Given
+from grader.bank.settings import FixedSettings
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.language import Notation, language_codes
-from grader.solver.settings import Settings
 
 FILE = "assignment.toml"
 
@@ -62,7 +62,7 @@ class Scoring(Document):
     tolerance: Tolerance | None = None
 
 
-class ProblemSpec(Scoring, Settings):
+class ProblemSpec(Scoring, FixedSettings):
     exercise: str | None = None
     scenario: str | None = None
     ask: tuple[str, ...] | None = None
@@ -92,10 +92,6 @@ class ProblemSpec(Scoring, Settings):
         if describing and not self.data:
             raise ValueError(f"`{min(describing)}` describes a table of your own, so it needs `data`")
         return self
-
-    @property
-    def settings(self) -> Settings:
-        return Settings(**self.model_dump(include=set(Settings.model_fields), exclude_unset=True))
 
     def handed_out(self) -> dict[str, Any]:
         """The keys that shape the sheets."""

@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from grader.assignment.sheet import Kind, Scale, Sheet, SheetPart, SheetProblem
 from grader.common import limits
-from grader.formulas.symbols import spelling
+from grader.formulas.spellings import spelling
 from grader.language import Language, language_codes
 
 _OUTLINE = "grader-outline "

@@ -5,9 +5,9 @@ from typing import Any
 
 from grader.bank.exercise import Exercise, PartSpec
 from grader.bank.texts import part_texts, quantity_texts
+from grader.common.content import MANIFEST, standard_file
 from grader.common.documents import Document
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import SETTINGS
 from grader.formulas.formula import Formula
 from grader.language import PLACEHOLDER
 
@@ -46,7 +46,8 @@ def _reusable_part(source: Exercise, part: str, asked: str) -> PartSpec:
 
 def _needs(source: Exercise, part: str) -> set[str]:
     """The lender's drawn values and own quantities behind the part. Settings are the borrower's."""
-    own = {*source.values, *source.quantity, *source.case} - set(SETTINGS)
+    settings = {key for manifest in standard_file(MANIFEST) for key in manifest["settings"]}
+    own = {*source.values, *source.quantity, *source.case} - settings
     spec = source.part[part]
     texts = part_texts(spec)
     waiting = {spec.quantity or part, *_names(spec.formulas(), texts)} & own
@@ -72,7 +73,8 @@ def _with_needs(exercise: Exercise, source: Exercise, needs: set[str], asked: st
     values = {name: formula for name, formula in source.values.items() if name in needs}
     quantities = {name: quantity for name, quantity in source.quantity.items() if name in needs}
     have: dict[str, Any] = {**exercise.values, **exercise.quantity}
-    for name, meaning in {**values, **quantities}.items():
+    needed: dict[str, Any] = {**values, **quantities}
+    for name, meaning in needed.items():
         if _differ(have.get(name, meaning), meaning):
             raise GraderError(
                 f"ask: `{asked}` needs `{name}`, which means something else in this problem. "

@@ -33,9 +33,8 @@ MOST_DRAWS_ON_SHARED_DATA = 20
 DRAWS_PER_SCENARIO = 12
 # After this many flawed draws, flaws that no draw escapes stop counting against one.
 PATIENCE = 25
-DRAWN_SETTINGS = ("x0", "alpha", "h0_slope", "h0_intercept")
 
-_NO_DATA = Data((), ())
+_NO_DATA = Data.of({})
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def _usable_draws(problem: Problem, case: str, plan: Plan, rng: Generator) -> It
             causes[str(cause)] += 1
             continue
         yield tries, variant
-        if problem.shared and not problem.recipes[case].values and problem.settings.x0 is not None:
+        if problem.shared and not problem.recipes[case].values and "x0" in problem.settings:
             return
     if causes.total() == most:
         raise Unusable(causes.most_common(1)[0][0])
@@ -130,8 +129,8 @@ def _draw_once(problem: Problem, start: Draw, rng: Generator) -> Variant:
         data = draw_data(recipe.draw, problem.scenarios[start.scenario], problem.precision, rng)
     else:
         data = subsample(problem.table, recipe.draw.sample, rng) if recipe.draw.sample else problem.table
-    if settings.x0 is None and "x0" not in recipe.values:
-        settings = settings.model_copy(update={"x0": _usual_x0(data, rng)})
+    if "x0" in problem.book.settings and "x0" not in {*settings, *recipe.values}:
+        settings = settings | {"x0": _usual_x0(data, rng)}
     variant = Variant(problem, Draw(start.scenario, start.case, data, settings))
     try:
         variant = _with_values(with_shuffles(_with_unusual_row(variant), rng), start.values, rng)
@@ -189,12 +188,12 @@ def _with_values(variant: Variant, held: Mapping[str, str], rng: Generator) -> V
         "pick": lambda *items: _pick(items, rng),
     }
     for name, formula in variant.recipe.values.items():
-        if name in variant.problem.settings.model_fields_set:
+        if name in variant.problem.settings:
             continue
         draw = variant.draw
         text = held.get(name) or plain_decimal(variant.data_keys.evaluate(formula.tree, chance))
-        if name in DRAWN_SETTINGS:
-            variant = variant.changed(settings=draw.settings.model_copy(update={name: float(text)}))
+        if name in variant.book.manifest.settings:
+            variant = variant.changed(settings=draw.settings | {name: float(text)})
         else:
             variant = variant.changed(values={**draw.values, name: text})
     return variant

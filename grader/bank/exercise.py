@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
 from grader.bank.scenario import ORDERED
+from grader.bank.settings import Probability
+from grader.common.content import USUAL_BOOK
 from grader.common.documents import Document
-from grader.formulas.book import Formulas, Identifier, Mistake, Quantity, listed
 from grader.formulas.formula import Formula
-from grader.solver.settings import Alternative, Probability
+from grader.formulas.quantity import Formulas, Identifier, Mistake, Quantity, listed
 
 MOST_DRAWN_ROWS = 10_000
 
@@ -88,7 +89,7 @@ class Remark(Document):
     when: Formula
 
 
-class Line(Document):
+class DrawnLine(Document):
     intercept: Formula
     slope: Formula
     label: str = ""
@@ -113,7 +114,7 @@ class Exhibit(Document):
     columns: tuple[str, ...] = ("x", "y")  # of `observations`
     row: Formula | None = None  # the one row of `observations`, or the point that `scatter` labels
     fitted: bool = False  # `scatter` draws the least-squares line
-    lines: tuple[Line, ...] = ()
+    lines: tuple[DrawnLine, ...] = ()
     grid: tuple[Formula, Formula] | None = None  # graph paper from x = 0, with this spacing in x and y
 
     @property
@@ -125,19 +126,11 @@ class Exhibit(Document):
         return [*ends, *(self.grid or ()), *([self.row] if self.row else [])]
 
 
-class Digits(Document):
+class Printing(Document):
     """How a given summary is printed."""
 
     figures: int = Field(4, ge=1)
     decimals: int | None = Field(None, ge=0)
-
-
-class Choices(Document):
-    """Settings to pick among before the data are drawn."""
-
-    level: Annotated[tuple[Probability, ...], BeforeValidator(listed)] = (0.95,)
-    alternative: Annotated[tuple[Alternative, ...], BeforeValidator(listed)] = ("two-sided",)
-    alternative_intercept: Annotated[tuple[Alternative, ...], BeforeValidator(listed)] = ("two-sided",)
 
 
 def _short_for(key: str) -> BeforeValidator:
@@ -151,7 +144,7 @@ def _by_name(written: Any) -> Any:
 
 
 Exhibits = tuple[Annotated[Exhibit, _short_for("kind")], ...]
-Given = Annotated[dict[str, Annotated[Digits, _short_for("figures")]], BeforeValidator(_by_name)]
+Given = Annotated[dict[str, Annotated[Printing, _short_for("figures")]], BeforeValidator(_by_name)]
 
 
 class Recipe(Document):
@@ -162,7 +155,7 @@ class Recipe(Document):
     ask: tuple[str, ...] = ()
     show: Exhibits = (Exhibit(kind="data"),)
     draw: Design = Design()
-    settings: Choices = Choices()
+    settings: dict[str, Annotated[tuple[float | str, ...], BeforeValidator(listed)]] = {}  # to pick among
     values: dict[Identifier, Formula] = {}  # drawn after the data, in order; x0 and null values too
     given: Given = {}
     where: Formulas = ()  # conditions on the scenario
@@ -173,6 +166,7 @@ class Exercise(Recipe):
     title: str
     summary: str = ""  # one line for `grader list`
     topics: tuple[str, ...] = ()  # what `grader list TOPIC` finds it by
+    book: str = USUAL_BOOK
     method: Literal["hand", "software"] = "hand"
     scenarios: tuple[str, ...] = ()  # by default, every one that draws its data and fits `where`
     case: dict[Identifier, Recipe] = {}  # the intended conclusions; one is picked before any data
@@ -188,7 +182,7 @@ class Exercise(Recipe):
                 new = base.model_copy(update={name: getattr(new, name) for name in new.model_fields_set})
             elif key in ("where", "require"):
                 new = base + new
-            elif key in ("values", "given"):
+            elif key in ("values", "given", "settings"):
                 new = base | new
             changes[key] = new
         recipe = self.model_copy(update=changes)

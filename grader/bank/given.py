@@ -2,7 +2,7 @@
 
 from grader.bank import r_listing, sas_listing
 from grader.bank.errors import Unusable
-from grader.bank.exercise import Digits, Exhibit
+from grader.bank.exercise import Exhibit, Printing
 from grader.bank.printing import plain_decimal, to_decimals, to_figures
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
@@ -25,13 +25,14 @@ def given_values(variant: Variant) -> dict[str, Printed]:
         elif exhibit.kind == "observations":
             if not exhibit.row and variant.data_keys.rows > LONGEST_PRINTED_TABLE:
                 raise Unusable(f"a table of each observation takes at most {LONGEST_PRINTED_TABLE} of them")
-            given |= {name: _printed(variant, name, Digits()) for name in "xy" if name in exhibit.columns}
+            given |= {name: _printed(variant, name, Printing()) for name in "xy" if name in exhibit.columns}
     return given
 
 
 def _listed(variant: Variant, exhibit: Exhibit) -> dict[str, Printed]:
-    constants = variant.draw.settings.constants()
-    if any(constants[name] for name in ("h0_slope", "h0_intercept", "side", "side_b0")):
+    keys = variant.data_keys
+    tested = (name for name, setting in keys.book.settings.items() if setting.assumed and not setting.follows)
+    if any(keys[name] for name in tested):
         raise Unusable("a listing shows two-sided tests against zero, so it takes no other hypotheses")
     specs = ((asked, variant.problem.part_spec(asked)) for asked in variant.recipe.ask)
     hidden = {*exhibit.hide, *(spec.quantity or asked.partition(".")[0] for asked, spec in specs)}
@@ -40,7 +41,7 @@ def _listed(variant: Variant, exhibit: Exhibit) -> dict[str, Printed]:
     return {name: text for name, text in entries.items() if name not in hidden}
 
 
-def _printed(variant: Variant, name: str, digits: Digits) -> Printed:
+def _printed(variant: Variant, name: str, digits: Printing) -> Printed:
     keys = variant.data_keys
     if name in ("x", "y"):
         return variant.draw.data.x if name == "x" else variant.draw.data.y

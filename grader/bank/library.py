@@ -10,7 +10,8 @@ from grader.bank.scenario import Scenario
 from grader.common.content import BUILT_IN
 from grader.common.documents import read_toml, validated
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import Book, load_book
+from grader.formulas.book import Book
+from grader.formulas.shelf import Shelf
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,12 @@ class Library:
         return cls(folder)
 
     @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(self.folder)
+
+    @property
     def book(self) -> Book:
-        return load_book(self.folder)
+        return self.shelf.book()
 
     @cached_property
     def exercise_paths(self) -> dict[str, Path]:

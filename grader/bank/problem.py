@@ -13,11 +13,12 @@ from grader.bank.library import Library
 from grader.bank.scenario import FACTS, Scenario
 from grader.bank.texts import check_text, exercise_texts
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import COLUMNS, SETTINGS, Book
+from grader.formulas.book import Book
 from grader.formulas.formula import Formula
+from grader.formulas.shelf import Shelf
 from grader.solver.calculations import Precision
 from grader.solver.keys import Keys
-from grader.solver.settings import Settings
+from grader.solver.settings import Settings, checked, constants
 from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import Data
@@ -41,7 +42,7 @@ class Problem:
     name: str  # for messages
     exercise: Exercise
     scenarios: Mapping[str, Scenario]
-    base_book: Book
+    shelf: Shelf
     table: Data | None = None  # real data, in place of drawn data
     settings: Settings = field(default_factory=Settings)  # those that were set hold for every student
     figures: int = 4
@@ -54,12 +55,13 @@ class Problem:
     def book(self) -> Book:
         """With the exercise's own quantities, and its drawn values, cases and facts as constants."""
         values = (name for recipe in self.recipes.values() for name in recipe.values)
-        constants = {*values, *self.exercise.case, *FACTS, *MEASURED}
-        if clash := sorted(constants & self.base_book.names - set(SETTINGS)):
+        supplied = {*values, *self.exercise.case, *FACTS, *MEASURED}
+        base = self.shelf.book(self.exercise.book)
+        if clash := sorted(supplied.intersection(base.manifest.core) - base.settings.keys()):
             raise GraderError(
                 f"{self.name}: `{clash[0]}` is already a name in the formula book. Choose another."
             )
-        return self.base_book.extended(self.exercise.quantity, self.name, constants)
+        return base.extended(self.exercise.quantity, self.name, supplied)
 
     @property
     def precision(self) -> Precision:
@@ -87,7 +89,7 @@ class Problem:
     def check(self) -> None:
         """Refuse what cannot be drawn, naming the key."""
         for key, formula in self._formulas():
-            self.book.check_names(formula.inputs, f"{self.name}: {key}")
+            self.book.check_formula(formula, f"{self.name}: {key}")
             if formula.random and not key.startswith("values"):
                 raise GraderError(f"{self.name}: {key}: `uniform` and `pick` belong in `values`.")
         for key, formula in self._single_valued():
@@ -121,7 +123,9 @@ class Problem:
             raise GraderError(f"{self.name}: draw.sample: a sample needs a scenario with a table of data.")
         self.book.check_names(recipe.given, f"{self.name}: given")
         for name in recipe.given:
-            if name not in COLUMNS and (name not in self.book or self.book[name].kind not in _PRINTABLE):
+            if name not in self.book.columns and (
+                name not in self.book or self.book[name].kind not in _PRINTABLE
+            ):
                 raise GraderError(f"{self.name}: given: `{name}` is not a number that the data determine.")
         for exhibit in recipe.show:
             self.book.check_names(exhibit.hide + exhibit.columns, f"{self.name}: show")
@@ -163,15 +167,16 @@ class Problem:
             yield from ((f"part.{name}", formula) for formula in formulas if formula)
 
     def _plans(self, recipe: Recipe) -> Iterator[Plan]:
-        choices, fixed = dict(recipe.settings), self.settings.model_dump(exclude_unset=True)
+        choices, fixed = recipe.settings, checked(self.book, self.settings, self.name)
         picks = (dict(zip(choices, picked, strict=True)) for picked in product(*choices.values()))
-        for settings in dict.fromkeys(Settings(**picked | fixed) for picked in picks):
+        chosen = (checked(self.book, picked, f"{self.name}: settings") for picked in picks)
+        for settings in dict.fromkeys(picked | fixed for picked in chosen):
             fitting = (name for name in self.scenarios if self._fits(self.scenarios[name], settings, recipe))
             if scenarios := tuple(fitting):
                 yield Plan(settings, scenarios)
 
     def _fits(self, scenario: Scenario, settings: Settings, recipe: Recipe) -> bool:
-        keys = Keys(self.book, Data((), ()), settings.constants() | facts(scenario), hide_data=True)
+        keys = Keys(self.book, Data.of({}), constants(self.book, settings) | facts(scenario), hide_data=True)
         return all(map(keys.holds, recipe.where))
 
 
@@ -207,6 +212,6 @@ def load_problem(name: str, library: Library, scenario: str | None = None) -> Pr
     """An exercise as the bank has it, outside any assignment."""
     exercise = library.exercise(name)
     scenarios, table = scenarios_for(exercise, library, scenario)
-    problem = Problem(name, exercise, scenarios, library.book, table)
+    problem = Problem(name, exercise, scenarios, library.shelf, table)
     problem.check()
     return problem

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.scenario import Scenario
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import Book, Quantity
+from grader.formulas.book import Book
 from grader.formulas.grammar import FormulaError
 from grader.formulas.prose import prose
+from grader.formulas.quantity import Quantity
 from grader.language import Language
 
 WORDS = ("x", "y", "x_unit", "y_unit", "row")

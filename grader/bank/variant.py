@@ -9,11 +9,12 @@ from typing import Any
 from grader.bank.exercise import Option, PartSpec, Recipe
 from grader.bank.problem import Problem, facts
 from grader.bank.scenario import Scenario
+from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Printed
-from grader.solver.settings import Settings
+from grader.solver.settings import Settings, constants, with_defaults
 from grader.tables.records import Data
 
 
@@ -39,6 +40,7 @@ class Part:
     quantity: str | None = None
     row: int | None = None  # counted from 1
     options: tuple[Option, ...] = ()  # in the order shown
+    line_parts: tuple[str, ...] = ()  # of a line: the quantities that are its intercept and its slope
 
     @property
     def depends_on_draw(self) -> bool:
@@ -72,6 +74,15 @@ class Variant:
         return self.problem.recipes[self.draw.case]
 
     @property
+    def book(self) -> Book:
+        return self.problem.book
+
+    @property
+    def settings(self) -> Settings:
+        """With the book's defaults for those that were not chosen."""
+        return with_defaults(self.book, self.draw.settings)
+
+    @property
     def scenario(self) -> Scenario:
         return self.problem.scenarios[self.draw.scenario]
 
@@ -82,14 +93,14 @@ class Variant:
     @cached_property
     def data_keys(self) -> Keys:
         """From the data themselves, whatever the sheet prints. For drawing and for exhibits."""
-        return Keys(self.problem.book, self.draw.data, self._constants())
+        return Keys(self.book, self.draw.data, self._constants())
 
     @cached_property
     def keys(self) -> Keys:
         """From what is printed. For marking."""
         if not self.draw.given:
             return self.data_keys
-        book, draw = self.problem.book, self.draw
+        book, draw = self.book, self.draw
         return Keys(book, draw.data, self._constants(), draw.given, hide_data=not self.has_data_file)
 
     @cached_property
@@ -124,8 +135,10 @@ class Variant:
         else:
             name, _, row = asked.partition(".")
             quantity = spec.quantity or name
-            kind = self.problem.book[quantity].kind
-            if quantity not in self.problem.book.per_observation:
+            kind = self.book[quantity].kind
+            if kind == "line":
+                yield Part(name, kind, spec, quantity, line_parts=self.book.line_parts(quantity))
+            elif quantity not in self.book.per_observation:
                 yield Part(name, kind, spec, quantity)
             else:
                 yield from (Part(f"{name}.{i}", kind, spec, quantity, i) for i in self._rows(row, spec))
@@ -133,9 +146,9 @@ class Variant:
     def _rows(self, written: str, spec: PartSpec) -> range | list[int]:
         if written or spec.row:
             return [int(written or self.data_keys.evaluate(spec.row.tree))]  # type: ignore[union-attr]
-        return range(1, len(self.draw.data.x) + 1)
+        return range(1, self.draw.data.rows + 1)
 
     def _constants(self) -> dict[str, Fraction]:
         cases = {case: Fraction(case == self.draw.case) for case in self.problem.exercise.case}
         values = {name: Fraction(text) for name, text in self.draw.values.items()}
-        return self.draw.settings.constants() | facts(self.scenario) | cases | values
+        return constants(self.book, self.draw.settings) | facts(self.scenario) | cases | values

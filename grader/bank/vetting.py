@@ -78,8 +78,8 @@ def _is_impossible(variant: Variant, part: Part) -> bool:
 
 def numeric_quantities(part: Part) -> tuple[str, ...]:
     """What a part's typed numbers stand for."""
-    if part.kind == "line":
-        return "b1", "b0"
+    if part.line_parts:
+        return part.line_parts[::-1]
     return (part.quantity,) if part.quantity and part.kind != "decision" else ()
 
 

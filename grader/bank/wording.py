@@ -8,6 +8,7 @@ from grader.bank.scenario import Variable
 from grader.bank.variant import Part, Variant
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.grammar import FormulaError, parse
+from grader.formulas.manifest import Setting
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import Name, Node
 from grader.language import Language, Message
@@ -65,31 +66,34 @@ def _own_prompt(variant: Variant, part: Part, language: Language) -> Iterator[st
 def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[str | Node]:
     """The quantity in words, and every setting that it depends on."""
     assert part.quantity
-    quantity = variant.problem.book[part.quantity]
+    quantity = variant.book[part.quantity]
     yield capitalised(language.translate(quantity.name))
     if quantity.symbol and part.kind in ("number", "count"):
         yield from (", ", parse(f"at({part.quantity}, {part.row})") if part.row else Name(part.quantity))
     yield "."
-    sources, settings = variant.keys.method.sources(part.quantity), variant.draw.settings
+    sources, book = variant.keys.method.sources(part.quantity), variant.book
     if part.row:
         yield from (" ", *worded(variant, Message("Use observation {row}."), language, part))
-    if "x0" in sources:
-        yield from (" ", *worded(variant, Message("Use $x0 == {x0}$."), language))
-    for null, beta, alternative in (
-        ("h0_slope", "beta1", settings.alternative),
-        ("h0_intercept", "beta0", settings.alternative_intercept),
-    ):
-        if null in sources and part.quantity.startswith(("t_", "p_", "reject_")):
-            value = Language().number(getattr(settings, null), 15)
-            yield from (" ", Name("H0"), ": ", parse(f"{beta} == {value}"), "; ")
-            yield from (Name("Ha"), ": ", parse(f"{beta} {RELATION_UNDER[alternative]} {value}"), ".")
-    if "level" in sources:
-        yield from (" ", *worded(variant, Message("Use a confidence level of {level} %."), language))
-    if "alpha" in sources:
-        yield from (
-            " ",
-            *worded(variant, Message("Use the significance level $alpha == {alpha}$."), language),
-        )
+    used = {key: s for key, s in book.manifest.settings.items() if (s.constant or key) in sources}
+    # What is asked about comes before how sure to be.
+    for key, setting in sorted(used.items(), key=lambda item: item[1].probability):
+        if setting.prompt:
+            yield from (" ", *worded(variant, setting.prompt, language))
+        elif setting.parameter and _is_of_a_test(variant, part):
+            yield from _hypotheses(variant, key, setting)
+
+
+def _is_of_a_test(variant: Variant, part: Part) -> bool:
+    """And not, say, a standard error that is worked back from a printed t."""
+    assert part.quantity
+    return part.kind in ("p-value", "decision") or part.quantity.partition("_")[0] == "t"
+
+
+def _hypotheses(variant: Variant, key: str, null: Setting) -> Iterator[str | Node]:
+    value = Language().number(float(variant.settings[key]), 15)
+    relation = RELATION_UNDER[str(variant.settings.get(null.alternative, "two-sided"))]
+    yield from (" ", Name("H0"), ": ", parse(f"{null.parameter} == {value}"), "; ")
+    yield from (Name("Ha"), ": ", parse(f"{null.parameter} {relation} {value}"), ".")
 
 
 def _fill(variant: Variant, part: Part | None, name: str, language: Language) -> str:

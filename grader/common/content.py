@@ -10,12 +10,28 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries them inside the package; an editable install finds them in the checkout.
 BUILT_IN = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
 
+USUAL_BOOK = "simple"  # of an exercise that names none
+BASIC_BOOK = "basics"  # what a book extends unless it names another
+MANIFEST = "book.toml"
+SPELLINGS = "spellings.toml"
+
+
+def quantity_files(book: Path) -> list[Path]:
+    return [path for path in sorted(book.glob("*.toml")) if path.name not in (MANIFEST, SPELLINGS)]
+
 
 @cache
 def standard_quantities() -> dict[str, dict[str, Any]]:
     """As written, without the book's validation, which takes longer to import than `check` may run."""
     return {
         name: fields
-        for path in sorted((BUILT_IN / "solutions").glob("*.toml"))
+        for path in quantity_files(BUILT_IN / "solutions" / USUAL_BOOK)
         for name, fields in tomllib.loads(path.read_text("utf-8")).items()
     }
+
+
+@cache
+def standard_file(name: str) -> tuple[dict[str, Any], ...]:
+    """The manifest or the spellings of the basic book and of the usual one, as written."""
+    paths = (BUILT_IN / "solutions" / book / name for book in (BASIC_BOOK, USUAL_BOOK))
+    return tuple(tomllib.loads(path.read_text("utf-8")) for path in paths if path.exists())

@@ -1,90 +1,30 @@
-"""The formula book: every quantity, declared once with its routes and mistakes."""
+"""A formula book: every quantity, declared once with its routes and mistakes."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Annotated, Any, Literal
+import math
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from pydantic import BeforeValidator, StringConstraints
-
-from grader.common.content import BUILT_IN
-from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.formula import Formula
-from grader.formulas.tree import OVER_ROWS, Apply, Name, Node
+from grader.formulas.lines import NotStraight, line_parts
+from grader.formulas.manifest import Manifest, Setting
+from grader.formulas.quantity import Quantity
+from grader.formulas.spellings import Spelling
+from grader.formulas.tree import FOR_EACH_ROW, OF_INTERVALS, OVER_ROWS, ROW, Apply, Name, Node, names_in
 
-COLUMNS = ("x", "y")
-# `side` and `side_b0` are the alternatives of the two t tests: 0 two-sided, 1 greater, -1 less.
-SETTINGS = ("x0", "level", "alpha", "h0_slope", "h0_intercept", "side", "side_b0")
-
-Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
-
-
-def listed(value: Any) -> Any:
-    """Lets an author write one item without brackets."""
-    return value if isinstance(value, list | tuple) else [value]
-
-
-Formulas = Annotated[tuple[Formula, ...], BeforeValidator(listed)]
-
-
-class Route(Document):
-    formula: Formula
-    when: Formula | None = None  # a condition on the settings alone
-
-
-Routes = Annotated[
-    tuple[Annotated[Route, BeforeValidator(lambda v: {"formula": v} if isinstance(v, str) else v)], ...],
-    BeforeValidator(listed),
-]
-
-
-class Mistake(Document):
-    formula: Formulas  # each form that it takes; a form may name the quantity's own right value
-    hint: str
-    when: Formula | None = None
-
-
-class Quantity(Document):
-    name: str = ""
-    symbol: str = ""
-    symbol_ab: str = ""
-    kind: Literal["number", "count", "p-value", "interval", "line", "decision", "condition"] = "number"
-    scale: Literal["plain", "share", "percent"] = "plain"
-    step: str = ""
-    routes: Routes = ()  # the usual ways; the first gives the key and the worked step
-    shortcuts: Routes = ()  # usual too, but they magnify rounding, so each keeps a range of its own
-    other_routes: Routes = ()  # followed from a student's own answers, but not in the honest range
-    inverses: Routes = ()  # a later formula solved for this quantity; only where summaries are printed
-    mistakes: dict[Identifier, Mistake] = {}
-    inherits: tuple[str, ...] = ()  # inputs whose mistakes show here when they are not answered
-    repeats: tuple[str, ...] = ()  # inputs whose mistakes can be made afresh here
-    needs: Formula | None = None  # undefined unless this holds
-    two_sided: Formula | None = None  # for a p-value: when a table's columns are doubled
-    measures: str = ""  # the column that it is a value of, so that an impossible one is drawn again
-    working: bool = False  # a step on the way, left out of `solve`
-    unrounded: bool = False  # a raw sum, which the sheet says not to round
-
-    @property
-    def all_routes(self) -> tuple[Route, ...]:
-        return self.routes + self.shortcuts + self.other_routes + self.inverses
-
-    def formulas(self) -> Iterator[Formula]:
-        conditions = [self.needs, self.two_sided]
-        for route in self.all_routes:
-            yield route.formula
-            conditions.append(route.when)
-        for mistake in self.mistakes.values():
-            yield from mistake.formula
-            conditions.append(mistake.when)
-        yield from filter(None, conditions)
+# Ends the name of what a book had before an author took that name for their own. No author can write it.
+DISPLACED = "_BOOK"
 
 
 @dataclass(frozen=True, eq=False)
 class Book:
-    quantities: Mapping[str, Quantity]  # in the order of the calculation
-    constants: frozenset[str] = frozenset(SETTINGS)  # names that a problem supplies
+    name: str = ""
+    manifest: Manifest = field(default_factory=Manifest)
+    declared: Mapping[str, Quantity] = field(default_factory=dict)
+    values: frozenset[str] = frozenset()  # what a problem supplies besides settings: drawn values and facts
+    spelled: Mapping[str, Spelling] = field(default_factory=dict)
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the data's factors, from 1
 
     def __getitem__(self, name: str) -> Quantity:
         return self.quantities[name]
@@ -93,13 +33,50 @@ class Book:
         return name in self.quantities
 
     @cached_property
+    def quantities(self) -> Mapping[str, Quantity]:
+        """In the order of the calculation."""
+        found: dict[str, Quantity] = {}
+        for name, quantity in self.declared.items():
+            found |= self._lines[name][1] if name in self._lines else {}
+            found[name] = quantity
+        return found
+
+    @cached_property
+    def columns(self) -> Mapping[str, Node]:
+        """Each as a formula of the data's own columns."""
+        return {name: formula.tree for name, formula in self.manifest.columns.items()}
+
+    @cached_property
+    def data_columns(self) -> tuple[str, ...]:
+        """The columns that the data must have."""
+        return tuple(dict.fromkeys(name for tree in self.columns.values() for name in names_in(tree)))
+
+    @property
+    def group_by(self) -> str:
+        return self.manifest.group_by
+
+    @cached_property
+    def settings(self) -> Mapping[str, Setting]:
+        """By their names in formulas."""
+        return {setting.constant or key: setting for key, setting in self.manifest.settings.items()}
+
+    @cached_property
+    def constants(self) -> frozenset[str]:
+        """The names that a problem supplies."""
+        return self.values.union(self.settings).difference(self.declared)
+
+    @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset({*COLUMNS, *self.constants, *self.quantities})
+        return frozenset({ROW, *self.columns, *self.constants, *self.quantities})
+
+    @cached_property
+    def spellings(self) -> Mapping[str, Spelling]:
+        return {**self.spelled, **{name: q.spellings for name, q in self.declared.items() if q.spellings}}
 
     @cached_property
     def per_observation(self) -> frozenset[str]:
         """The names with one value a row."""
-        columns = set(COLUMNS)
+        columns = {ROW, *self.columns}
         for name, quantity in self.quantities.items():
             if quantity.kind != "line" and _has_rows(quantity.routes[0].formula.tree, columns):
                 columns.add(name)
@@ -111,81 +88,143 @@ class Book:
     @cached_property
     def from_data(self) -> frozenset[str]:
         """The names whose values differ between data sets of one size and design."""
-        names = set(COLUMNS)
+        names = {ROW, *self.columns}
         for name, quantity in self.quantities.items():
             if quantity.kind != "count" and names.intersection(quantity.routes[0].formula.inputs):
                 names.add(name)
         return frozenset(names)
 
-    def extended(self, more: Mapping[str, Quantity], source: object, constants: Iterable[str] = ()) -> "Book":
-        """This book with new quantities, and with new routes and mistakes for those it has."""
-        book = Book(_merged(self.quantities, more), self.constants.union(constants))
+    def bounds(self, name: str) -> tuple[float, float]:
+        """The least and the greatest value that the quantity can have."""
+        quantity = self[name]
+        least, most = {"p-value": (0, 1), "count": (0, math.inf)}.get(quantity.kind, (-math.inf, math.inf))
+        return (
+            least if quantity.least is None else quantity.least,
+            most if quantity.most is None else quantity.most,
+        )
+
+    def line_parts(self, name: str) -> tuple[str, str]:
+        """The quantities that are a line's intercept and slope."""
+        return self._lines[name][0]
+
+    @cached_property
+    def _lines(self) -> dict[str, tuple[tuple[str, str], dict[str, Quantity]]]:
+        lines = {name: q for name, q in self.declared.items() if q.kind == "line" and q.routes}
+        return {name: line_parts(name, line, self.manifest.line_in) for name, line in lines.items()}
+
+    def gives_interval(self, node: Node) -> bool:
+        """Raises `ValueError` where an interval is used as none can be."""
+        if not isinstance(node, Apply):
+            return isinstance(node, Name) and node.name in self and self[node.name].kind == "interval"
+        intervals = sum(map(self.gives_interval, node.operands))
+        if node.operator in ("midpoint", "margin", "lower", "upper"):
+            if not intervals:
+                raise ValueError(f"`{node.operator}` needs an interval")
+            return False
+        if intervals > 1 or (intervals and node.operator not in OF_INTERVALS):
+            raise ValueError(
+                f"`{node.operator}` cannot take {'two intervals' if intervals > 1 else 'an interval'}"
+            )
+        return bool(intervals) or node.operator in ("±", "between")
+
+    def extended(self, more: Mapping[str, Quantity], source: object, values: Iterable[str] = ()) -> "Book":
+        """This book with new quantities and values, and with new routes and mistakes for those it has."""
+        book = self.with_quantities(more, values)
         book.check(more, source)
         return book
 
-    def check(self, written: Mapping[str, Quantity], source: object) -> None:
-        for name, quantity in written.items():
-            place = f"{source}: {name}"
-            if name in COLUMNS or name in self.constants:
-                raise GraderError(f"{place}: this name is already a column, a setting or a drawn value.")
-            if not (self[name].routes and self[name].name):
-                hint = suggestion(name, self.quantities.keys() - {name})
+    def with_quantities(self, more: Mapping[str, Quantity], values: Iterable[str] = ()) -> "Book":
+        """What has both a name and routes is defined afresh, even if the book has gained that name since."""
+        values = frozenset(values)
+        own = values.difference(self.settings) | {name for name, q in more.items() if q.name and q.routes}
+        book = self._without(own - {*self.manifest.core})
+        declared = dict(book.declared)
+        for name, quantity in more.items():
+            declared[name] = quantity.added_to(declared[name]) if name in declared else quantity
+        return replace(book, declared=declared, values=book.values.union(values))
+
+    def _without(self, names: frozenset[str]) -> "Book":
+        """The book's own formulas keep their meaning, under names that nobody else uses."""
+        moved = {name: name + DISPLACED for name in names & {*self.declared, *self.columns, *self.settings}}
+        if not moved:
+            return self
+        while not self.declared.keys().isdisjoint(moved.values()):
+            moved = {name: new + DISPLACED for name, new in moved.items()}
+        trees = {name: Name(new) for name, new in moved.items()}
+
+        def renamed(name: str) -> str:
+            return moved.get(name, name)
+
+        declared = {
+            renamed(name): quantity.rewritten(lambda formula: formula.with_names(trees), renamed)
+            for name, quantity in self.declared.items()
+        }
+        columns = {renamed(name): formula for name, formula in self.manifest.columns.items()}
+        settings = {
+            key: setting.model_copy(update={"constant": renamed(setting.constant or key)})
+            for key, setting in self.manifest.settings.items()
+        }
+        manifest = self.manifest.model_copy(update={"columns": columns, "settings": settings})
+        spelled = {name: spelling for name, spelling in self.spelled.items() if name not in moved}
+        return replace(self, manifest=manifest, declared=declared, spelled=spelled)
+
+    def check(self, written: Iterable[str], source: object) -> None:
+        written = list(written)
+        for name in written:
+            quantity, place = self.declared[name], f"{source}: {name}"
+            if name in self.columns or name in self.settings:
+                raise GraderError(f"{place}: this name is already a column or a setting. Choose another.")
+            if not (quantity.routes and quantity.name):
+                hint = suggestion(name, self.declared.keys() - {name})
                 raise GraderError(f"{place}: a new quantity needs `name` and `routes`. {hint}")
+            if quantity.kind == "line":
+                self._check_straight(name, place)
+        for name in written:
+            quantity, place = self.declared[name], f"{source}: {name}"
             for formula in quantity.formulas():
-                self.check_names(formula.inputs, place)
+                self.check_formula(formula, place)
             self.check_names(quantity.inherits + quantity.repeats, place)
+            self._check_kind(quantity, place)
+
+    def check_formula(self, formula: Formula, place: str) -> None:
+        self.check_names(formula.inputs, place)
+        try:
+            self.gives_interval(formula.tree)
+        except ValueError as error:
+            raise GraderError(
+                f"{place}: in `{formula.text}`, {error}. Use `lower`, `upper`, `midpoint` or `margin` "
+                "to take a number from an interval."
+            ) from None
+        if formula.operators & {"groups", "within"} and not self.group_by:
+            raise GraderError(f"{place}: `groups` and `within` need `group_by` in the book's manifest.")
 
     def check_names(self, names: Iterable[str], place: str) -> None:
         for name in names:
             if name not in self.names:
                 raise GraderError(f"{place}: `{name}` is not a known name. {suggestion(name, self.names)}")
 
+    def _check_straight(self, name: str, place: str) -> None:
+        variable = self.manifest.line_in
+        if not variable:
+            raise GraderError(f"{place}: a line needs `line_in` in the book's manifest.")
+        try:
+            line_parts(name, self.declared[name], variable)
+        except NotStraight:
+            raise GraderError(f"{place}: a line's formula must be straight in {variable}.") from None
+
+    def _check_kind(self, quantity: Quantity, place: str) -> None:
+        wrong = (form for mistake in quantity.mistakes.values() for form in mistake.formula)
+        for formula in (*(route.formula for route in quantity.all_routes), *wrong):
+            if self.gives_interval(formula.tree) == (quantity.kind == "interval"):
+                continue
+            if quantity.kind == "interval":
+                raise GraderError(f"{place}: `{formula.text}` is no interval. Write `centre ± margin`.")
+            raise GraderError(f'{place}: `{formula.text}` is an interval, so write kind = "interval".')
+
 
 def _has_rows(node: Node, columns: Container[str]) -> bool:
     if isinstance(node, Apply):
         if node.operator in OVER_ROWS:
-            return node.operator == "within"
+            return node.operator in FOR_EACH_ROW
         return any(_has_rows(operand, columns) for operand in node.operands)
     return isinstance(node, Name) and node.name in columns
-
-
-def _merged(known: Mapping[str, Quantity], more: Mapping[str, Quantity]) -> dict[str, Quantity]:
-    merged = dict(known)
-    for name, new in more.items():
-        if old := known.get(name):
-            changes = {key: getattr(new, key) for key in new.model_fields_set}
-            for key in changes.keys() & {
-                "routes",
-                "shortcuts",
-                "other_routes",
-                "inverses",
-                "inherits",
-                "repeats",
-            }:
-                changes[key] = getattr(old, key) + changes[key]
-            new = old.model_copy(update=changes | {"mistakes": old.mistakes | new.mistakes})
-        merged[name] = new
-    return merged
-
-
-def _with_folder(book: Book, folder: Path) -> Book:
-    paths = sorted((folder / "solutions").glob("*.toml"))
-    files = {path: validated(dict[Identifier, Quantity], read_toml(path), path) for path in paths}
-    # A mistake may name a quantity of a later file, so names are checked once all are in.
-    for written in files.values():
-        book = Book(_merged(book.quantities, written))
-    for path, written in files.items():
-        book.check(written, path)
-    return book
-
-
-@cache
-def _built_in() -> Book:
-    return _with_folder(Book({}), BUILT_IN)
-
-
-def load_book(folder: Path | None = None) -> Book:
-    """The built-in book, with whatever an instructor's `folder/solutions/` adds."""
-    if folder is None or folder.resolve() == BUILT_IN:
-        return _built_in()
-    return _with_folder(_built_in(), folder)

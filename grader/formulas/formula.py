@@ -1,5 +1,6 @@
 """A formula as an author wrote it, parsed once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from pydantic_core import core_schema
 
 from grader.formulas.grammar import parse
-from grader.formulas.tree import OVER_ROWS, Apply, Node, names_in, operators_in, walk
+from grader.formulas.tree import OVER_ROWS, ROW, Apply, Node, names_in, operators_in, substitute, walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +28,18 @@ class Formula:
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
-        """The names it reads. Counting or grouping rows reads `x` without naming it."""
+        """The names it reads. Counting or grouping rows reads the row numbers without naming them."""
         names = names_in(self.tree)
         groups = self.operators & {"groups", "within"}
         counts = any(
             isinstance(p, Apply) and p.operator == "sum" and not names_in(p) for p in walk(self.tree)
         )
-        return (*names, "x") if (groups or counts) and "x" not in names else names
+        return (*names, ROW) if (groups or counts) and ROW not in names else names
+
+    def with_names(self, replacements: Mapping[str, Node]) -> "Formula":
+        """Itself, if it has none of these names."""
+        unchanged = replacements.keys().isdisjoint(self.inputs)
+        return self if unchanged else Formula(self.text, substitute(self.tree, replacements))
 
     @cached_property
     def operators(self) -> frozenset[str]:

@@ -70,7 +70,8 @@ class _Builder(Transformer[Token, Node]):
         return Apply("*", (left, right))
 
     def call(self, function: Token, *operands: Node) -> Node:
-        if FUNCTIONS[function] not in (None, len(operands)):
+        least, most = FUNCTIONS[function]
+        if not least <= len(operands) <= most:
             raise FormulaError(
                 Message("{function} has the wrong number of arguments.", function=str(function))
             )
@@ -83,9 +84,12 @@ def _parser() -> Lark:
 
 
 @lru_cache(maxsize=4096)
-def parse(text: str) -> Node:
-    """Read a formula in plain spelling: ASCII names, a decimal point, `^` and `±`."""
-    if len(text) > limits.EXPRESSION_LENGTH:
+def parse(text: str, *, limited: bool = True) -> Node:
+    """Read a formula in plain spelling: ASCII names, a decimal point, `^` and `±`.
+
+    Only what a book has written out for each of a model's coefficients may pass the limits on size.
+    """
+    if limited and len(text) > limits.EXPRESSION_LENGTH:
         raise FormulaError(oversize.TOO_LONG)
     try:
         node: Node = _parser().parse(text)  # type: ignore[assignment]
@@ -94,7 +98,7 @@ def parse(text: str) -> Node:
             raise FormulaError(Message("The expression ends too early. Check its brackets.")) from None
         rest = text[error.pos_in_stream or 0 :][:20]
         raise FormulaError(Message("The expression cannot be read from “{rest}” on.", rest=rest)) from None
-    if _depth(node) > limits.EXPRESSION_NESTING:
+    if limited and _depth(node) > limits.EXPRESSION_NESTING:
         raise FormulaError(oversize.TOO_DEEP)
     return node
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader.formulas.boxes import TIMES, Box, brackets, items_of, leaf, letters, lowered, raised, row
 from grader.formulas.notation import symbol_box, symbol_text
-from grader.formulas.tree import Constant, Name, Node, names_in
+from grader.formulas.tree import ROW, Constant, Name, Node, names_in
 from grader.language import Language
 
 if TYPE_CHECKING:
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 
 _RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
 _SUMS = {"sum": "", "groups": "j", "within": "i∈j"}
+_QUANTILES = {
+    "t_quantile": "t",
+    "z_quantile": "z",
+    "f_quantile": "F",
+    "chi2_quantile": "χ²",
+    "q_quantile": "q",
+}
 _MINUS = leaf("sign", "−")
 _TWO = leaf("number", "2")
 
@@ -74,11 +81,16 @@ class _Setter:
         return _negated(number) if text.startswith("-") else number
 
     def name(self, name: str) -> _Laid:
-        text = symbol_text(
-            f"{name}_i" if self.indexed and name in ("x", "y") else name, self.language, self.book
-        )
+        text = symbol_text(name, self.language, self.book)
+        if not text and self.indexed:
+            text = symbol_text(f"{name}_i", self.language, self.book)
         if not text:
-            return _Laid(letters(self.language.say("level") if name == "level" else name), _Binds.ATOM)
+            # A setting with no symbol, such as the level, is a word.
+            is_setting = self.book is None or name in self.book.settings
+            return _Laid(
+                letters("i" if name == ROW else self.language.translate(name) if is_setting else name),
+                _Binds.ATOM,
+            )
         box = symbol_box(text)
         if text.startswith("Σ"):
             return _Laid(box, _Binds.SIGMA)
@@ -109,7 +121,7 @@ class _Setter:
             # These two are in no formula: they are how a worked step gives `p = 0.03`, and two ends.
             case "is", [named, value]:
                 return _Laid(row(named.box, leaf("operator", "="), value.box), _Binds.SUM)
-            case "interval", _:
+            case "interval" | "between", _:
                 return _Laid(brackets(self.listed(operands), "[", "]"), _Binds.ATOM)
             case _, [left, right] if operator in _RELATIONS:
                 sign = leaf("operator", _RELATIONS[operator])
@@ -170,8 +182,10 @@ class _Setter:
                 return _chance(lowered(letters("F"), self.listed(dfs)), ">", statistic.box)
             case "chi2_p", [statistic, df]:
                 return _chance(lowered(symbol_box("χ²"), df.box), ">", statistic.box)
-            case "t_quantile" | "z_quantile", _:
-                return _Laid(lowered(letters(operator[0]), self.listed(operands)), _Binds.ATOM)
+            case "q_p", [statistic, *dfs]:
+                return _chance(lowered(letters("Q"), self.listed(dfs)), ">", statistic.box)
+            case _ if operator in _QUANTILES:
+                return _Laid(lowered(symbol_box(_QUANTILES[operator]), self.listed(operands)), _Binds.ATOM)
         return None
 
     def tail(self, variable: Box, statistic: _Laid, side: Box) -> _Laid | None:

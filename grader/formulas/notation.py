@@ -5,38 +5,17 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
-from grader.common.content import standard_quantities
+from grader.common.content import MANIFEST, standard_file, standard_quantities
 from grader.formulas.boxes import Box, brackets, leaf, letters, lowered, raised, row
 from grader.language import Language
 
 if TYPE_CHECKING:
     from grader.formulas.book import Book
 
-# Settings and the model's parameters, which no book declares: in b0-b1 notation, then in a-b.
-_OUTSIDE_THE_BOOK = {
-    "beta0": ("β_0", "α"),
-    "beta1": ("β_1", "β"),
-    "alpha": ("α", "δ"),
-    "h0_slope": ("β_1,0", "β_0"),
-    "h0_intercept": ("β_0,0", "α_0"),
-    "epsilon": ("ε", ""),
-    "epsilon_i": ("ε_i", ""),
-    "sigma": ("σ", ""),
-    "mu": ("μ", ""),
-    "mu0": ("μ_0", ""),
-    "rho": ("ρ", ""),
-    "chi2": ("χ²", ""),
-    "pi": ("π", ""),
-    "x0": ("x_0", ""),
-    "y0": ("y_0", ""),
-    "x_i": ("x_i", ""),
-    "y_i": ("y_i", ""),
-    "z_x": ("z_x", ""),
-    "z_y": ("z_y", ""),
-    "H0": ("H_0", ""),
-    "H1": ("H_1", ""),
-    "Ha": ("H_a", ""),
-}
+_GREEK = re.compile(
+    r"(alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega)"
+    r"(?:_?(\d+)|_(\w+))?"
+)
 _ACCENTS = {"\u0304": "bar", "\u0302": "hat"}
 _PIECE = re.compile(
     r"\((?P<inside>[^()]*)\)"
@@ -48,11 +27,22 @@ _PIECE = re.compile(
 def symbol_text(name: str, language: Language, book: "Book | None" = None) -> str:
     """As the book writes it, with `_` before a subscript. Empty for a name that has none."""
     if book is None:
-        written = _built_in().get(name)
+        written = _built_in().get(name, ())
+    elif name in book:
+        written = book[name].symbol, book[name].symbol_ab
     else:
-        written = (book[name].symbol, book[name].symbol_ab) if name in book else None
-    usual, with_a_and_b = written or _OUTSIDE_THE_BOOK.get(name, ("", ""))
-    return (language.notation == "a-b" and with_a_and_b) or usual
+        written = book.manifest.symbols.get(name, ())
+    if not written:
+        return _greek(name)
+    return (language.notation == "a-b" and written[-1]) or written[0]
+
+
+def _greek(name: str) -> str:
+    """`beta2` is β₂, and `mu_a` is μ with a lowered a."""
+    if not (found := _GREEK.fullmatch(name)):
+        return ""
+    letter = unicodedata.lookup(f"GREEK SMALL LETTER {found[1].replace('lambda', 'lamda')}")
+    return f"{letter}_{sub}" if (sub := found[2] or found[3]) else letter
 
 
 @cache
@@ -86,6 +76,10 @@ def _subscript(text: str) -> Box:
 
 
 @cache
-def _built_in() -> dict[str, tuple[str, str]]:
+def _built_in() -> dict[str, tuple[str, ...]]:
+    others = (item for manifest in standard_file(MANIFEST) for item in manifest["symbols"].items())
+    found = {name: (symbol,) if isinstance(symbol, str) else tuple(symbol) for name, symbol in others}
     written = standard_quantities()
-    return {name: (keys.get("symbol", ""), keys.get("symbol_ab", "")) for name, keys in written.items()}
+    return found | {
+        name: (keys.get("symbol", ""), keys.get("symbol_ab", "")) for name, keys in written.items()
+    }

@@ -5,35 +5,53 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-# Each function, with the number of arguments it takes (None: one or more).
-FUNCTIONS: dict[str, int | None] = {
-    "sqrt": 1,
-    "abs": 1,
-    "sign": 1,
-    "log": 1,
-    "log10": 1,
-    "exp": 1,
-    "round": 2,  # to so many decimals
-    "signif": 2,  # to so many significant figures
-    "sum": 1,  # over the observations
-    "groups": 1,  # over the distinct values of x, each once
-    "within": 1,  # over the observations that share this one's x
-    "min": 1,
-    "max": 1,
-    "at": 2,  # the value in one row, counted from 1
-    "midpoint": 1,  # of an interval
-    "margin": 1,
-    "t_p": 3,  # statistic, df, side (0 both tails, 1 upper, -1 lower)
-    "z_p": 2,  # statistic, side
-    "f_p": 3,  # statistic and both df; upper tail
-    "chi2_p": 2,  # statistic and df; upper tail
-    "t_quantile": 2,  # probability below, df
-    "z_quantile": 1,
-    "uniform": 2,  # these three only draw an exercise's `values`
-    "pick": None,
-    "nice": 1,  # the nearest 1, 2 or 5 times a power of ten
+# Each function, with the least and the most arguments that it takes.
+_ANY = 1000
+FUNCTIONS: dict[str, tuple[int, int]] = {
+    **dict.fromkeys(("sqrt", "abs", "sign", "log", "log10", "exp", "tanh", "atanh", "floor"), (1, 1)),
+    "round": (2, 2),  # to so many decimals
+    "signif": (2, 2),  # to so many significant figures
+    "sum": (1, 1),  # over the observations
+    "groups": (1, 1),  # over the book's groups, each once
+    "within": (1, 1),  # over the observations of this one's group
+    "min": (1, 1),
+    "max": (1, 1),
+    "at": (2, 2),  # the value in one row, counted from 1
+    "median": (1, 2),  # of a column, or of the rows where a condition holds
+    "quantile": (2, 2),  # column and probability, as R's default has it
+    "rank": (1, 1),  # from 1; equal values share the mean of their ranks
+    "lag": (1, 1),  # the row before; the first row keeps its own value
+    "normal_score": (1, 1),  # the expected normal value of each rank, by Blom's formula
+    # Least squares on the columns that end each list of arguments. A place among them counts from 1.
+    "ls_coefficient": (3, _ANY),  # response, place
+    "ls_sse": (1, _ANY),  # response
+    "ls_inverse": (3, _ANY),  # two places in the inverse of X′X
+    "ls_leverage": (1, _ANY),
+    "ls_leverage_at": (2, _ANY),  # a new value for each column, then the columns
+    **dict.fromkeys(("midpoint", "margin", "lower", "upper"), (1, 1)),  # of an interval
+    "between": (2, 2),  # an interval by its ends
+    "t_p": (3, 3),  # statistic, df, side (0 both tails, 1 upper, -1 lower)
+    "z_p": (2, 2),  # statistic, side
+    "f_p": (3, 3),  # statistic and both df; upper tail
+    "chi2_p": (2, 2),  # statistic and df; upper tail
+    "q_p": (3, 3),  # studentized range: statistic, number of means, df; upper tail
+    "t_quantile": (2, 2),  # probability below, df
+    "z_quantile": (1, 1),
+    "f_quantile": (3, 3),
+    "chi2_quantile": (2, 2),
+    "q_quantile": (3, 3),
+    "uniform": (2, 2),  # these three only draw an exercise's `values`
+    "pick": (1, _ANY),
+    "nice": (1, 1),  # the nearest 1, 2 or 5 times a power of ten
 }
-OVER_ROWS = frozenset({"sum", "groups", "within", "min", "max", "at"})
+LEAST_SQUARES = frozenset(name for name in FUNCTIONS if name.startswith("ls_"))
+# Those that read whole columns, and the ones among them that give a column again.
+FOR_EACH_ROW = frozenset({"within", "rank", "lag", "normal_score", "ls_leverage"})
+OVER_ROWS = FOR_EACH_ROW | LEAST_SQUARES | {"sum", "groups", "min", "max", "at", "median", "quantile"}
+# Those that take an interval to another, end by end.
+OF_INTERVALS = frozenset({"+", "-", "*", "/", "^", "neg", "sqrt", "log", "log10", "exp", "tanh", "atanh"})
+
+ROW = "ROW"  # the column of row numbers, which every book has
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
-from grader.formulas.symbols import RAW_SUMS
+STARRED_T = "tcrit"  # how t* is spelled from here on
 
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True))
 _LOWERED = "₀-₉ₐ-ₜᵢ-ᵣⱼᵧ"
@@ -41,10 +42,9 @@ _REWRITES = [
         (r" ?[\u0304\u0305]", "bar"),
         (r"\u0302", "hat"),
         (r"(?<=[xy])[ -](bar|hat)", r"\1"),
-        (r"(?<![a-z])sum_(xx|xy|yy|x|y)(?![a-z0-9_])", lambda found: f"(sum({RAW_SUMS[found[0]]}))"),
         (r"(?:∑|sum)\s*_(?:\{[ij](?:\s*=\s*1)?\}|\(i\s*=\s*1\)|[ij](?:=1)?)(?:\^(?:\{n\}|\(n\)|n))?", "∑"),
-        (r"t_?[({]alpha/2\s*[,;]\s*n\s*-\s*2[)}]|t_?[({]n\s*-\s*2\s*[,;]\s*alpha/2[)}]", "tcrit "),
-        (r"t\^\{?\*\}?|t\*(?=\s+\*|\s*\)|\s*$)", "tcrit "),
+        (r"t_?[({]alpha/2\s*[,;]\s*n\s*-\s*2[)}]|t_?[({]n\s*-\s*2\s*[,;]\s*alpha/2[)}]", STARRED_T + " "),
+        (r"t\^\{?\*\}?|t\*(?=\s+\*|\s*\)|\s*$)", STARRED_T + " "),
         (r"(\^[({]?2[)}]?)(_\{\w+\}|_(?:[xy]{2}|adj|b_?[01]|\w))", r"\2\1"),
         (r"_\{([\w, ]*)\}", lambda found: re.sub("[, ]", "", found[1])),
         (r"_\{(\w*)\}", r"\1"),
@@ -59,12 +59,16 @@ _REWRITES = [
 ]
 
 
-def keyboard_text(text: str) -> str:
+def keyboard_text(text: str, sums: Mapping[str, str]) -> str:
+    """`sums` are the names that stand for a sum, each with that sum written out."""
     # Before normalising, which would turn x² into x2 and ½ into 1/2 with no brackets.
     text = re.sub(f"[{''.join(_RAISED)}]+", _exponent, text).replace("½", "(1/2)")
     text = re.sub(f"[{_LOWERED}]+", r"_{\g<0>}", text)
-    text = re.sub(r"t\*\s*(?=[·⋅∙×])", "tcrit", text).replace("\\Sigma", "∑")
+    text = re.sub(r"t\*\s*(?=[·⋅∙×])", STARRED_T, text).replace("\\Sigma", "∑")
     text = " ".join(unicodedata.normalize("NFKD", text).translate(_SIGNS).lower().split())
+    text = re.sub(
+        r"(?<![a-z])sum_\w+", lambda name: f"({sums[name[0]]})" if name[0] in sums else name[0], text
+    )
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)  # type: ignore[call-overload]
     return text

@@ -20,7 +20,7 @@ def mark_class(assignment: Assignment, collection: Collection, progress: Progres
     students, submissions = list(assignment.enrolments), collection.submissions
     overrides = load_overrides(assignment.folder, students)
     _check_extensions(assignment)
-    by_size = sorted(students, key=lambda s: [len(d.data.x) for d in assignment.enrolments[s].draws if d])
+    by_size = sorted(students, key=lambda s: [d.data.rows for d in assignment.enrolments[s].draws if d])
     first = map_batches(
         lambda batch: mark_students(assignment, batch, submissions), by_size, "Marking", progress
     )

@@ -37,6 +37,27 @@ class Message:
         return Language().render(self)
 
 
+class Phrase(str):
+    """A text with words in it that are translated by themselves, such as the name of a model's term."""
+
+    template: str
+    words: dict[str, str]  # by what stands for each in the template
+
+    @classmethod
+    def of(cls, template: str, words: dict[str, str]) -> "Phrase":
+        phrase = cls(_with_words(template, words))
+        phrase.template, phrase.words = template, words
+        return phrase
+
+
+def _with_words(template: str, words: dict[str, str]) -> str:
+    return (
+        re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], template)
+        if words
+        else template
+    )
+
+
 @dataclass(frozen=True)
 class Language:
     code: str = "en"
@@ -53,6 +74,9 @@ class Language:
 
     def translate(self, text: str) -> str:
         if self.code != "en":
+            if isinstance(text, Phrase):
+                words = {mark: self.translate(word) for mark, word in text.words.items()}
+                return _with_words(self.translate(text.template), words)
             for folder in catalogue_folders():
                 if found := catalogue(folder, self.code).get(text):
                     return found

@@ -9,7 +9,7 @@ from grader.marking.claims import Bracket, Digits
 from grader.marking.findings import CORRECT, Finding
 from grader.marking.own_work import OwnAnswer, OwnWork, Way
 from grader.marking.rules import Judge
-from grader.solver.arithmetic import Span
+from grader.solver.intervals import Span
 
 # A slip to this many times the key, or this many times less, leaves nothing of the next step to do.
 TRIVIAL = 1000

@@ -56,9 +56,9 @@ def _misreadings(
         message = Message("Your answers fit the regression of x on y. Check which variable is the response.")
         yield Misreading(variant.changed(data=Data(draw.data.y, draw.data.x)), "x_y_swapped", message), lost
     for level in USUAL_LEVELS if len(centred) >= FEWEST_FITTING else ():
-        if level != draw.settings.level:
-            alpha = float(draw.settings.constants()["alpha"])
-            settings = draw.settings.model_copy(update={"level": level, "alpha": alpha})
+        if level != variant.settings["level"]:
+            alpha = float(variant.keys["alpha"])
+            settings = draw.settings | {"level": level, "alpha": alpha}
             message = Message(
                 "Your intervals have the confidence level {level} %. Use the level that the question gives.",
                 level=round(100 * level),

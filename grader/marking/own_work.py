@@ -15,8 +15,8 @@ import numpy as np
 
 from grader.formulas.formula import Formula
 from grader.solver import habits
-from grader.solver.arithmetic import Span
 from grader.solver.calculations import Calculations
+from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
 from grader.solver.ranges import Vicinity
 

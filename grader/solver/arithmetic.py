@@ -5,12 +5,14 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from grader.solver.column import Column
-from grader.solver.distributions import DISTRIBUTIONS
+from grader.solver.floats import ELEMENTWISE, OVER_COLUMNS
+from grader.solver.intervals import Span, with_intervals
+from grader.solver.least_squares import LeastSquares
 
 RELATIONS: dict[str, Callable[..., Any]] = {
     "<": operator.lt,
@@ -23,27 +25,21 @@ RELATIONS: dict[str, Callable[..., Any]] = {
 LOGIC: dict[str, Callable[..., Any]] = {"and": np.logical_and, "or": np.logical_or, "not": np.logical_not}
 
 
-class Span(NamedTuple):
-    """An interval, as `centre ± margin`."""
-
-    centre: Any
-    margin: Any
-
-    @property
-    def ends(self) -> tuple[Any, Any]:
-        return self.centre - self.margin, self.centre + self.margin
-
-
 class Groups:
-    """The observations that share each value of x."""
+    """The observations that share each value of one column."""
 
-    def __init__(self, x: Column) -> None:
-        self._x = x
+    def __init__(self, column: Column) -> None:
+        self._column = column
 
     @cached_property
     def of_row(self) -> Any:
         seen: dict[int, int] = {}
-        return np.array([seen.setdefault(value, len(seen)) for value in self._x.above.tolist()])
+        return np.array(
+            [
+                seen.setdefault(value, len(seen))
+                for value in self._column.with_one_denominator().above.tolist()
+            ]
+        )
 
     @cached_property
     def first_rows(self) -> Any:
@@ -120,6 +116,9 @@ def _mixed(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     """A fraction beside a float array would turn it into a slow array of objects."""
 
     def apply(left: Any, right: Any) -> Any:
+        if type(left) is Fraction and type(right) is Fraction:
+            return function(left, right)
+        left, right = _counted(left), _counted(right)
         if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
             return function(to_float(left), to_float(right))
         return function(left, right)
@@ -140,51 +139,86 @@ def _extreme(find: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda column: column[int(find(to_float(column)))]
 
 
-_SCALAR: dict[str, Callable[..., Any]] = {
-    "constant": lambda value: value,
-    "+": _mixed(operator.add),
-    "-": _mixed(operator.sub),
-    "*": _mixed(operator.mul),
-    "/": _mixed(operator.truediv),
-    "^": _power,
-    "neg": operator.neg,
-    "±": Span,
-    "midpoint": lambda interval: interval.centre,
-    "margin": lambda interval: abs(interval.margin),
-    "sqrt": _root,
-    "abs": abs,
-    "sign": lambda value: Fraction(int(np.sign(to_float(value)))),
-    "round": round_decimals,
-    "signif": round_figures,
-    "nice": _nice,
-    "min": _extreme(np.argmin),
-    "max": _extreme(np.argmax),
-    "at": lambda column, row: column[int(row) - 1],
-    **LOGIC,
-    **{name: _related(relation) for name, relation in RELATIONS.items()},
-    **{name: _in_floats(getattr(np, name)) for name in ("log", "log10", "exp")},
-    **{name: _in_floats(function) for name, function in DISTRIBUTIONS.items()},
-}
+def _whole(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def apply(value: Any) -> Any:
+        whole = function(to_float(value))
+        return Column.exactly(whole) if isinstance(whole, np.ndarray) else Fraction(int(whole))
+
+    return apply
+
+
+def _taken(column: Any, rows: Any) -> Any:
+    return column.taken(rows) if isinstance(column, Column) else column[rows]
+
+
+def _quantile(column: Any, probability: Any) -> Any:
+    if not len(column) or not 0 <= probability <= 1:
+        raise ValueError
+    order, place = np.argsort(to_float(column), kind="stable"), probability * (len(column) - 1)
+    below, above = (column[int(order[row])] for row in (math.floor(place), math.ceil(place)))
+    return below + (place - math.floor(place)) * (above - below)
+
+
+def _median(column: Any, where: Any = None) -> Any:
+    return _quantile(column if where is None else _taken(column, to_float(where) != 0), Fraction(1, 2))
+
+
+def _counted(value: Any) -> Any:
+    """A truth as 0 or 1, which numpy would add as truths."""
+    if isinstance(value, np.ndarray):
+        return Column.exactly(value) if value.dtype == bool else value
+    return Fraction(bool(value)) if isinstance(value, np.bool_) else value
+
+
+SCALAR = with_intervals(
+    {
+        **{name: _in_floats(function) for name, function in ELEMENTWISE.items()},
+        "constant": lambda value: value,
+        "+": _mixed(operator.add),
+        "-": _mixed(operator.sub),
+        "*": _mixed(operator.mul),
+        "/": _mixed(operator.truediv),
+        "^": _power,
+        "neg": lambda value: -_counted(value),
+        "sqrt": _root,
+        "abs": abs,
+        "sign": _whole(np.sign),
+        "floor": lambda value: (
+            Fraction(math.floor(value)) if isinstance(value, Fraction) else _whole(np.floor)(value)
+        ),
+        "median": _median,
+        "quantile": _quantile,
+        "rank": lambda column: Column.exactly(OVER_COLUMNS["rank"](to_float(column))),
+        "lag": lambda column: _taken(column, np.maximum(np.arange(len(column)) - 1, 0)),
+        "normal_score": _in_floats(OVER_COLUMNS["normal_score"]),
+        "round": round_decimals,
+        "signif": round_figures,
+        "nice": _nice,
+        "min": _extreme(np.argmin),
+        "max": _extreme(np.argmax),
+        "at": lambda column, row: column[int(row) - 1],
+        **{name: _in_floats(function) for name, function in LOGIC.items()},
+        **{name: _related(relation) for name, relation in RELATIONS.items()},
+    }
+)
 
 
 def exact_arithmetic(rows: int, groups: Groups) -> dict[str, Callable[..., Any]]:
     def spread(value: Any) -> Any:
+        value = _counted(value)
         if isinstance(value, Fraction):
             return Column.filled(value, rows)
         return value if isinstance(value, Column) else np.broadcast_to(value, rows)
 
     def total(value: Any) -> Any:
         column = spread(value)
-        if isinstance(column, Column):
-            return column.total()
-        return Fraction(int(column.sum())) if column.dtype == bool else math.fsum(column)
+        return column.total() if isinstance(column, Column) else math.fsum(column)
 
     def over_groups(value: Any) -> Any:
         column, first = spread(value), groups.first_rows
         if not isinstance(column, Column):
             return math.fsum(column[first])
-        below = column.below if isinstance(column.below, int) else column.below[first]
-        return Column(column.above[first], below).total()
+        return column.taken(first).total()
 
     def within(value: Any) -> Any:
         column = spread(value)
@@ -193,4 +227,4 @@ def exact_arithmetic(rows: int, groups: Groups) -> dict[str, Callable[..., Any]]
         column = column.with_one_denominator()
         return Column(groups.within(column.above), column.below)
 
-    return _SCALAR | {"sum": total, "groups": over_groups, "within": within}
+    return SCALAR | {"sum": total, "groups": over_groups, "within": within} | LeastSquares(rows).functions

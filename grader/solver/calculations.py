@@ -12,10 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.formulas.book import COLUMNS
 from grader.formulas.formula import Formula
 from grader.solver import habits
-from grader.solver.arithmetic import Span
+from grader.solver.intervals import Span
 from grader.solver.keys import Keys, Undefined
 from grader.solver.method import Method
 from grader.solver.panel_formulas import Lookup, runnable
@@ -143,7 +142,7 @@ class Calculations:
 def _never_rounded(method: Method) -> frozenset[str]:
     book = method.book
     exact = (name for name, q in book.quantities.items() if q.unrounded or q.kind in ("count", "condition"))
-    return frozenset({*COLUMNS, *book.constants, *exact, *method.known})
+    return frozenset({*book.columns, *book.constants, *exact, *method.known})
 
 
 @lru_cache(maxsize=16384)

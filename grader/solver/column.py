@@ -13,6 +13,8 @@ import numpy as np
 # Adding fractions with many different denominators takes quadratic time and gives a number of
 # millions of digits. Past this many, the sum is kept as its terms and evaluated in floats.
 MOST_DENOMINATORS = 40
+# From this many rows on, it pays to try machine integers first.
+LONG = 1000
 
 
 class Column:
@@ -28,7 +30,19 @@ class Column:
 
     @classmethod
     def of(cls, decimals: Sequence[str]) -> "Column":
-        ratios = [Decimal(text).as_integer_ratio() for text in decimals]
+        if len(decimals) > LONG and (quick := _short_decimals(decimals)):
+            return cls(*quick)
+        return cls._of_ratios([Decimal(text).as_integer_ratio() for text in decimals])
+
+    @classmethod
+    def exactly(cls, values: Any) -> "Column":
+        """Floats as the binary fractions that they are, and truths as 0 and 1."""
+        if isinstance(values, Column):
+            return values
+        return cls._of_ratios([value.as_integer_ratio() for value in values.astype(float).tolist()])
+
+    @classmethod
+    def _of_ratios(cls, ratios: Sequence[tuple[int, int]]) -> "Column":
         below = math.lcm(*{denominator for _, denominator in ratios})
         return cls(np.array([above * (below // own) for above, own in ratios], dtype=object), below)
 
@@ -61,6 +75,22 @@ class Column:
         if sum(abs(below) > 10**6 for below in by_denominator) > MOST_DENOMINATORS:
             return math.fsum(self.floats())
         return sum((Fraction(above, below) for below, above in by_denominator.items()), Fraction(0))
+
+    def dot(self, other: "Column") -> int:
+        """The sum of the products of the numerators."""
+        if len(self) > LONG:
+            (one, size), (two, other_size) = self._in_machine_integers, other._in_machine_integers
+            if size * other_size * len(self) < 2**62 and one is not None and two is not None:
+                return int(one @ two)
+        return int(self.above.dot(other.above))
+
+    @cached_property
+    def _in_machine_integers(self) -> tuple[Any, int]:
+        size = max(self.above.max(), -self.above.min())
+        return self.above.astype(np.int64) if size < 2**62 else None, size
+
+    def taken(self, rows: Any) -> "Column":
+        return Column(self.above[rows], self.below if isinstance(self.below, int) else self.below[rows])
 
     def with_one_denominator(self) -> "Column":
         if isinstance(self.below, int):
@@ -109,6 +139,17 @@ class Column:
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+
+def _short_decimals(decimals: Sequence[str]) -> tuple[Any, int] | None:
+    """Numerators and their denominator, by way of floats, where those are sure to hold every digit."""
+    texts = np.array(decimals)
+    points = np.strings.find(texts, ".")
+    below = 10 ** int(np.where(points < 0, 0, np.strings.str_len(texts) - points - 1).max())
+    if below > 1e14 or "e" in "".join(decimals).lower():
+        return None
+    scaled = np.array(list(map(float, decimals))) * below
+    return (np.rint(scaled).astype(np.int64).astype(object), below) if np.abs(scaled).max() < 1e14 else None
 
 
 def _ratio(value: Any) -> tuple[Any, Any] | None:

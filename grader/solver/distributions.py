@@ -1,5 +1,6 @@
 """Tails and quantiles, for single numbers and for arrays."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,18 @@ def _lower_tail_end(statistic: Any, side: float) -> Any:
     return -side * statistic if side else -abs(statistic)
 
 
+@lru_cache(maxsize=4096)
+def _studentized_range(method: str, value: float, means: float, df: float) -> float:
+    """Each call integrates numerically, and scipy.stats is slow to import."""
+    from scipy.stats import studentized_range
+
+    return float(getattr(studentized_range, method)(value, means, df))
+
+
+def _of_the_range(method: str) -> Any:
+    return np.vectorize(lambda *numbers: _studentized_range(method, *map(float, numbers)), otypes=[float])
+
+
 DISTRIBUTIONS: dict[str, Any] = {
     "t_p": t_p,
     "z_p": z_p,
@@ -27,4 +40,8 @@ DISTRIBUTIONS: dict[str, Any] = {
     "chi2_p": lambda statistic, df: special.chdtrc(df, np.maximum(statistic, 0)),
     "t_quantile": lambda probability, df: special.stdtrit(df, probability),
     "z_quantile": special.ndtri,
+    "f_quantile": lambda probability, df_above, df_below: special.fdtri(df_above, df_below, probability),
+    "chi2_quantile": lambda probability, df: special.chdtri(df, 1 - probability),
+    "q_p": _of_the_range("sf"),
+    "q_quantile": _of_the_range("ppf"),
 }

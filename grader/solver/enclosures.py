@@ -13,8 +13,8 @@ import numpy as np
 from mpmath.ctx_iv import MPIntervalContext
 
 from grader.formulas.tree import Apply, Constant, Node
-from grader.solver.arithmetic import Span
 from grader.solver.column import Column
+from grader.solver.intervals import Span
 from grader.solver.keys import Keys
 
 # One bound for a number and one a row for a per-observation value. An interval has two such lists.

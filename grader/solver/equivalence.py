@@ -4,14 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from grader.formulas.book import Book
-from grader.formulas.grammar import parse
 from grader.formulas.tree import Node, names_in
 from grader.solver.enclosures import Meaningless, apart, enclose
-from grader.solver.examples import Fixed, examples
+from grader.solver.examples import Fixed, assumed, examples
 from grader.solver.keys import Undefined
-
-# What a question means by "the t test" when it offers no symbol for these.
-_USUAL = {"h0_slope": "0", "h0_intercept": "0", "side": "0", "side_b0": "0", "alpha": "1 - level"}
 
 
 def same_formula(book: Book, typed: Node, key: Node, symbols: Sequence[str] = ()) -> bool | None:
@@ -20,7 +16,7 @@ def same_formula(book: Book, typed: Node, key: Node, symbols: Sequence[str] = ()
     `symbols` are those that the question allows. A null value is 0 unless it is among them or in a formula.
     """
     named = {*symbols, *names_in(typed), *names_in(key)}
-    return _same(book, typed, key, tuple((name, parse(_USUAL[name])) for name in _USUAL if name not in named))
+    return _same(book, typed, key, tuple(item for item in assumed(book) if item[0] not in named))
 
 
 @lru_cache(maxsize=8192)

@@ -32,9 +32,12 @@ class _Inexact(Exception):
 
 
 def exact_text(keys: Keys, name: str) -> str | None:
-    """None where a distribution is involved. A per-observation quantity is a bracketed list."""
+    """None where a distribution or a logarithm of data is involved. A column is a bracketed list."""
     if keys.book[name].kind == "line":
-        return f"{keys['b0']} + ({keys['b1']})*x"
+        intercept, slope = (exact_text(keys, part) for part in keys.book.line_parts(name))
+        return intercept and slope and f"{intercept} + ({slope})*{keys.book.manifest.line_in}"
+    if not keys.approximate.isdisjoint(keys.method.sources(name)):
+        return None
     if isinstance(value := keys[name], Fraction | Column):
         return str(value) if isinstance(value, Fraction) else f"[{', '.join(value.texts)}]"
     try:

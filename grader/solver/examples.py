@@ -2,26 +2,19 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from itertools import cycle
 
-from grader.formulas.book import SETTINGS, Book
+from grader.formulas.book import Book
 from grader.formulas.formula import Formula
-from grader.formulas.tree import Apply, Name, Node
+from grader.formulas.tree import Apply, Constant, Name, Node
 from grader.solver.keys import Keys, Undefined
+from grader.solver.settings import Settings
+from grader.solver.settings import constants as setting_constants
 from grader.tables.records import Data
 
 # Settings held to a value, or to a formula of other settings.
 Fixed = tuple[tuple[str, Node], ...]
 
-# x, y, and the settings in the book's order. Between them: both signs of the slope, the intercept and each
-# mean; weak and strong fits; no, equal and unequal replicates; and tests that go either way.
-_EXAMPLES = [
-    ("1.3 2.1 3.4 4.2 5.9 7.7 9.6", "2.9 2.2 5.3 4.1 7.6 6.4 11.3", "6.3 .95 .03 .37 2.9 0 1"),
-    ("1 1 1 2.5 2.5 4 4 4 4 7 7", "9.7 8.1 8.8 8.9 7.2 4.3 5.6 3.9 5.1 4.4 2.3", "1.7 .9 .2 -1.9 3.1 1 0"),
-    ("-7.1 -4.6 -3.3 -1.2 .9", "-.4 -3.7 -1.1 -4.9 -3.2", "-9.4 .99 .1 .8 -1.3 -1 -1"),
-    ("-5 -5 -2 -2 -1 -1 3 3", "-9.3 -7.4 -6.6 -5.1 -3.8 -5.5 -1.7 1.2", "4.1 .8 .07 1.4 -7.7 -1 1"),
-    ("2 2 3 3 3 5 5 8 8 8 8 9 9", ".6 1.9 .2 1.3 2.8 6.1 4.9 7.3 9.9 8.2 6.7 7.1 9.4", ".6 .98 .01 0 0 0 0"),
-    (".11 .23 .23 .38 .52 .52 .52 .67 .94", ".71 .18 .64 .33 .86 .27 .45 .09 .58", ".3 .85 .4 -.6 .2 1 -1"),
-]
 # For the values that an exercise draws: whole where they may be a row or a count, and below 1 in the last
 # example, where they may be a probability. Their sign is not known, so none is negative.
 _DRAWN = [
@@ -37,10 +30,13 @@ _DRAWN = [
 @lru_cache(maxsize=64)
 def examples(book: Book, fixed: Fixed) -> tuple[Keys, ...]:
     found = []
-    for (x, y, settings), drawn in zip(_EXAMPLES, _DRAWN, strict=True):
-        data, values = Data(tuple(x.split()), tuple(y.split())), drawn.split()
-        constants = dict(zip(SETTINGS, map(Fraction, settings.split()), strict=True))
-        for position, name in enumerate(sorted(book.constants.difference(SETTINGS))):
+    for example, drawn in zip(book.manifest.examples, cycle(_DRAWN)):
+        data, values = (
+            Data.of({name: tuple(text.split()) for name, text in example.data.items()}),
+            drawn.split(),
+        )
+        constants = setting_constants(book, Settings.of(example.settings))
+        for position, name in enumerate(sorted(book.constants.difference(book.settings))):
             constants[name] = Fraction(values[position % len(values)])
         try:
             for name, value in fixed:
@@ -49,6 +45,16 @@ def examples(book: Book, fixed: Fixed) -> tuple[Keys, ...]:
             continue
         found.append(Keys(book, data, constants))
     return tuple(found)
+
+
+def assumed(book: Book) -> Fixed:
+    """What a question means by "the t test" when it offers no symbol for its settings."""
+    usual = setting_constants(book, Settings())
+    return tuple(
+        (name, setting.follows.tree if setting.follows else Constant(usual[name], str(usual[name])))
+        for name, setting in book.settings.items()
+        if setting.assumed and (setting.follows or name in usual)
+    )
 
 
 def fixed_by(book: Book, condition: Formula | None) -> Fixed:

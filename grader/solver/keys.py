@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
-from grader.formulas.tree import Node, evaluate
-from grader.solver.arithmetic import Groups, Span, exact_arithmetic, to_float
+from grader.formulas.tree import ROW, Name, Node, evaluate
+from grader.solver.arithmetic import SCALAR, Groups, exact_arithmetic, to_float
 from grader.solver.column import Column
+from grader.solver.intervals import Span
 from grader.solver.method import Method, find_method, route_conditions
 from grader.tables.records import Data
 
@@ -41,15 +43,18 @@ class Keys:
         hide_data: bool = False,
     ) -> None:
         self.book = book
-        self.rows = len(data.x)
-        x = Column.of(data.x)
-        self.groups = Groups(x)
+        self.rows = data.rows
+        columns, self.approximate = exact_columns(book, data)
+        columns[ROW] = Column(np.arange(1, self.rows + 1).astype(object), 1)
+        self.groups = Groups(columns.get(book.group_by, columns[ROW]))
         self.arithmetic = exact_arithmetic(self.rows, self.groups)
-        self._values: dict[str, Any] = dict(constants)
+        self._values: dict[str, Any] = _with_followers(book, constants)
         if not hide_data:
-            self._values |= {"x": x, "y": Column.of(data.y)}
+            self._values |= columns
         for name, text in (given or {}).items():
             self._values[name] = Fraction(text) if isinstance(text, str) else Column.of(text)
+        if book.group_by in self._values:
+            self._values[ROW] = columns[ROW]
         self._known = frozenset(self._values)
         self._floats: dict[str, Any] = {}
         self._truths: dict[str, bool] = {}
@@ -110,9 +115,41 @@ class Keys:
         if name not in self.method.steps:
             raise Undefined(name)
         needs = self.book[name].needs
-        if needs and "x" in self._known and not self.holds(needs):
+        if self.book[name].kind == "line" and self.book.manifest.line_in not in self._known:
+            return tuple(self[part] for part in self.book.line_parts(name))
+        if needs and ROW in self._known and not self.holds(needs):
             raise Undefined(name)
         return self.evaluate(self.method.steps[name].routes[0].tree)
+
+
+def exact_columns(book: Book, data: Data) -> tuple[dict[str, Any], frozenset[str]]:
+    """The book's columns that the data define, and the names of those that are held as the nearest floats."""
+    raw = {name: _read(data[name], book.levels.get(name)) for name in book.data_columns if name in data}
+    columns, approximate = {}, set()
+    for name, tree in book.columns.items():
+        with suppress(KeyError, ArithmeticError, ValueError), np.errstate(all="ignore"):
+            value = raw[tree.name] if isinstance(tree, Name) else evaluate(tree, raw.__getitem__, SCALAR)
+            columns[name] = Column.exactly(value).with_one_denominator()
+            if isinstance(value, np.ndarray) and value.dtype != bool:
+                approximate.add(name)
+    return columns, frozenset(approximate)
+
+
+def _read(cells: tuple[str, ...], levels: tuple[str, ...] | None) -> Column:
+    if levels is None:
+        return Column.of(cells)
+    places = {level: place for place, level in enumerate(levels, 1)}
+    return Column(np.array([places[cell] for cell in cells], dtype=object), 1)
+
+
+def _with_followers(book: Book, constants: Mapping[str, Fraction]) -> dict[str, Any]:
+    """With each setting that was not chosen, but follows from others. An author's quantity keeps its name."""
+    values = {name: value for name, value in constants.items() if name not in book}
+    for name, setting in book.settings.items():
+        if setting.follows and name not in values:
+            with suppress(KeyError, ArithmeticError, ValueError), np.errstate(all="ignore"):
+                values[name] = Fraction(evaluate(setting.follows.tree, values.__getitem__, SCALAR) * 1)
+    return values
 
 
 def _is_finite(value: Any) -> bool:

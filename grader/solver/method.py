@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from grader.formulas.book import Book, Quantity, Route
+from grader.formulas.book import Book
 from grader.formulas.formula import Formula
+from grader.formulas.quantity import Quantity, Route
 from grader.formulas.tree import substitute
 
 
@@ -93,8 +94,14 @@ def find_method(book: Book, known: frozenset[str], closed: frozenset[Formula]) -
     """
     from_summaries = not known.isdisjoint(book.quantities)
 
+    # A line is an equation in a column, and needs none of that column's values.
+    lines = {r.formula for q in book.quantities.values() if q.kind == "line" for r in q.all_routes}
+
+    def reached(formula: Formula, names: set[str]) -> bool:
+        return (names | {book.manifest.line_in} if formula in lines else names).issuperset(formula.inputs)
+
     def usable(routes: tuple[Route, ...], names: set[str]) -> tuple[Formula, ...]:
-        return tuple(r.formula for r in routes if r.when not in closed and names.issuperset(r.formula.inputs))
+        return tuple(r.formula for r in routes if r.when not in closed and reached(r.formula, names))
 
     def honest(quantity: Quantity) -> tuple[Route, ...]:
         return quantity.routes + (quantity.other_routes + quantity.inverses if from_summaries else ())

@@ -14,8 +14,10 @@ from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in
 from grader.solver import habits
-from grader.solver.arithmetic import LOGIC, RELATIONS, Span, to_float
+from grader.solver.arithmetic import LOGIC, RELATIONS, to_float
 from grader.solver.distributions import DISTRIBUTIONS
+from grader.solver.floats import ELEMENTWISE, OVER_COLUMNS
+from grader.solver.intervals import with_intervals
 from grader.solver.keys import Keys
 
 
@@ -116,6 +118,10 @@ def _over_groups(panel: Panel, values: Any) -> Any:
     return _squeezed(_by_row(panel, values)[panel.keys.groups.first_rows].sum(axis=0))
 
 
+def _over_columns(function: Callable[..., Any], panel: Panel, *operands: Any) -> Any:
+    return _squeezed(np.atleast_1d(function(*operands)))
+
+
 def _as_exact(name: str, panel: Panel, *operands: Any) -> Any:
     """For the rare functions that have no array form."""
     return np.vectorize(lambda *numbers: to_float(panel.keys.arithmetic[name](*numbers)))(*operands)[()]
@@ -126,6 +132,7 @@ _ON_PANEL: dict[str, Callable[..., Any]] = {
     "groups": _over_groups,
     "within": lambda panel, values: panel.keys.groups.within(_by_row(panel, values)),
     "t_quantile": _t_quantile,
+    **{name: partial(_over_columns, function) for name, function in OVER_COLUMNS.items()},
     **{name: partial(_as_exact, name) for name in ("round", "signif", "nice")},
 }
 
@@ -136,15 +143,11 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "^": _power,
     "neg": operator.neg,
-    "±": Span,
-    "midpoint": lambda interval: interval.centre,
-    "margin": lambda interval: abs(interval.margin),
     "options": lambda *truths: truths,
     "min": lambda values: _squeezed(values.min(axis=0)),
     "max": lambda values: _squeezed(values.max(axis=0)),
     "at": lambda values, row: _squeezed(values[int(row) - 1]),
-    "z_quantile": DISTRIBUTIONS["z_quantile"],
-    **{name: getattr(np, name) for name in ("sqrt", "abs", "sign", "log", "log10", "exp")},
+    **ELEMENTWISE,
     **{name: partial(_tail, DISTRIBUTIONS[name]) for name in ("t_p", "z_p", "f_p", "chi2_p")},
     **RELATIONS,
     # 1 - 0.95 is not 0.05 in floats.
@@ -152,3 +155,4 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "!=": lambda left, right: abs(left - right) > 1e-12 * abs(left),
     **LOGIC,
 }
+_PLAIN = with_intervals(_PLAIN)

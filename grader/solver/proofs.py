@@ -9,6 +9,7 @@ from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.grammar import parse
 from grader.formulas.tree import Name, Node
+from grader.solver.arithmetic import to_float
 from grader.solver.enclosures import Meaningless, apart, enclose
 from grader.solver.examples import examples, fixed_by
 from grader.solver.keys import Keys, Undefined
@@ -17,26 +18,6 @@ from grader.solver.symbolic import proved_equal
 Outcome = Literal["proved", "unproved", "false"]
 
 _LONGEST_SHOWN = 20
-
-# A rival line's squared errors exceed SSE by two squares, which vanish only at b₀ and b₁.
-_RIVAL = ("rival_intercept", "rival_slope")
-_THEOREMS = [
-    (
-        "b₀ and b₁ minimise Σe²",
-        "sum((y - rival_intercept - rival_slope * x)^2) - sum((y - b0 - b1 * x)^2)",
-        "n * (rival_intercept - b0 + (rival_slope - b1) * x_mean)^2 + sxx * (rival_slope - b1)^2",
-        None,
-    ),
-    ("SST = SSR + SSE", "sum((y - y_mean)^2)", "sum((fitted - y_mean)^2) + sum((y - fitted)^2)", None),
-    (
-        "SST = SSR + lack of fit + pure error",
-        "sum((y - y_mean)^2)",
-        "sum((fitted - y_mean)^2) + sum((group_mean - fitted)^2) + sum((y - group_mean)^2)",
-        None,
-    ),
-    ("F = t² in the test of a zero slope", "f", "t_b1^2", "h0_slope == 0"),
-    ("R² = r²", "r2", "r^2", None),
-]
 
 
 @dataclass(frozen=True)
@@ -48,10 +29,10 @@ class Proof:
 
 
 def prove_theorems(book: Book) -> Iterator[Proof]:
-    prover = _Prover(Book(book.quantities, book.constants.union(_RIVAL)))
-    for claim, left, right, when in _THEOREMS:
-        condition = Formula.read(when) if when else None
-        yield Proof("theorem", claim, *prover.agreement(parse(left), parse(right), condition))
+    theorems = book.manifest.theorems
+    prover = _Prover(book.with_quantities({}, (name for theorem in theorems for name in theorem.for_all)))
+    for each in theorems:
+        yield Proof("theorem", each.claim, *prover.agreement(each.left.tree, each.right.tree, each.when))
 
 
 def prove_quantities(book: Book, names: Iterable[str], drawn: Sequence[Keys] = ()) -> Iterator[Proof]:
@@ -108,7 +89,7 @@ def _compared(cases: Iterable[Keys], left: Node, right: Node, when: Formula | No
 
 def _scope(defined_on: Iterable[Keys]) -> str:
     """The proof is the same for all n. This says which designs give both sides a value."""
-    sizes = [keys.number("group_size") for keys in defined_on]
+    sizes = [to_float(keys.evaluate(parse("within(1)"))) for keys in defined_on]
     if not sizes or any(size.max() == 1 for size in sizes):
         return "for every n ≥ 3"
     where = "at every x" if all(size.min() > 1 for size in sizes) else "in any design"
@@ -118,5 +99,6 @@ def _scope(defined_on: Iterable[Keys]) -> str:
 def _described(keys: Keys) -> str:
     if keys.rows > _LONGEST_SHOWN:
         return f"it fails on data with n = {keys.rows}"
-    x, y = (", ".join(f"{value:g}" for value in keys.number(column)) for column in ("x", "y"))
-    return f"it fails for x = {x} and y = {y}"
+    columns = (name for name in keys.book.columns if name in keys)
+    listed = (f"{name} = {', '.join(f'{value:g}' for value in keys.number(name))}" for name in columns)
+    return f"it fails for {' and '.join(listed)}"

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.solver.arithmetic import Span, leading_place
+from grader.solver.arithmetic import leading_place
 from grader.solver.calculations import Calculations
+from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
 from grader.solver.method import MistakeForm
 

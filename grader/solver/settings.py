@@ -1,41 +1,62 @@
-"""The choices that a problem makes besides its data."""
+"""The choices that a problem makes besides its data. Which there are is for its book to say."""
 
+import math
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import Annotated, Literal
+from numbers import Real
 
-from pydantic import AfterValidator
-
-from grader.common.documents import Document
-
-Alternative = Literal["two-sided", "less", "greater"]
-
-SETTING_BEHIND = {"side": "alternative", "side_b0": "alternative_intercept"}
+from grader.common.errors import GraderError, suggestion
+from grader.common.frozen import FrozenMap
+from grader.formulas.book import Book
+from grader.formulas.manifest import Setting
 
 RELATION_UNDER = {"two-sided": "!=", "less": "<", "greater": ">"}
-_SIDES = {"two-sided": 0, "less": -1, "greater": 1}
+NOT_A_PROBABILITY = "give a number between 0 and 1, such as 0.95 for 95 % or 0.05 for 5 %"
 
 
-def _probability(value: float) -> float:
-    if not 0 < value < 1:
-        raise ValueError("give a number between 0 and 1, such as 0.95 for 95 % or 0.05 for 5 %")
-    return value
+class Settings(FrozenMap[float | str]):
+    """Those that were chosen, by their keys in the book's manifest."""
+
+    value_type = float | str
 
 
-Probability = Annotated[float, AfterValidator(_probability)]
+def checked(book: Book, written: Mapping[str, object], place: object) -> Settings:
+    known, found = book.manifest.settings, {}
+    for key, value in written.items():
+        if key not in known:
+            raise GraderError(f"{place}: {key}: unknown key. {suggestion(key, known)}")
+        if value is not None:
+            found[key] = _checked_value(known[key], value, f"{place}: {key}")
+    return Settings.of(found)
 
 
-class Settings(Document):
-    x0: float | None = None
-    level: Probability = 0.95
-    alpha: Probability | None = None  # the significance level; 1 - level unless set
-    h0_slope: float = 0
-    h0_intercept: float = 0
-    alternative: Alternative = "two-sided"
-    alternative_intercept: Alternative = "two-sided"
+def _checked_value(setting: Setting, value: object, place: str) -> float | str:
+    if setting.choices:
+        if str(value) not in setting.choices:
+            raise GraderError(f"{place}: `{value}` is not allowed. {suggestion(str(value), setting.choices)}")
+        return str(value)
+    try:
+        number = float(value if isinstance(value, Real) else str(value))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise GraderError(f"{place}: `{value}` is not a number.")
+    if setting.probability and not 0 < number < 1:
+        raise GraderError(f"{place}: {NOT_A_PROBABILITY}.")
+    return number
 
-    def constants(self) -> dict[str, Fraction]:
-        """The settings under the names that formulas use, as the decimals that were written."""
-        numbers = {name: getattr(self, name) for name in ("x0", "level", "alpha", "h0_slope", "h0_intercept")}
-        exact = {name: Fraction(repr(value)) for name, value in numbers.items() if value is not None}
-        sides = {name: Fraction(_SIDES[getattr(self, key)]) for name, key in SETTING_BEHIND.items()}
-        return {"alpha": 1 - exact["level"]} | exact | sides
+
+def with_defaults(book: Book, settings: Settings) -> Settings:
+    """In the book's order. One that only follows from others is left out."""
+    values = ((key, settings.get(key, setting.default)) for key, setting in book.manifest.settings.items())
+    return Settings.of({key: value for key, value in values if value is not None})
+
+
+def constants(book: Book, settings: Settings) -> dict[str, Fraction]:
+    """The settings under the names that formulas use, as the decimals that were written."""
+    found = {}
+    for key, value in with_defaults(book, settings).items():
+        setting = book.manifest.settings[key]
+        number = setting.choices[value] if isinstance(value, str) else value
+        found[setting.constant or key] = Fraction(repr(number))
+    return found

@@ -1,6 +1,7 @@
 """The reference solver: every quantity of a simple linear regression, exactly."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
@@ -9,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from grader.common import limits
-from grader.common.documents import validated
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import Book, load_book
+from grader.formulas.book import DISPLACED, Book
+from grader.formulas.quantity import Quantity
+from grader.formulas.shelf import load_book
 from grader.language import Message
-from grader.solver.arithmetic import Span
 from grader.solver.exact import exact_text, to_sympy
+from grader.solver.intervals import Span
 from grader.solver.keys import Keys, Undefined
-from grader.solver.settings import Settings
+from grader.solver.settings import Settings, checked, constants, with_defaults
 from grader.tables.records import Data
 
 
@@ -30,12 +32,7 @@ class Solution:
     def names(self) -> tuple[str, ...]:
         """The quantities that these data define, in the order of the calculation."""
         book = self.keys.book
-        shown = (
-            n for n, q in book.quantities.items() if not q.working and q.kind not in ("decision", "condition")
-        )
-        return tuple(
-            name for name in shown if self._defined(name) and (name != "k" or "ss_pure" in self.keys)
-        )
+        return tuple(name for name, quantity in book.quantities.items() if self._is_listed(name, quantity))
 
     def __contains__(self, name: str) -> bool:
         return name in self.names
@@ -44,7 +41,7 @@ class Solution:
         """A number; or a list, for an interval, each observation, or the line's intercept and slope."""
         kind = self.keys.book[self._checked(name)].kind
         if kind == "line":
-            return [self.value("b0"), self.value("b1")]
+            return [float(self.keys.number(part)) for part in self.keys.book.line_parts(name)]
         value = self.keys.number(name)
         if isinstance(value, Span | np.ndarray):
             return [float(end) for end in value.ends] if isinstance(value, Span) else value.tolist()
@@ -65,7 +62,11 @@ class Solution:
         """Why quantities are left out."""
         return tuple(map(str, causes_of_undefined(self.keys)))
 
-    def _defined(self, name: str) -> bool:
+    def _is_listed(self, name: str, quantity: Quantity) -> bool:
+        if quantity.working or quantity.kind in ("decision", "condition") or name.endswith(DISPLACED):
+            return False
+        if quantity.listed_if and not self.keys.holds(quantity.listed_if):
+            return False
         try:
             self.keys.number(name)
         except Undefined:
@@ -85,12 +86,12 @@ def solve(
 ) -> Solution:
     """Regress y on x. Each value is taken as the decimal that it prints as, so 0.1 is exactly 1/10.
 
-    `settings` are x0, level, alpha, h0_slope, h0_intercept, alternative and alternative_intercept.
+    `settings` are those of the book, such as the confidence level.
     """
-    data = Data(_decimals(x, "x"), _decimals(y, "y"))
-    chosen = validated(Settings, settings, "settings")
+    data, book = Data(_decimals(x, "x"), _decimals(y, "y")), book or load_book()
+    chosen = with_defaults(book, checked(book, settings, "settings"))
     check_fittable(data)
-    return Solution(data, chosen, Keys(book or load_book(), data, chosen.constants()))
+    return Solution(data, chosen, Keys(book, data, constants(book, chosen)))
 
 
 def check_fittable(data: Data) -> None:
@@ -104,30 +105,10 @@ def check_fittable(data: Data) -> None:
 
 
 def causes_of_undefined(keys: Keys) -> Iterator[Message]:
-    if keys["sst"] == 0:
-        yield Message(
-            "y is constant, so there is no variation to explain: r, R² and the tests are undefined."
-        )
-    elif keys["sse"] == 0:
-        yield Message(
-            "The fit is perfect (every residual is 0), so the tests and the diagnostics are undefined."
-        )
-    if "press" not in keys:
-        yield Message(
-            "Observation {row} has a leverage of 1: it alone fixes the slope, "
-            "so standardized residuals, Cook's D and PRESS are undefined.",
-            row=int(keys.number("leverage").argmax()) + 1,
-        )
-    if keys["y_mean"] == 0:
-        yield Message("The mean of y is 0, so the coefficient of variation is undefined.")
-    if "ss_pure" not in keys:
-        return
-    if keys["df_lof"] == 0:
-        yield Message("x has only two distinct values, so lack of fit cannot be tested.")
-    if keys["ss_pure"] == 0:
-        yield Message("The replicates agree exactly, so there is no pure error to test against.")
-    elif "bartlett" not in keys:
-        yield Message("Bartlett's test is left out: it needs at least two differing values of y at every x.")
+    for note in keys.book.manifest.notes:
+        if (note.when is None or keys.holds(note.when)) and not (note.undefined and note.undefined in keys):
+            with suppress(Undefined):
+                yield Message(note.text, **{name: keys.evaluate(f.tree) for name, f in note.values.items()})
 
 
 def _decimals(values: Iterable[object], name: str) -> tuple[str, ...]:

@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 import sympy
 
 from grader.formulas.book import Book
-from grader.formulas.tree import FUNCTIONS, Name, Node, evaluate, names_in
-from grader.solver.arithmetic import Span
+from grader.formulas.tree import FUNCTIONS, ROW, Name, Node, evaluate, names_in
 from grader.solver.examples import Fixed, examples
+from grader.solver.intervals import Span
 from grader.solver.method import find_method, route_conditions
 from grader.solver.normal_form import HIGHEST_DEGREE, MOST_STEPS, Expression, NormalForm, Unproved, bounded
 from grader.solver.symbolic_data import COLUMNS, LEAST, X_MEAN, Sums
@@ -30,10 +30,11 @@ class SymbolicKeys:
     def __init__(self, book: Book, fixed: Fixed) -> None:
         cases = examples(book, fixed)
         closed = frozenset(c for c in route_conditions(book) if not all(keys.holds(c) for keys in cases))
-        steps = find_method(book, book.constants.union(COLUMNS), closed).steps
+        steps = find_method(book, book.constants.union(COLUMNS, [ROW]), closed).steps
         self._definitions = {name: step.routes[0].tree for name, step in steps.items()} | dict(fixed)
         self._values = {name: sympy.Symbol(f"given_{name}", real=True) for name in book.constants} | COLUMNS
-        self._values["x0"] += X_MEAN  # makes 1/n + (x0 − x̄)²/Sxx a sum of squares
+        if book.manifest.model and (at := book.manifest.model.at) in self._values:
+            self._values[at] += X_MEAN  # makes 1/n + (x0 − x̄)²/Sxx a sum of squares
         for name, _ in fixed:
             self._values.pop(name, None)
         self._form = NormalForm(LEAST)

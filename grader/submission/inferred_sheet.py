@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
 from grader.common.content import standard_quantities
-from grader.formulas.symbols import PER_OBSERVATION
+from grader.formulas.spellings import built_in
 from grader.submission.answers import Entry
 from grader.submission.labels import Labels
 from grader.submission.numbering import joint, lettered, split_label
@@ -57,7 +57,7 @@ def _gives_a_letter(label: str) -> bool:
 def _standard_parts(number: int, standard: dict[str, dict[str, Any]], rows: list[int]) -> Iterator[SheetPart]:
     for name, fields in standard.items():
         kind = fields.get("kind", "number")
-        for suffix in [f".{row}" for row in rows] if name in PER_OBSERVATION else [""]:
+        for suffix in [f".{row}" for row in rows] if name in built_in() and built_in()[name].rows else [""]:
             part_id = f"{number}.{name}{suffix}"
             yield SheetPart(part_id, "number" if kind == "count" else kind, 0, fields.get("scale", "plain"))
 

@@ -3,13 +3,31 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from grader.common.frozen import FrozenMap
 
-@dataclass(frozen=True)
-class Data:
-    """Paired observations as plain decimals (`-12.50`), so that they are exact and print as given."""
 
-    x: tuple[str, ...]
-    y: tuple[str, ...]
+class Data(FrozenMap[tuple[str, ...]]):
+    """Named columns. A number is a plain decimal (`-12.50`), so that it is exact and prints as given.
+
+    `Data(x, y)` makes paired observations, and `Data.of({...})` any columns, also of levels.
+    """
+
+    value_type = tuple[str, ...]
+
+    def __init__(self, x: tuple[str, ...], y: tuple[str, ...]) -> None:
+        super().__init__(x=x, y=y)
+
+    @property
+    def x(self) -> tuple[str, ...]:
+        return self["x"]
+
+    @property
+    def y(self) -> tuple[str, ...]:
+        return self["y"]
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.values()), ()))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from grader.formulas.tree import Constant
-from grader.solver.arithmetic import Span
+from grader.solver.intervals import Span
 
 FIGURES = 5
 # Enough for a raw sum of squares of 15-digit data, which must be printed whole.

@@ -13,7 +13,7 @@ from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.cli.app import app
 from grader.common.errors import GraderError
-from grader.formulas.book import Mistake, Quantity
+from grader.formulas.quantity import Mistake, Quantity
 from tests.bank.bank_support import drawn, own_problem
 from tests.classroom import Classroom, problem
 

@@ -49,7 +49,7 @@ def test_redraws_do_not_favour_an_easy_pick(tmp_path):
 def test_a_scenario_is_fitted_to_the_drawn_alternative(tmp_path):
     toml = 'ask = ["n"]\nsettings.alternative = ["less", "greater"]\nwhere = "side == trend"'
     found = variants(own_problem(tmp_path, toml), 12)
-    assert {(v.draw.settings.alternative, v.keys["b1"] > 0) for v in found} == {
+    assert {(v.settings["alternative"], v.keys["b1"] > 0) for v in found} == {
         ("less", False),
         ("greater", True),
     }
@@ -111,7 +111,7 @@ def test_only_the_conclusions_for_the_drawn_alternative_are_offered():
     words = {"two-sided": "differs from", "less": "is less than", "greater": "is greater than"}
     for variant in variants(bank_problem("slope-test"), 6):
         part = next(part for part in variant.parts if part.name == "conclusion")
-        assert [words[variant.draw.settings.alternative] in o.text for o in part.options] == [True, True]
+        assert [words[variant.settings["alternative"]] in o.text for o in part.options] == [True, True]
 
 
 def test_a_drawn_pattern_is_confirmed_as_itself_and_as_no_other():

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.formulas.book import load_book
 from grader.formulas.grammar import FormulaError, parse
+from grader.formulas.shelf import load_book
+from grader.formulas.spellings import spelling
 from grader.formulas.tree import Name, names_in
-from grader.formulas.typed import other_reading, read_formula, spelling
+from grader.formulas.typed import other_reading, read_formula
 
 DATA = "x y n x_mean y_mean"
 SUMS = "sum_x sum_y sum_xx sum_xy n"

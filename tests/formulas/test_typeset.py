@@ -3,8 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader.formulas.book import Quantity, load_book
 from grader.formulas.grammar import parse
+from grader.formulas.quantity import Quantity
+from grader.formulas.shelf import load_book
 from grader.formulas.tree import Name
 from grader.formulas.typeset import layout, layout_prose, mathml, plain
 from grader.language import Language

@@ -6,12 +6,14 @@
 import ast
 import json
 import sys
+import tomllib
 from functools import cache
 
 import jinja2
 
 from grader.bank.library import Library
 from grader.bank.texts import exercise_texts, scenario_texts
+from grader.common.content import BUILT_IN
 from grader.language import HERE, catalogue, catalogue_folders
 
 
@@ -36,11 +38,21 @@ def _program():
 
 
 def _book(library):
-    for quantity in library.book.quantities.values():
-        if quantity.kind != "condition":
-            yield from filter(
-                None, [quantity.name, quantity.step, *(m.hint for m in quantity.mistakes.values())]
-            )
+    """As written, since some texts stand for one text a coefficient."""
+    yield "level"  # has no symbol, so a formula shows the word
+    for path in sorted((BUILT_IN / "solutions").glob("*/*.toml")):
+        yield from _texts(tomllib.loads(path.read_text("utf-8")))
+
+
+def _texts(item):
+    if isinstance(item, list):
+        for part in item:
+            yield from _texts(part)
+    elif isinstance(item, dict) and item.get("kind") != "condition":
+        for key, part in item.items():
+            if key in ("name", "step", "hint", "prompt", "text") and isinstance(part, str):
+                yield part
+            yield from _texts(part)
 
 
 def _bank(library):

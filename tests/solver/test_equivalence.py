@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.formulas.book import Book, load_book
 from grader.formulas.grammar import parse
+from grader.formulas.shelf import load_book
 from grader.solver.enclosures import Meaningless, apart, enclose
 from grader.solver.equivalence import same_formula
 from grader.solver.examples import examples
@@ -114,14 +114,14 @@ def test_the_null_value_is_zero_unless_the_question_offers_it():
 
 
 def test_an_exercises_own_values_are_free_symbols():
-    book = Book(BOOK.quantities, BOOK.constants | {"step", "start"})
+    book = BOOK.with_quantities({}, {"step", "start"})
     assert same("b1 * step", "(b0 + b1 * (start + step)) - (b0 + b1 * start)", book=book) is True
     assert same("b1 * start", "b1 * step", book=book) is False
 
 
 def test_a_wrong_formula_needs_no_sympy():
     code = (
-        "import sys; from grader.formulas.book import load_book; from grader.formulas.grammar import parse;"
+        "import sys; from grader.formulas.shelf import load_book; from grader.formulas.grammar import parse;"
         "from grader.solver.equivalence import same_formula;"
         "print(same_formula(load_book(), parse('log(sxy+1)^sxx'), parse('b1')), 'sympy' in sys.modules)"
     )

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from grader.formulas.book import load_book
+from grader.formulas.shelf import load_book
 from grader.solver.proofs import prove_quantities, prove_theorems
 
 
@@ -57,5 +59,5 @@ def test_an_instructors_own_quantity_is_proved(tmp_path):
 def test_the_theorems_fail_for_a_wrong_slope():
     book = load_book()
     wrong = book["b1"].model_copy(update={"routes": book["r"].routes[:1]})
-    proofs = prove_theorems(type(book)({**book.quantities, "b1": wrong}))
+    proofs = prove_theorems(replace(book, declared={**book.quantities, "b1": wrong}))
     assert [proof.outcome for proof in proofs][:3] == ["false"] * 3

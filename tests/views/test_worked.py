@@ -3,13 +3,12 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from grader.formulas.book import load_book
+from grader.formulas.shelf import load_book
 from grader.formulas.tree import Apply, Constant, evaluate, names_in
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.solver import solve
 from grader.solver.keys import Keys
-from grader.solver.settings import Settings
 from grader.tables.records import Data
 from grader.views.feedback.worked import Wanted, worked_steps
 
@@ -51,7 +50,7 @@ def test_last_step(wanted, settings, last):
 
 def test_printed_summaries_are_the_starting_point():
     given = {"r": "-0.80", "sd_x": "2.0", "sd_y": "3.0"}
-    keys = Keys(load_book(), Data(("1",), ("1",)), Settings().constants(), given, hide_data=True)
+    keys = Keys(load_book(), Data(("1",), ("1",)), {}, given, hide_data=True)
     assert equations(keys, Wanted("b1"), language=Language("da", "a-b")) == [
         "b = r·(s_y/s_x) = −0,8·(3/2) = −1,2"
     ]

@@ -7,7 +7,7 @@ from grader.bank.display import Display
 from grader.bank.exhibits import DataTable, Listing, Table
 from grader.bank.wording import Question
 from grader.formulas.book import Book
-from grader.formulas.symbols import spelling
+from grader.formulas.spellings import spelling
 from grader.formulas.tree import names_in
 from grader.formulas.typeset import plain
 from grader.language import Language, Message

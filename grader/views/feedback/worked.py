@@ -28,8 +28,8 @@ from grader.formulas.tree import (
     substitute,
 )
 from grader.language import Language
-from grader.solver.arithmetic import Span
 from grader.solver.distributions import DISTRIBUTIONS
+from grader.solver.intervals import Span
 from grader.solver.keys import Keys
 from grader.views.feedback.worked_table import WorkedTable, by_group, column_table, indexed, sum_table
 from grader.views.rounding import (

@@ -12,10 +12,10 @@ from grader.bank.variant import Part, Variant
 from grader.bank.vetting import numeric_quantities
 from grader.bank.wording import question, worded
 from grader.formulas.prose import Prose
-from grader.formulas.symbols import spelling
+from grader.formulas.spellings import spelling
 from grader.formulas.tree import Apply, Constant, Node
 from grader.language import Language
-from grader.solver.arithmetic import Span
+from grader.solver.intervals import Span
 from grader.views.feedback.look_ups import look_up
 from grader.views.feedback.worked import Wanted, WorkedStep, Worker
 from grader.views.rounding import FIGURES

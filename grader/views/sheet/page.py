@@ -12,7 +12,7 @@ from grader.bank.wording import Question
 from grader.common import limits
 from grader.common.text import inert
 from grader.formulas.book import Book
-from grader.formulas.symbols import spelling
+from grader.formulas.spellings import spelling
 from grader.language import Language
 from grader.views.sheet.critical_values import Excerpt, excerpts
 

@@ -10,7 +10,7 @@ from grader.formulas.prose import Prose
 from grader.formulas.tree import Apply, Name, Node
 from grader.language import Language
 from grader.solver import Solution
-from grader.solver.arithmetic import Span
+from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
 from grader.solver.settings import RELATION_UNDER
 from grader.solver.solution import causes_of_undefined
@@ -61,7 +61,7 @@ def notes(source: DataFile, solution: Solution, language: Language) -> tuple[str
             language.say("Left out as totals or notes below the data: row {rows}.", rows=_listed(rows))
         )
     x = solution.keys.number("x")
-    if solution.settings.x0 is not None and not x.min() <= solution.settings.x0 <= x.max():
+    if "x0" in solution.settings and not x.min() <= solution.settings["x0"] <= x.max():
         found.append(language.say("x₀ lies outside the data, so the prediction is an extrapolation."))
     return (*found, *map(language.render, causes_of_undefined(solution.keys)))
 
@@ -105,8 +105,10 @@ class _Tables:
             "", say("Estimate"), say("Standard error"), Name("Ha"), Name("t"), Name("p"), interval
         )
         rows = (
-            self.coefficient(say("Intercept"), "0", settings.alternative_intercept, settings.h0_intercept),
-            self.coefficient(say("Slope"), "1", settings.alternative, settings.h0_slope),
+            self.coefficient(
+                say("Intercept"), "0", str(settings["alternative_intercept"]), float(settings["h0_intercept"])
+            ),
+            self.coefficient(say("Slope"), "1", str(settings["alternative"]), float(settings["h0_slope"])),
         )
         return Table(say("Coefficients"), header, rows)
 

@@ -1,0 +1,37 @@
+"""The keys with which an assignment's problem fixes settings for every student."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+
+from grader.common.documents import Document
+from grader.solver.settings import NOT_A_PROBABILITY, Settings
+
+Alternative = Literal["two-sided", "less", "greater"]
+
+
+def _probability(value: float) -> float:
+    if not 0 < value < 1:
+        raise ValueError(NOT_A_PROBABILITY)
+    return value
+
+
+Probability = Annotated[float, AfterValidator(_probability)]
+
+
+class FixedSettings(Document):
+    """The usual book's settings are keys of their own. Defaults are for the book to give."""
+
+    x0: float | None = None
+    level: Probability | None = None
+    alpha: Probability | None = None
+    h0_slope: float | None = None
+    h0_intercept: float | None = None
+    alternative: Alternative | None = None
+    alternative_intercept: Alternative | None = None
+    settings: dict[str, float | str] = {}  # any book's
+
+    @property
+    def fixed(self) -> Settings:
+        own_keys = self.model_dump(include={*FixedSettings.model_fields} - {"settings"}, exclude_none=True)
+        return Settings.of(self.settings | own_keys)
