@@ -26,9 +26,9 @@ def size(rng, mark):
     def digits(*counts):
         return "".join(rng.choices("0123456789", k=rng.choice(counts)))
 
-    decimals = rng.choice(["", *[mark + digits(1, 2, 3, 3, 3, 4, 20, 21)] * 4])
-    exponent = rng.choice([""] * 12 + ["e-5", "E+3", "e99", "e-99", "e-299", "e-500"])
-    return rng.choice(["0", "", digits(1), digits(1, 2, 3), digits(4, 15, 16)]) + decimals + exponent
+    decimals = rng.choice(["", *[mark + digits(*[1, 2, 3, 3, 4] * 4, 20, 21)] * 4])
+    exponent = rng.choice([""] * 30 + ["e-5", "E+3", "e99", "e-99", "e-299", "e-500"])
+    return rng.choice(["0", "", digits(1), digits(1, 2, 3), digits(4, 4, 5, 15, 16)]) + decimals + exponent
 
 
 def formula(rng, symbols, depth=3):
@@ -98,7 +98,7 @@ def test_whatever_the_form_calls_answered_is_read(page, tmp_path, language, nota
     kinds = {part.id: part.kind for part in sheet.parts}
     symbols = {part: page.locator(f'[id="hint-{part}"] code').all_inner_texts() for part in kinds}
     # Whole files, since the commas of one answer can bear on how another is read.
-    habits = rng.choices([".", ",", ".,"], k=SHEETS)
+    habits = rng.choices([".", ",", ".,"], weights=(3, 1, 1) if language == "en" else (1, 2, 2), k=SHEETS)
     corpus = [{part: typed(rng, kinds[part], symbols[part], marks) for part in kinds} for marks in habits]
     vouched, refused = Counter(), []
     for text, answered in page.evaluate(IS_ANSWERED, corpus):
