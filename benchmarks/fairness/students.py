@@ -134,7 +134,7 @@ def mistake(task: Task, rng: Random, *, asked: bool) -> Attempt | None:
     if alone := asked and rng.random() < 1 / 3:
         wrong = {part: right.value(part) for part in right.taken} | wrong
     work = task.worked(right.habits, wrong)
-    work.wrong = {quantity: value}
+    work.wrong = {quantity: value}  # the values that were held at their right ones are no errors
     where = f"{quantity}: {name}"
     error = f"{where}, {_shown(value)}{', not carried on' * alone}"
     done = _one_cause(task, right, work, where, error, "mistake", "other-problem")

@@ -23,15 +23,26 @@ def interval(centre: str, error: str, multiplier: str = "t_crit") -> Route:
     return lambda w: w.around(w[centre], w[multiplier] * w[error])
 
 
-def _usual_test(route: Route) -> Route:
-    """A route that holds only for the two-sided test of a zero slope."""
+def via(quantity: str, route: Route) -> Route:
+    """A detour, which a student takes only where the sheet prints that quantity or asks for it anyway."""
+
+    def checked(w: Working) -> float | Value:
+        if quantity not in w.method.given and quantity not in w.handout.kinds:
+            raise NoWay
+        return route(w)
+
+    return checked
+
+
+def _usual_test(quantity: str, route: Route) -> Route:
+    """A detour that holds only for the two-sided test of a zero slope."""
 
     def checked(w: Working) -> float | Value:
         if w.method.given["h0_slope"] or w.handout.settings["alternative"] != "two-sided":
             raise NoWay
         return route(w)
 
-    return checked
+    return via(quantity, checked)
 
 
 def _centred_sum(u: str, v: str) -> dict[str, Route]:
@@ -86,6 +97,12 @@ def _squares(w: Working, differences: list[float]) -> float:
 def _distance(w: Working) -> float:
     """(x₀ − x̄)² / Sxx."""
     return w.jot(w.jot(w.jot(w["x0"] - w["x_mean"]) ** 2) / w["sxx"])
+
+
+def _slope_error_from_sd(w: Working) -> float:
+    if "sxx" in w.method.given:
+        raise NoWay
+    return w["s"] / w.jot(w["sd_x"] * w.jot(root(w["n"] - 1)))
 
 
 def _at_zero(w: Working) -> float:
@@ -208,8 +225,8 @@ ANOVA: Routes = {
     "s": lambda w: root(w["mse"]),
     "f": {
         "MSR/MSE": lambda w: w["msr"] / w["mse"],
-        "from R²": lambda w: w.jot(w["r2"] * w["df_err"]) / w.jot(1 - w["r2"]),
-        "t²": _usual_test(lambda w: w["t_b1"] ** 2),
+        "from R²": via("r2", lambda w: w.jot(w["r2"] * w["df_err"]) / w.jot(1 - w["r2"])),
+        "t²": _usual_test("t_b1", lambda w: w["t_b1"] ** 2),
     },
     "p_f": lambda w: w.p_of_f(w["f"], w["df_reg"], w["df_err"]),
     "reject_f": decision("p_f"),
@@ -228,7 +245,7 @@ INFERENCE: Routes = {
     "se_b1": {
         "one root": lambda w: root(w.jot(w["mse"] / w["sxx"])),
         "s over root": lambda w: w["s"] / w.jot(root(w["sxx"])),
-        "from sd": lambda w: w["s"] / w.jot(w["sd_x"] * w.jot(root(w["n"] - 1))),
+        "from sd": _slope_error_from_sd,
     },
     "se_b0": {
         "s times root": lambda w: w["s"] * w.jot(root(_at_zero(w))),
@@ -237,14 +254,14 @@ INFERENCE: Routes = {
     "t_b1": {
         "b1/se": lambda w: w.jot(w["b1"] - w["h0_slope"]) / w["se_b1"],
         "from r": _usual_test(
-            lambda w: w["r"] * w.jot(root(w["df_err"])) / w.jot(root(w.jot(1 - w.jot(w["r"] ** 2))))
+            "r2", lambda w: w["r"] * w.jot(root(w["df_err"])) / w.jot(root(w.jot(1 - w.jot(w["r"] ** 2))))
         ),
-        "root of F": _usual_test(lambda w: copysign(root(w["f"]), w["b1"])),
+        "root of F": _usual_test("f", lambda w: copysign(root(w["f"]), w["b1"])),
     },
     "t_b0": lambda w: w.jot(w["b0"] - w["h0_intercept"]) / w["se_b0"],
     "p_b1": {
         "from t": lambda w: w.p_of_t(w["t_b1"], w["df_err"], w.handout.settings["alternative"]),
-        "from F": _usual_test(lambda w: w.p_of_f(w["f"], 1, w["df_err"])),
+        "from F": _usual_test("f", lambda w: w.p_of_f(w["f"], 1, w["df_err"])),
     },
     "p_b0": lambda w: w.p_of_t(w["t_b0"], w["df_err"], w.handout.settings["alternative_intercept"]),
     "reject_b1": decision("p_b1"),

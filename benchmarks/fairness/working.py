@@ -144,9 +144,9 @@ class Working:
             return value
         return float(self._rng.choice(self.habits.kept).of(value))
 
-    def by_eye(self, value: float, square: float) -> float:
-        """A reading from a graph, up to a quarter of a square off."""
-        return value if self.habits.tool == "exact" else value + square * self._rng.uniform(-0.25, 0.25)
+    def by_eye(self, value: float, within: float) -> float:
+        """A reading from a graph, which uses most of the room that the sheet allows."""
+        return value if self.habits.tool == "exact" else value + within * self._rng.uniform(-0.9, 0.9)
 
     def around(self, centre: float, margin: float) -> Value:
         margin = self.jot(margin)

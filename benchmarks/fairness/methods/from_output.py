@@ -5,6 +5,7 @@ from math import copysign
 
 from benchmarks.fairness.handout import Handout, Unclear
 from benchmarks.fairness.methods.common import also, printed, solves, textbook
+from benchmarks.fairness.textbook import via
 from benchmarks.fairness.working import Method, root
 
 # The usual relations, run backwards.
@@ -18,12 +19,12 @@ _BACKWARDS = also(
     sst={"SSR + SSE": lambda w: w["ssr"] + w["sse"]},
     ssr={"MSR df": lambda w: w["msr"] * w["df_reg"]},
     sse={"MSE df": lambda w: w["mse"] * w["df_err"]},
-    msr={"F MSE": lambda w: w["f"] * w["mse"]},
-    mse={"MSR/F": lambda w: w["msr"] / w["f"]},
+    msr={"F MSE": via("f", lambda w: w["f"] * w["mse"])},
+    mse={"MSR/F": via("f", lambda w: w["msr"] / w["f"])},
     b1={"t se": lambda w: w["t_b1"] * w["se_b1"]},
     se_b1={"b1/t": lambda w: w["b1"] / w["t_b1"]},
     se_b0={"b0/t": lambda w: w["b0"] / w["t_b0"]},
-    r2={"from F": lambda w: w["f"] / w.jot(w["f"] + w["df_err"])},
+    r2={"from F": via("f", lambda w: w["f"] / w.jot(w["f"] + w["df_err"]))},
     r={"root of R²": lambda w: copysign(root(w["r2"]), w["b1"])},
 )
 

@@ -9,31 +9,29 @@ from benchmarks.fairness.textbook import decision
 from benchmarks.fairness.working import Method, Route, Routes
 
 
-def _axis(sheet: Handout, anchor: str, along: str) -> tuple[Callable[[float], float], float]:
-    """The value at each position in the picture, and the step from one label to the next."""
+def _axis(sheet: Handout, anchor: str, along: str) -> Callable[[float], float]:
+    """The value at each position in the picture, by the labels."""
     (labels,) = re.findall(rf'<g [^>]*text-anchor="{anchor}">(.*?)</g>', sheet.html, re.S)
     ticks = [
         (float(at), float(plain(text))) for at, text in re.findall(rf' {along}="(.*?)".*?>(.*?)<', labels)
     ]
     (start, low), (end, high) = ticks[0], ticks[-1]
-    return lambda at: low + (at - start) * (high - low) / (end - start), (high - low) / (len(ticks) - 1)
+    return lambda at: low + (at - start) * (high - low) / (end - start)
 
 
 @solves("read-graph")
 def read_graph(sheet: Handout) -> Method:
-    (x_at, _), (y_at, step) = _axis(sheet, "middle", "x"), _axis(sheet, "end", "y")
+    axes = _axis(sheet, "middle", "x"), _axis(sheet, "end", "y")
     ends = re.findall(r'<polyline points="(\S+),(\S+) (\S+),(\S+)"', sheet.html)[0]
-    x1, y1, x2, y2 = (scale(float(at)) for scale, at in zip((x_at, y_at) * 2, ends, strict=True))
+    x1, y1, x2, y2 = (axis(float(at)) for axis, at in zip(axes * 2, ends, strict=True))
+    slope, (x0,) = (y2 - y1) / (x2 - x1), sheet.find(" is #", "height")
 
-    def height(x: float) -> Route:
-        # The labelled lines are two squares apart.
-        return lambda w: w.by_eye(y1 + (x - x1) * (y2 - y1) / (x2 - x1), step / 2)
+    def read(part: str, value: float) -> Route:
+        (within,) = sheet.find("within #", part)
+        return lambda w: w.by_eye(value, within)
 
-    routes: Routes = {
-        "intercept": height(0),
-        "slope": lambda w: (w.by_eye(y2, step / 2) - w.by_eye(y1, step / 2)) / (x2 - x1),
-        "height": height(sheet.find(" is #", "height")[0]),
-    }
+    drawn = {"intercept": y1 - slope * x1, "slope": slope, "height": y1 + slope * (x0 - x1)}
+    routes = {part: read(part, value) for part, value in drawn.items()}
     return Method(routes, mistakes={"slope": {"run over rise": lambda w: 1 / w["slope"]}})
 
 
@@ -47,7 +45,10 @@ def permutation_test(sheet: Handout) -> Method:
         n for mid, n in counts.items() if (side * mid > side * slope if side else abs(mid) > abs(slope))
     ]
     routes: Routes = {
-        "p": lambda w: sum(beyond) / sum(counts.values()),
+        "p": {
+            "share": lambda w: sum(beyond) / sum(counts.values()),
+            "the data as one more shuffle": lambda w: (sum(beyond) + 1) / (sum(counts.values()) + 1),
+        },
         "decision": decision("p"),
         **conclusion("decision"),
     }
