@@ -67,10 +67,10 @@ class Handout:
         raise Unclear(f"no table has a row {start!r}")
 
     def question(self, part: str) -> str:
-        found = re.search(rf'id="part-\d+\.{re.escape(part)}".*?</(label|legend)>', self.html, re.S)
-        if not found:
-            raise Unclear(f"there is no question {part}")
-        return plain(found[0].partition("</span>")[2])
+        for block in re.split(r'<\w+ class="part[ "]', self.html)[1:]:
+            if f'name="1.{part}"' in block:
+                return plain(re.split("</label>|</legend>", block)[0].partition("</span>")[2])
+        raise Unclear(f"there is no question {part}")
 
     def find(self, pattern: str, part: str | None = None) -> list[float]:
         """The numbers at each # of a regular expression, in one question or anywhere in the problem."""
