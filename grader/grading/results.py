@@ -80,6 +80,11 @@ def feedback_path(folder: Path, student: str) -> Path:
     return feedback_folder(folder) / f"{student}.html"
 
 
+def students_folder(folder: Path) -> Path:
+    """Of the instructor's pages, which hold keys at every feedback level."""
+    return folder / "results" / "students"
+
+
 def report_path(folder: Path) -> Path:
     return folder / "results" / "report.html"
 

@@ -8,7 +8,7 @@ from grader.language import Language
 
 def part_name(variant: Variant, part: Part, language: Language) -> Prose:
     """The name of its quantity, or else its question."""
-    name = variant.problem.book[part.quantity].name if part.quantity else ""
+    name = variant.book[part.quantity].name if part.quantity else ""
     if not name:
         return question(variant, part, language).prompt
     words = capitalised(language.translate(name))

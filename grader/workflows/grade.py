@@ -23,6 +23,7 @@ from grader.grading.results import (
     report_path,
     results_path,
     save_results,
+    students_folder,
 )
 from grader.submission.collect import collect
 from grader.submission.gathering.search import Fingerprint, search
@@ -101,6 +102,7 @@ def _remove_outdated_pages(folder: Path, earlier: Results | None, results: Resul
     for student in results.students if feedback_folder(folder).exists() else ():
         if before.get(student.id) != student:
             feedback_path(folder, student.id).unlink(missing_ok=True)
+            (students_folder(folder) / f"{student.id}.html").unlink(missing_ok=True)
     if not earlier or (earlier.students, earlier.attention) != (results.students, results.attention):
         report_path(folder).unlink(missing_ok=True)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.assignment import store
 from grader.common.errors import GraderError
 from grader.grading import overrides
-from grader.grading.results import feedback_folder, load_results, report_path, results_path
+from grader.grading.results import feedback_folder, load_results, report_path, results_path, students_folder
 from grader.submission.gathering.search import search
 from grader.views.report.grade_tables import TABLE_FILES
 from grader.workflows.handouts import remove_printouts
@@ -35,7 +35,7 @@ def clear(folder: Path) -> list[str]:
     """Copy the variants and the secret, remove all that was made from them, and say where the copies are."""
     kept = store.keep_copies(folder)
     results = results_path(folder).parent
-    for made in folder / "handouts", feedback_folder(folder), results / "exports":
+    for made in folder / "handouts", feedback_folder(folder), students_folder(folder), results / "exports":
         if made.exists():
             shutil.rmtree(made)
     for made in *(results / name for name in TABLE_FILES), report_path(folder), results_path(folder):

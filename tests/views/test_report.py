@@ -49,10 +49,10 @@ def test_every_link_opens_a_file_and_outside_text_stays_text(folder):
     grade(folder)
     page = report(folder)
     links = {unquote(unescape(link)) for link in re.findall(r'<a href="([^#"][^"]*)"', page)}
-    assert links >= {f"feedback/{id}.html" for id in IDS}
+    assert links >= {f"students/{id}.html" for id in IDS}
     assert all((folder / "results" / link).is_file() for link in links)
-    assert "<script" not in page
-    assert f"1.b0 set to 1 of 1. {HOSTILE}" in text_of(page)
+    assert HOSTILE not in page + (folder / "results/students/007.html").read_text("utf-8")
+    assert f"1g set to 1 of 1. {HOSTILE}" in text_of(page)
 
 
 def test_hints_are_in_english_and_lateness_is_shown(folder):

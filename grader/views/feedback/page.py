@@ -142,7 +142,7 @@ def feedback_context(
 
 def _names(paper: Paper, language: Language) -> dict[str, Markup]:
     return {
-        f"{number}.{part.name}": mathml(part_name(variant, part, language), language, variant.problem.book)
+        f"{number}.{part.name}": mathml(part_name(variant, part, language), language, variant.book)
         for number, variant in enumerate(paper.variants, 1)
         for part in variant.parts
     }
@@ -158,7 +158,7 @@ def _problem(
     with_key: bool,
 ) -> _Problem:
     variant = paper.variants[number - 1]
-    shown, book = display(variant, language), variant.problem.book
+    shown, book = display(variant, language), variant.book
     ids = {part.name: f"{number}.{part.name}" for part in variant.parts}
     labels = dict(zip(ids, part_labels(ids.values()).values(), strict=True))
     exhibits = tuple(exhibit_html(exhibit, language, book, labels, linked=True) for exhibit in shown.exhibits)

@@ -55,7 +55,7 @@ def part_texts(assignment: Assignment, result: StudentResult, level: FeedbackLev
     marks = shown_marks(result)
     labels = part_labels(part.id for part in paper.sheet.parts)
     for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1):
-        book = variant.problem.book
+        book = variant.book
         worked = {w.part.name: w for w in worked_parts(variant, language, worths)} if level == "full" else {}
         for part in variant.parts:
             part_id = f"{number}.{part.name}"

@@ -60,7 +60,7 @@ def worked_part(variant: Variant, part: Part, worker: Worker, settled: set[Wante
     wanted = [Wanted(part.quantity, part.row)] if part.quantity and not part.spec.within else []
     steps = tuple(_with_look_up(variant, worker, one) for one in worker.needed(wanted, settled))
     explanation = worded(variant, part.spec.step, worker.language, part) if part.spec.step else ()
-    return WorkedPart(part, _right_answers(variant, part, worker), steps, explanation)
+    return WorkedPart(part, right_answers(variant, part, worker), steps, explanation)
 
 
 def _with_look_up(variant: Variant, worker: Worker, wanted: Wanted) -> WorkedStep:
@@ -68,7 +68,7 @@ def _with_look_up(variant: Variant, worker: Worker, wanted: Wanted) -> WorkedSte
     return replace(step, conclusion=how) if how else step
 
 
-def _right_answers(variant: Variant, part: Part, worker: Worker) -> tuple[Prose, ...]:
+def right_answers(variant: Variant, part: Part, worker: Worker) -> tuple[Prose, ...]:
     """For reading: a value, a formula, or each right option with its letter."""
     if part.options or part.kind == "decision":
         options = question(variant, part, worker.language).options

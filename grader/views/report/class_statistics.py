@@ -75,11 +75,17 @@ def _discrimination(shares: list[float], rest: list[float]) -> float | None:
     return correlation(shares, rest)
 
 
+def _code(part: PartResult) -> str | None:
+    """Of the error that this part bears, unless it is a slip of which no more is known."""
+    cause = part.cause
+    return cause.code if cause and cause.part == part.id and cause.kind != "slip" else part.mistake
+
+
 def _mistakes(part_id: str, answers: Sequence[Answered]) -> tuple[MistakeCount, ...]:
     made: dict[str, list[Answered]] = defaultdict(list)
     for student, part in answers:
-        if part.mistake and went_wrong(part):
-            made[part.mistake].append((student, part))
+        if (code := _code(part)) and went_wrong(part):
+            made[code].append((student, part))
     counts = (
         MistakeCount(
             code,

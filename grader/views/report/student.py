@@ -1,0 +1,121 @@
+"""The instructor's view of one student: each answer beside its key, the accepted range and the reason.
+
+It is the same at every feedback level, and is never for the student.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.part_labels import part_labels, with_labels
+from grader.bank.variant import Part, Variant
+from grader.bank.wording import Question, question
+from grader.formulas.book import Book
+from grader.formulas.prose import Prose
+from grader.grading.results import StudentResult
+from grader.language import Language
+from grader.marking.verdicts import RULES, PartResult
+from grader.submission.records import Attention
+from grader.views.accepted import accepted_lines
+from grader.views.feedback.look_ups import table_bounds
+from grader.views.feedback.page import VERDICTS
+from grader.views.feedback.worked_variant import right_answers, worker_for
+from grader.views.pages import render_page
+from grader.views.report.class_table import score_text
+from grader.views.report.wording import english, mistake_words, shown
+
+
+@dataclass(frozen=True)
+class _Part:
+    label: str
+    question: Question
+    result: PartResult
+    key: tuple[Prose, ...]
+    accepted: tuple[str, ...]
+    reason: str
+    told: str  # in the student's language
+
+
+@dataclass(frozen=True)
+class _Problem:
+    number: int
+    title: str
+    book: Book
+    parts: tuple[_Part, ...]
+
+
+def student_page(assignment: Assignment, result: StudentResult, items: Sequence[Attention] = ()) -> str:
+    """`items` are the student's open ones. The links are those of `results/students/ID.html`."""
+    return render_page(
+        "report/student.html", english(assignment), **student_context(assignment, result, items)
+    )
+
+
+def student_context(
+    assignment: Assignment, result: StudentResult, items: Sequence[Attention] = ()
+) -> dict[str, Any]:
+    """What `report/student.html` needs. A server replaces `links`, which are addresses by their text."""
+    language, labels = english(assignment), part_labels(part.id for part in result.parts)
+    marked, name = {part.id: part for part in result.parts}, quote(result.id, safe="@")
+    variants = assignment.variants(result.id) if marked else ()
+    return {
+        "title": assignment.spec.title,
+        "student": result,
+        "items": items,
+        "labels": labels,
+        "problems": [_problem(n, variant, marked, labels, language) for n, variant in enumerate(variants, 1)],
+        "links": {
+            "Class report": "../report.html#students",
+            "Their feedback": f"../feedback/{name}.html",
+            "Their sheet": f"../../handouts/{name}/sheet.html",
+        },
+        "verdicts": VERDICTS,
+        "their_language": assignment.spec.language,
+        "with_labels": with_labels,
+        "score_text": score_text,
+        "shown": shown,
+    }
+
+
+def _problem(
+    number: int,
+    variant: Variant,
+    marked: Mapping[str, PartResult],
+    labels: Mapping[str, str],
+    language: Language,
+) -> _Problem:
+    worker = worker_for(variant, language)
+    parts = tuple(
+        _Part(
+            labels[result.id],
+            question(variant, part, language),
+            result,
+            right_answers(variant, part, worker),
+            _accepted(variant, part, result, language),
+            _reason(variant, part, result, labels, language),
+            with_labels(result.message, labels),
+        )
+        for part in variant.parts
+        if (result := marked.get(f"{number}.{part.name}"))
+    )
+    return _Problem(number, variant.problem.exercise.title, variant.book, parts)
+
+
+def _accepted(variant: Variant, part: Part, result: PartResult, language: Language) -> tuple[str, ...]:
+    bounds = table_bounds(variant, part.quantity, language) if part.quantity else ""
+    return (*accepted_lines(part.kind, result.accepted, language), *[f"or {bounds}"] * bool(bounds))
+
+
+def _reason(
+    variant: Variant, part: Part, result: PartResult, labels: Mapping[str, str], language: Language
+) -> str:
+    sentences = [RULES[result.rule]] if result.rule else []
+    cause = result.cause
+    sources = [cause.part] if cause else result.follows_from
+    if earlier := [labels[source] for source in sources if source != result.id and source in labels]:
+        sentences.append(f"The error is charged at {', '.join(earlier)}.")
+    elif code := cause.code if cause else result.mistake:
+        sentences.append(mistake_words(variant, part, code, language))
+    return " ".join(filter(None, sentences))
