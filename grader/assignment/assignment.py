@@ -1,7 +1,7 @@
 """An assignment that has been generated: today's rules, and the variants as they were frozen."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from grader.bank.variant import Part, Variant
 from grader.bank.wording import question
 from grader.common.content import BUILT_IN
 from grader.common.errors import GraderError
+from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.tables.records import Student
@@ -117,7 +118,19 @@ def _outline(number: int, variant: Variant, parts: tuple[SheetPart, ...], langua
         parts=parts,
         x_names=_names(variant.scenario.x, language),
         y_names=_names(variant.scenario.y, language),
+        own_spellings=_own_spellings(variant),
     )
+
+
+def _own_spellings(variant: Variant) -> Spellings:
+    """Those of the parts, and all of the book's where a formula is typed."""
+    spellings = dict(variant.book.spellings)
+    for name in {part.quantity for part in variant.parts if part.quantity}:
+        if variant.book[name].unsigned:
+            spellings[name] = replace(spellings.get(name, Spelling()), plus_minus=True)
+    names = [part.name.partition(".")[0] for part in variant.parts]
+    symbols = [name for part in variant.parts for name in part.spec.symbols]
+    return unusual(spellings, [*names, *symbols, *(spellings if symbols else ())])
 
 
 def _sheet_parts(

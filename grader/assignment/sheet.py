@@ -5,12 +5,14 @@ It is all that reading an answer file needs, so this module stays quick to impor
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from grader.assignment.part_labels import part_labels
 from grader.common.errors import GraderError
+from grader.formulas.spellings import Spellings, as_table, built_in, from_table
 from grader.language import Notation
 
 FORMAT = 1
@@ -39,6 +41,12 @@ class SheetProblem:
     parts: tuple[SheetPart, ...]
     x_names: tuple[str, ...] = ()  # what the sheet calls x, for reading a fitted line
     y_names: tuple[str, ...] = ()
+    # Only those that differ from the usual book's, which is all that `check` has.
+    own_spellings: Spellings = field(default_factory=dict)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return {**built_in(), **self.own_spellings} if self.own_spellings else built_in()
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,26 @@ class Sheet:
 
 
 def sheet_json(sheet: Sheet) -> str:
-    return json.dumps({"format": FORMAT, **asdict(sheet)}, ensure_ascii=False) + "\n"
+    fields = asdict(sheet)
+    for written, problem in zip(fields["problems"], sheet.problems, strict=True):
+        del written["own_spellings"]
+        written.update(spelling_tables(problem))
+    return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False) + "\n"
+
+
+def spelling_tables(problem: SheetProblem) -> dict[str, Any]:
+    tables = {name: as_table(spelling) for name, spelling in problem.own_spellings.items()}
+    return {"spellings": tables} if tables else {}
+
+
+def spellings_in(fields: Mapping[str, Any]) -> Spellings:
+    """From a file that a student may have edited."""
+    spellings = {name: from_table(table) for name, table in fields.get("spellings", {}).items()}
+    for spelling in spellings.values():
+        texts = (spelling.labels, spelling.labels_ab, spelling.statistic, spelling.typed, spelling.typed_ab)
+        if not all(isinstance(text, str) for text in (*texts, spelling.of, *spelling.coefficients)):
+            raise TypeError(spelling)
+    return spellings
 
 
 def load_sheet(path: Path) -> Sheet:
@@ -76,7 +103,8 @@ def load_sheet(path: Path) -> Sheet:
 
 def _problem(fields: dict[str, Any]) -> SheetProblem:
     parts = tuple(SheetPart(**_tupled(part)) for part in fields["parts"])
-    return SheetProblem(**_tupled(fields | {"parts": parts}))
+    known = {name: value for name, value in fields.items() if name != "spellings"}
+    return SheetProblem(**_tupled(known | {"parts": parts, "own_spellings": spellings_in(fields)}))
 
 
 def _tupled(fields: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_lowercase
 from typing import Any, get_args
 
-from grader.assignment.sheet import Kind, Scale, Sheet, SheetPart, SheetProblem
+from grader.assignment.sheet import Kind, Scale, Sheet, SheetPart, SheetProblem, spelling_tables, spellings_in
 from grader.common import limits
 from grader.formulas.spellings import spelling
 from grader.language import Language, language_codes
@@ -32,7 +32,7 @@ def answer_template(sheet: Sheet, prompts: Mapping[str, str]) -> str:
         lines += ["", _comment(f"--- {language.say('Problem {number}', number=problem.number)} ---")]
         for part in problem.parts:
             prompt = f"{labels[part.id]}) {prompts.get(part.id, '')}"
-            lines += ["", *map(_comment, _guidance(part, prompt, language)), answer_line(part, "")]
+            lines += ["", *map(_comment, _guidance(part, problem, prompt, language)), answer_line(part, "")]
     lines += [
         "",
         "",
@@ -68,7 +68,7 @@ def _comment(text: str) -> str:
     return "# " + " ".join(text.split())
 
 
-def _guidance(part: SheetPart, prompt: str, language: Language) -> Iterator[str]:
+def _guidance(part: SheetPart, problem: SheetProblem, prompt: str, language: Language) -> Iterator[str]:
     yield prompt
     for letter, option in zip(ascii_lowercase, part.options, strict=False):
         yield f"({letter}) {option}"
@@ -85,7 +85,7 @@ def _guidance(part: SheetPart, prompt: str, language: Language) -> Iterator[str]
             "Write between the two lines below, in at most {limit} characters.", limit=limits.WRITTEN_LENGTH
         )
     elif part.kind == "formula" and part.symbols:
-        symbols = ", ".join(spelling(name, language.notation) for name in part.symbols)
+        symbols = ", ".join(spelling(name, language.notation, problem.spellings) for name in part.symbols)
         yield language.say("Write a formula in these symbols: {symbols}", symbols=symbols)
 
 
@@ -96,6 +96,7 @@ def _outline(sheet: Sheet) -> str:
             "x": problem.x_names,
             "y": problem.y_names,
             "parts": {part.id: _unusual_fields(part) for part in problem.parts},
+            **spelling_tables(problem),
         }
         for problem in sheet.problems
     }
@@ -117,6 +118,7 @@ def _sheet(outline: dict[str, Any]) -> Sheet:
             parts=tuple(_part(*item) for item in problem["parts"].items()),
             x_names=tuple(map(str, problem["x"])),
             y_names=tuple(map(str, problem["y"])),
+            own_spellings=spellings_in(problem),
         )
         for number, problem in outline["problems"].items()
     )

@@ -104,9 +104,20 @@ def parse(text: str, *, limited: bool = True) -> Node:
 
 
 def _depth(node: Node) -> int:
-    """Levels of the tree, counted without recursion, since the tree is not yet known to be shallow."""
+    """Levels of the tree, counted without recursion, since the tree is not yet known to be shallow.
+
+    The terms of a sum stand on one level, as they look. The limit on length bounds them.
+    """
     depth, level = 0, [node]
     while level:
-        level = [operand for part in level if isinstance(part, Apply) for operand in part.operands]
+        level = [operand for part in level if isinstance(part, Apply) for operand in _operands(part)]
         depth += 1
     return depth
+
+
+def _operands(node: Apply) -> list[Node]:
+    terms: list[Node] = []
+    while node.operator in ("+", "-") and isinstance(first := node.operands[0], Apply):
+        terms.append(node.operands[1])
+        node = first
+    return [*node.operands, *terms]

@@ -1,7 +1,7 @@
 """What people call a book's names: on the left of an answer, and in a typed formula. Quick to import."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass
 from functools import cache
 
 from grader.common.content import SPELLINGS, standard_file
@@ -21,6 +21,10 @@ class Spelling:
     typed_ab: str = ""
     same_as: tuple[str, ...] = ()  # formulas that may be typed for it, or it for them
     rows: bool = False  # it has a value for each observation, so a Σ with no brackets reaches over it
+    change: bool = False  # words may give its sign, as in "falls by 0.4"
+    unitless: bool = False  # a per cent sign after it means hundredths
+    plus_minus: bool = False  # it may be written with ± in front
+    coefficients: tuple[str, ...] = ()  # of a line: the intercept and the slope, which may be given by name
 
 
 Spellings = Mapping[str, Spelling]
@@ -36,6 +40,22 @@ def built_in() -> Spellings:
 
 def from_table(table: Mapping[str, object]) -> Spelling:
     return Spelling(**{key: tuple(v) if isinstance(v, list) else v for key, v in table.items()})  # type: ignore[arg-type]
+
+
+def as_table(spelling: Spelling) -> dict[str, object]:
+    return {key: value for key, value in asdict(spelling).items() if value}
+
+
+def unusual(spellings: Spellings, names: Collection[str]) -> Spellings:
+    """What must be laid over `built_in()` to give `spellings`, for these names and those that they cite."""
+    wanted = dict.fromkeys(names)
+    for own in [spellings.get(name, _NONE) for name in names]:
+        wanted |= dict.fromkeys(filter(None, [own.of, *own.coefficients]))
+    return {
+        name: spellings.get(name, _NONE)
+        for name in wanted
+        if spellings.get(name, _NONE) != built_in().get(name, _NONE)
+    }
 
 
 def labels(name: str, notation: str, spellings: Spellings | None = None) -> set[str]:

@@ -15,8 +15,8 @@ class Entry:
     label: str
     text: str
     line: int  # or spreadsheet row; 0 where the container has neither
-    # A number that a workbook or JSON stored as one: its point is a decimal point, and says nothing
-    # about how the student types commas.
+    # A number that a workbook or JSON stored as one, or that a spreadsheet saved between semicolons.
+    # Its point or comma is a decimal mark, and a point says nothing about how the student types commas.
     stored_number: bool = False
     fault: Message | None = None  # why the container cannot give the text, such as a cell turned date
     whole_line: str = field(default="", compare=False)  # in a text file, where it may be a line of prose
@@ -32,6 +32,7 @@ class Number:
     value: Fraction
     place: Fraction
     figures: int
+    unit: str = field(default="", compare=False)  # the words typed after it, which never change `value`
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,13 @@ class Answer:
     # The reading that lost where a rule had to choose: the other use of a comma, an R² above 1
     # taken at face value, or a formula with its missing brackets put elsewhere.
     other: Reading | None = None
+
+    @property
+    def unit(self) -> str:
+        """The words typed after a number or an interval, such as `euros per year`."""
+        read = self.reading
+        numbers = (read.high, read.low, read.margin, read.centre) if isinstance(read, Interval) else (read,)
+        return next((each.unit for each in numbers if isinstance(each, Number) and each.unit), "")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import cached_property
 from grader.assignment.sheet import Sheet
 from grader.common.errors import nearest
 from grader.submission.answers import Entry
-from grader.submission.kinds.names import spellings, squash
+from grader.submission.kinds.names import names_of, squash
 from grader.submission.numbering import LONGEST_LABEL, joint, lettered, split_label
 
 _MOST_WITNESSES = 200
@@ -32,11 +32,12 @@ class Labels:
     @cached_property
     def _names(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
         own, synonyms = defaultdict(list), defaultdict(list)
-        for part_id in self.ids:
-            name = part_id.partition(".")[2]
-            own[squash(name)].append(part_id)
-            for spelling in spellings(name, self.sheet.notation):
-                synonyms[spelling].append(part_id)
+        for problem in self.sheet.problems:
+            for part in problem.parts:
+                name = part.id.partition(".")[2]
+                own[squash(name)].append(part.id)
+                for spelling in names_of(name, self.sheet.notation, problem.spellings):
+                    synonyms[spelling].append(part.id)
         return own, synonyms
 
     def fitting(self, label: str, section: int | None = None) -> list[str]:

@@ -1,9 +1,11 @@
 """From a file's entries to one reading for each part of the sheet."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from grader.assignment.sheet import Kind, Sheet
 from grader.common import limits
@@ -15,7 +17,7 @@ from grader.submission.kinds.decision import read_decision
 from grader.submission.kinds.interval import between, read_interval
 from grader.submission.kinds.line import read_line
 from grader.submission.kinds.number import read_number
-from grader.submission.kinds.numerals import EITHER_COMMA, comma_uses, typed_number
+from grader.submission.kinds.numerals import EITHER_COMMA, comma_uses, refuse_misleading_digits, typed_number
 from grader.submission.kinds.p_value import read_p_value
 from grader.submission.kinds.prose import read_prose
 from grader.submission.kinds.spelling import plain_spelling, without_comments
@@ -71,21 +73,31 @@ class _CommaHabit:
         self._placed, self._by_id, self._language = placed, by_id, language
 
     @cached_property
-    def _in_the_file(self) -> set[CommaUse]:
-        return comma_uses(
-            _spelled(entry.text)
+    def _in_the_file(self) -> Counter[CommaUse]:
+        """How many answers show each use, and that use alone."""
+        shown = (
+            comma_uses(_spelled(entry.text) for entry in entries[:_MOST_REPEATS] if _is_typed(entry))
             for part_id, entries in self._placed.items()
             if self._by_id[part_id].part.kind in _NUMERIC
-            for entry in entries[:_MOST_REPEATS]
-            if not entry.stored_number and not entry.fault
         )
+        return Counter(min(uses) for uses in shown if len(uses) == 1)
 
-    def settle(self, text: str) -> CommaUse | None:
+    def settle(self, entry: Entry) -> CommaUse | None:
         """By the other numbers in the same answer, then those in the file, then the language."""
-        for uses in comma_uses([text]), self._in_the_file:
-            if len(uses) == 1:
-                return min(uses)
-        return "decimal" if Language(self._language).decimal_mark == "," else None
+        own, votes = comma_uses([_spelled(entry.text)]), self._in_the_file
+        if entry.stored_number:
+            return "decimal"
+        if len(own) == 1 or len(votes) == 1:
+            return min(own if len(own) == 1 else votes)
+        if Language(self._language).decimal_mark == ",":
+            return "decimal"
+        # One answer against several is a typo or a paste, and no habit.
+        ranked = votes.most_common()
+        return ranked[0][0] if ranked and ranked[0][1] > 1 == ranked[1][1] else None
+
+
+def _is_typed(entry: Entry) -> bool:
+    return not entry.fault and not (entry.stored_number and "," not in entry.text)
 
 
 def _answer(entry: Entry, asked: Asked, habit: _CommaHabit) -> Answer:
@@ -95,7 +107,7 @@ def _answer(entry: Entry, asked: Asked, habit: _CommaHabit) -> Answer:
     part, other = asked.part, None
     # No share and no p-value reaches a thousand.
     if "," in entry.text and part.kind in _NUMERIC and part.kind != "p-value" and part.scale != "share":
-        reading, other = _by_the_comma_rule(entry.text, reading, asked, habit)
+        reading, other = _by_the_comma_rule(entry, reading, asked, habit)
     if part.scale == "share" and isinstance(reading, Number) and "%" not in _spelled(entry.text):
         face_value = _reading(entry.text, replace(asked, part=replace(part, scale="plain")))
         other = face_value if face_value != reading and isinstance(face_value, Number) else None
@@ -121,16 +133,15 @@ def _plain_number(text: str, comma: CommaUse) -> Number:
 
 
 def _by_the_comma_rule(
-    text: str, as_decimal: Reading, asked: Asked, habit: _CommaHabit
+    entry: Entry, as_decimal: Reading, asked: Asked, habit: _CommaHabit
 ) -> tuple[Reading, Reading | None]:
-    spelled = _spelled(text)
-    found = EITHER_COMMA.search(spelled)
-    as_thousands = _reading(text, replace(asked, comma="thousands")) if found else as_decimal
+    found = EITHER_COMMA.search(_spelled(entry.text))
+    as_thousands = _reading(entry.text, replace(asked, comma="thousands")) if found else as_decimal
     if not found or as_thousands == as_decimal or isinstance(as_thousands, Unreadable):
         return as_decimal, None
     if isinstance(as_decimal, Unreadable):
         return as_thousands, None
-    match habit.settle(spelled):
+    match habit.settle(entry):
         case "decimal":
             return as_decimal, as_thousands
         case "thousands":
@@ -170,7 +181,9 @@ def _reading(typed: str, asked: Asked) -> Reading:
         if _PLACEHOLDER.fullmatch(text):
             return Blank()
         if kind in _NUMERIC:
-            return _NUMERIC[kind](_uncommented(plain_spelling(text)), asked)
+            text = _uncommented(plain_spelling(text))
+            refuse_misleading_digits(text)
+            return _NUMERIC[kind](text, asked)
         if kind == "formula":
             return _formula(text, asked)
         return read_decision(text, asked) if kind == "decision" else read_choice(text, asked)
@@ -183,8 +196,7 @@ def _formula(text: str, asked: Asked) -> TypedFormula:
     from grader.formulas.typed import read_formula
 
     try:
-        symbols = asked.part.symbols
-        return TypedFormula(read_formula(text, symbols, answer_for=asked.name, notation=asked.notation))
+        return TypedFormula(read_formula(text, asked.part.symbols, **_formula_terms(asked)))
     except FormulaError as error:
         raise Doubt(error.message) from None
 
@@ -192,8 +204,12 @@ def _formula(text: str, asked: Asked) -> TypedFormula:
 def _other_formula(text: str, asked: Asked) -> TypedFormula | None:
     from grader.formulas.typed import other_reading
 
-    tree = other_reading(text, asked.part.symbols, answer_for=asked.name, notation=asked.notation)
+    tree = other_reading(text, asked.part.symbols, **_formula_terms(asked))
     return TypedFormula(tree) if tree else None
+
+
+def _formula_terms(asked: Asked) -> dict[str, Any]:
+    return {"answer_for": asked.name, "notation": asked.notation, "spellings": asked.problem.spellings}
 
 
 def _repeated(entries: list[Entry], asked: Asked, habit: _CommaHabit) -> tuple[Answer, Message | None]:

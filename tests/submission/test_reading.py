@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
+from grader.assignment.sheet import Sheet, SheetPart, SheetProblem, load_sheet, sheet_json
+from grader.assignment.template import answer_template, outlined_sheet
+from grader.formulas.spellings import Spelling
 from grader.language import Language, Message
 from grader.submission.answers import Blank, Entry, TypedFormula, Unreadable
 from grader.submission.describe import describe
 from grader.submission.reading import read_answers
-from tests.submission.reading_support import PROBLEM, SHEET, answer, entries, shown
+from tests.submission.reading_support import PROBLEM, SHEET, answer, entries, read_saved, shown
 
 SECOND = SheetProblem(2, None, {}, (SheetPart("2.b1", "number", 1), SheetPart("2.mse", "number", 1)))
 TWO_PROBLEMS = Sheet("s001", (PROBLEM, SECOND))
@@ -133,6 +135,10 @@ def test_a_flood_of_stray_lines_is_counted():
         (["b0 = 68.78"], "sv", "1303", "1.303"),
         (["b0 = 68.78", "s = 2,57"], "en", None, None),
         (["b0 = 68.78", "s = 2,57"], "da", "1.303", "1303"),
+        (["b0 = 68.78", "f = 401.1", "s = 25,52"], "en", "1303", "1.303"),
+        (["b0 = 68,78", "f = 401,1", "s = 25.52"], "en", "1.303", "1303"),
+        (["b0 = 68.78", "f = 401.1", "s = 25,52", "r = 0,9"], "en", None, None),
+        (["b0 = 68.78", "s = 0.27 or 0,28"], "en", "1303", "1.303"),
         (["b0 = 68 # or 68.78", "df_err = 18", "ssr = 6,750"], "en", None, None),
         (["f = F(1,18) = 1022"], "en", None, None),
     ],
@@ -166,3 +172,77 @@ def test_a_formula_goes_to_the_formula_reader():
 
 def test_a_reading_is_described_with_the_decimal_mark_of_the_language():
     assert describe(answer("ci_b1", "0.240 to 1300.5").reading, Language("da")) == "[0,240; 1300,5]"
+
+
+def test_a_spreadsheet_that_parts_cells_by_semicolons_writes_decimal_commas():
+    intervals = '1.ci_b1;[0.24, 0.30]\n1.pi_new;"[3.7; 4.7]"\n1.line;1.5 + 2.5x\n'
+    assert read_saved(f"1.t_b1;-3,292\n1.b0;0,71\n{intervals}", SHEET, "a.csv")[0]["1.t_b1"] == "-3.292"
+    assert read_saved("1.ssr;6,750\n1.b0;0.71\n", SHEET, "a.csv")[0]["1.ssr"] == "6750"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "letter"),
+    [("b1", "1O.5", "O"), ("b1", "O.5", "O"), ("b1", "2.7o2 cm", "o"), ("b1", "l.5", "l"),
+     ("p_f", "< 0.OO1", "O"), ("ci_b1", "[1O.5; 12]", "O"), ("line", "y = 1O.5 + 2x", "O")],
+)  # fmt: skip
+def test_a_letter_among_digits_is_named(name, typed, letter):
+    assert f"the letter {letter} among" in str(answer(name, typed).reading.cause)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "unit"),
+    [
+        ("b1", "-2317 euros per year", "euros per year"),
+        ("b1", "b1 = 70/3 = 23.33 thousand kr, so it rises", "thousand kr"),
+        ("b1", "decreases by $2317 per year", "$ per year"),
+        ("b1", "2.5l", "l"),
+        ("b1", "0.27", ""),
+        ("ci_b1", "[1; 2] euros", "euros"),
+        ("ci_b1", "1 cm to 2 cm", "cm"),
+        ("ci_b1", "1.5 ± 0.5 cm", "cm"),
+    ],
+)
+def test_the_unit_is_kept_beside_the_value(name, typed, unit):
+    found = answer(name, typed)
+    assert (found.unit, isinstance(found.reading, Unreadable)) == (unit, False)
+
+
+def test_a_long_sum_is_not_nested():
+    assert shown(answer("b1", "(" + "+".join("1" * 240) + ")/2").reading) == "120"
+    assert shown(answer("line", "+".join("1" * 240) + " + 2x").reading) == "y = 240 + 2·x"
+    part = SheetPart("1.b1", "formula", 1, symbols=("n",))
+    typed = answer("b1", "+".join("n" * 240), Sheet("s001", (SheetProblem(1, None, {}, (part,)),)))
+    assert shown(typed.reading).count("n") == 240
+
+
+def test_names_and_ways_of_writing_come_from_the_sheet(tmp_path):
+    own = {"b1": Spelling(), "gap": Spelling(labels="difference", change=True)}
+    parts = SheetPart("1.b1", "number", 1), SheetPart("1.gap", "number", 1)
+    sheet = Sheet("s001", (SheetProblem(1, None, {}, parts, own_spellings=own),))
+    (tmp_path / "sheet.json").write_text(sheet_json(sheet), "utf-8")
+    for each in (
+        sheet,
+        load_sheet(tmp_path / "sheet.json"),
+        outlined_sheet(answer_template(sheet, {}).splitlines()),
+    ):
+        given, notes = read("difference = falls by 2", "slope = 3", sheet=each)
+        assert (given, len(notes)) == ({"1.gap": "-2"}, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "expected"),
+    [
+        ("p_f", "P-value = 0+", "p < 0.001"),
+        ("p_f", "3 ‰", "0.003"),
+        ("b1", "decreases by $1.290", "-1.290"),
+        ("b1", "the wing length falls by about 1.29 a year", "-1.29"),
+        ("b1", "age falls by 1.29", None),
+        ("b1", "2317,- kr", "2317"),
+        ("b1", "1·29", None),
+        ("r2", "\u202a0.8972\u202c", "0.8972"),
+        ("ci_b1", "(-$1.50, -$1.20)", "[-1.50, -1.20]"),
+        ("ci_b1", "$1.20 to $1.50", "[1.20, 1.50]"),
+    ],
+)
+def test_what_textbooks_print(name, typed, expected):
+    assert shown(answer(name, typed).reading) == expected

@@ -25,6 +25,7 @@ _ANSWER_HEADER = re.compile(
     "(?:your|my|dit|mit|ditt|mitt)?(?:answers?|values?|results?|response|svar|v[æä]rd[ie]|resultat)"
 )
 _NOTE_HEADER = re.compile("(?:comment|note|remark|unit)s?|kommentar(?:er)?|enhe[dt]")
+_BARE_DECIMAL = re.compile(r"[-−]?\d+[.,]\d+")
 _END_OF_NUMBER = re.compile(r"-?[\d.]+[\])]?")
 # A quoted cell is matched whole, so that no line of prose in it passes for a comment or a label.
 _COMMENT = re.compile(rf"({QUOTED_CELL})|^# (.*)", re.MULTILINE)
@@ -66,7 +67,22 @@ def read_delimited_answers(text: str) -> list[AnswerFile]:
     typed = {number: cells for number, cells in split(text, separator) if any(map(str.strip, cells))}
     rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in typed.items()]
     files = _read(rows, typed, separator)
+    # Every row of a forms export is typed by another person, and a spreadsheet writes none of its cells.
+    if separator == ";" and len(files) == 1:
+        files = [_with_decimal_commas(files[0])]
     return [replace(files[0], comments=comments + files[0].comments)] if len(files) == 1 else files
+
+
+def _with_decimal_commas(file: AnswerFile) -> AnswerFile:
+    """A spreadsheet parts cells by semicolons where it writes decimal commas, whatever is typed as text."""
+    bare = [entry.text for entry in file.entries if _BARE_DECIMAL.fullmatch(entry.text)]
+    if any("." in text for text in bare):
+        return file
+    stored = (
+        replace(entry, stored_number=True) if _BARE_DECIMAL.fullmatch(entry.text) else entry
+        for entry in file.entries
+    )
+    return replace(file, entries=tuple(stored))
 
 
 def _read(rows: Sequence[Row], typed: Typed, separator: str) -> list[AnswerFile]:

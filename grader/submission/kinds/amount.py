@@ -1,32 +1,25 @@
 """One value with the words around it: `about 0.27 cm/day (rounded)`."""
 
 import re
+from dataclasses import replace
 
 from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.arithmetic import FUNCTION, number_from, plain_operators
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.direction import points_down, signed
-from grader.submission.kinds.names import spellings, squash
+from grader.submission.kinds.names import squash
 from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_rounded, with_points
 from grader.submission.kinds.spelling import outside_brackets, unwrapped
 
-# Quantities with no unit, so that a per cent sign can only mean hundredths.
-_PURE_NUMBERS = frozenset({"r", "leverage", "cooks_d"})
-
 HEDGE = re.compile(r"\b(?:or|eller|maybe|perhaps|possibly|måske|kanske|alternatively|evt)\b", re.IGNORECASE)
-# Symbols of the course. After a number they are unfinished arithmetic, and no unit.
-SYMBOL = (
-    r"(?i:s[xy]{2}|ss[ert]|ms[er]|b_?[01]|[xy]_?(?:bar|mean|0)|[xy]\u0304|ȳ|se|sqrt|log|ln|exp|pi|π)"
-    r"(?![^\W\d])"
-)
 
 _FILLER = re.compile(
     r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring"
     r"|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med"
     r"|(?:i|we) (?:get|got|think)|kr|dkk|sek|eur|usd"
     r"|answer|ans|svar|result|resultat|estimate|estimated|value|the|it|is|er|är|det)"
-    r"(?![^\W\d])\.?|[~$€£]) *",
+    r"(?![^\W\d])\.?|~|[$€£](?! ?[-+]?[\d.,])) *",
     re.IGNORECASE,
 )
 _ARITHMETIC = re.compile(rf"(?:{FUNCTION}|{NUMERAL}|[-+*/^()\[\]{{}} ])*")
@@ -37,7 +30,7 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _CHANGES_THE_VALUE = re.compile(
-    rf"(?:[/*] *)?{SYMBOL}|/ *(?:n|df)\b|/ *\(|(?:[eEkoO]|EE)\b(?![€$£])|[-+*^!<>±:.,']"
+    r"/ *[nN]\b|/ *\(|(?:[eEkoO]|EE)\b(?![€$£])|[-+*^!<>±:.,']"
     r"|(?i:squared|cubed|(?:times|gange|gånger)(?! (?:per|pr|a|om)\b)|plus|minus|divided|divideret|delat|over"
     r"|i anden|i kvadrat|to the|or (?!so\b)\w+|eller)\b"
     r"|(?i:hundred|thousand|million|billion|tusind|tusen|mio|miljon|mia|mill)\w*\.?$"
@@ -54,10 +47,12 @@ def amount(text: str, asked: Asked) -> Number:
     text = unwrapped(_without_lead(unwrapped(trimmed(text)), asked))
     text = signed(text, asked)
     text = re.sub(r"^\+-|(?<=[\d ])\+-", "±", text)
-    if asked.name == "t_crit":
+    if asked.spelling.plus_minus:
         text = text.removeprefix("±")
     text = re.sub(r"(?<=\d) +1/(?=[^\W\d])", " /", text)  # 0.27 1/day
-    plain = plain_operators(with_points(re.sub(r"^([-+]?)[$€£]", r"\1", text), asked.comma))
+    currency = re.match(r"([-+]?)([$€£]) ?", text)
+    text = currency[1] + text[currency.end() :] if currency else text
+    plain = plain_operators(with_points(text, asked.comma))
     expression = _leading_arithmetic(plain)
     if not expression:
         raise no_number(text)
@@ -65,12 +60,17 @@ def amount(text: str, asked: Asked) -> Number:
     if rest:
         _check_unit(rest, expression, asked)
     number = _evaluated(expression, asked)
-    return hundredth(number) if rest.lstrip().startswith("%") and _counts_hundredths(asked) else number
+    if rest.lstrip().startswith("%") and _counts_hundredths(asked):
+        return hundredth(number)
+    if rest.lstrip().startswith("‰") and _counts_hundredths(asked):
+        return Number(number.value / 1000, number.place / 1000, number.figures)
+    unit = " ".join([*(currency.groups()[1:] if currency else ()), *rest.split()])
+    return replace(number, unit=unit) if unit else number
 
 
 def trimmed(text: str) -> str:
     """Without closing punctuation, or the stars that R prints beside a p-value."""
-    text = text.rstrip(" .,;?✓✔").removesuffix(":-").removesuffix(",-")
+    text = re.sub(r"[:,]-(?=$| (?:kr|dkk|sek)\b)", "", text.rstrip(" .,;?✓✔"))  # whole crowns
     return re.sub(r"(?<=\d)(?: *\*{2,3}| +\*)$", "", text).strip()
 
 
@@ -82,14 +82,10 @@ def several_numbers() -> Doubt:
     return Doubt(Message("There is more than one value here. Write only the one you mean."))
 
 
-def is_own_name(text: str, asked: Asked) -> bool:
-    return squash(text) in spellings(asked.name, asked.notation)
-
-
 def _counts_hundredths(asked: Asked) -> bool:
     """Elsewhere the sign is the unit that the answer is asked in."""
     part = asked.part
-    return part.scale == "share" or part.kind == "p-value" or asked.name.partition(".")[0] in _PURE_NUMBERS
+    return part.scale == "share" or part.kind == "p-value" or asked.spelling.unitless
 
 
 def _without_lead(text: str, asked: Asked) -> str:
@@ -97,7 +93,7 @@ def _without_lead(text: str, asked: Asked) -> str:
     printed = {"intercept", "x", *map(squash, asked.problem.x_names)}
     for _ in range(8):
         word, _, rest = text.partition(" ")
-        if rest and (is_own_name(word, asked) or squash(word) in printed):
+        if rest and (asked.is_called(word) or squash(word) in printed):
             if re.match(r" *(?:[*/^(+]|- )", rest):
                 break
             text = rest.lstrip()
@@ -131,14 +127,14 @@ def _check_unit(rest: str, expression: str, asked: Asked) -> None:
     # A letter among the digits is a slip of the finger, and a touching bracket multiplies.
     touches = re.match(r"[(\[]|[^\W\d]+(?<![m])\d", rest)
     unsigned = points_down(rest, asked) and not expression.startswith("-")
-    changes = _CHANGES_THE_VALUE.match(rest.strip()) and not (
-        rest.strip()[:1].isalpha() and is_own_name(rest, asked)
-    )
+    words = rest.strip()
+    changes = _CHANGES_THE_VALUE.match(words) or re.match(rf"(?:[/*] *)?{asked.symbols}", words)
+    changes = changes if not (words[:1].isalpha() and asked.is_called(words)) else None
     if is_sum or touches or unsigned or changes or not _UNIT.fullmatch(unit):
         raise Doubt(
             Message(
                 "It is unclear what “{text}” does to the number. Write the result alone.",
-                text=rest.strip()[:40],
+                text=words[:40],
             )
         )
 

@@ -47,7 +47,8 @@ _THEREFORE = (
 _BREAK = re.compile(
     rf"(?P<because>\b(?:{_BECAUSE})\b)|(?P<therefore>(?<!\w)(?:{_THEREFORE})(?!\w)|→)"
     r"|[;:!]|[,.](?!\d)| - |\b(?:and|og|och)\b| (?=[ptf](?: value)? ?[<>=] ?[\d.α])"
-    r"|(?<=[\d%α])(?<!h[01]) (?=we |i |vi |h0 |the null |reject|do not |fail|kan |f[oö]rkast|afvis)|(?<=alpha) (?=we )"
+    r"|(?<=[\d%α])(?<!h[01]) (?=we |i |vi |h0 |the null |reject|do not |fail|kan |f[oö]rkast|afvis)"
+    r"|(?<=alpha) (?=we )"
 )
 _ASIDE = re.compile(r"\(([^()]*)\)")
 _DOUBT = re.compile(

@@ -4,9 +4,6 @@ import re
 
 from grader.submission.kinds.asked import Asked
 
-# Only these parts are changes. Elsewhere such words belong to a unit or a remark, as in "kg weight loss".
-_CHANGES = frozenset({"b1", "slope", "change"})
-
 _LESS = r"lower(?! (?:tail|bound|limit))|less|fewer|smaller|shorter|mindre|lavere|lägre|færre|färre"
 _FALLING = r"decreas\w*|declin\w*|fald(?:er)?|faller|sjunker|minsk\w*|mindskes"
 _A_FALL = r"reduc\w*|drops?|falls?|loss|(?<!rounded )down"
@@ -15,12 +12,12 @@ _RISING = r"(?:increas|stig|øg|ök)\w*|rises?|up"
 _MINUS = re.compile(r"(?i)(?:minus|negative|negativ) +")
 _IN_FRONT = re.compile(
     rf"(?i)(?:(?:an?|en|et|goes|den|går) )*(?:({_FALLING}|{_A_FALL})|{_RISING})"
-    r" (?:(?:by|of|med|på) )?(?:about |ca\.? )?(?=[\d.,])"
+    r" (?:(?:by|of|med|på) )?(?:about |ca\.? )?(?=[$€£]?[\d.,])"
 )
 _BEHIND = re.compile(
     rf"(?i)(?<!not| or)(?<!ikke|inte) ({_LESS}|{_FALLING}|negati(?:ve|vt?))(?=$| (?:per|pr)\b)"
 )
-_ONE_NUMBER = re.compile(r"[\d.,]+(?: [^-+\d*/(][^-+]*)?")
+_ONE_NUMBER = re.compile(r"[$€£]?[\d.,]+(?: [^-+\d*/(][^-+]*)?")
 _SURELY_DOWN = re.compile(rf"(?i)\b(?:negati(?:ve|vt?)|{_LESS}|{_FALLING})\b")
 _PERHAPS_DOWN = re.compile(rf"(?i)\b(?:{_A_FALL})\b")
 
@@ -29,10 +26,12 @@ def signed(text: str, asked: Asked) -> str:
     """With a direction in words turned into the number's sign."""
     if found := _MINUS.match(text):
         return "-" + text[found.end() :]
-    if asked.name not in _CHANGES:
+    # In any other part, such words belong to a unit or a remark, as in "kg weight loss".
+    if not asked.spelling.change:
         return text
-    if found := _IN_FRONT.match(text):
-        size = text[found.end() :]
+    subject = "|".join(map(re.escape, ["y", *asked.problem.y_names]))
+    if found := _IN_FRONT.match(re.sub(rf"(?i)^(?:{subject})(?:en|et|n)? ", "", text)):
+        size = found.string[found.end() :]
     elif found := _BEHIND.search(text):
         size = text[: found.start()] + text[found.end() :]
     # A sign in front of working would apply to its first term alone.
@@ -43,7 +42,7 @@ def signed(text: str, asked: Asked) -> str:
 
 def points_down(words: str, asked: Asked) -> bool:
     """Whether what follows a number may stand for a minus sign."""
-    found = _SURELY_DOWN.findall(words) + (_PERHAPS_DOWN.findall(words) if asked.name in _CHANGES else [])
+    found = _SURELY_DOWN.findall(words) + (_PERHAPS_DOWN.findall(words) if asked.spelling.change else [])
     return not all(_names_y(word, asked) for word in found)
 
 

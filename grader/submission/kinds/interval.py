@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.language import Message
 from grader.submission.answers import Interval, Number
@@ -16,10 +17,10 @@ from grader.submission.kinds.numerals import (
 )
 from grader.submission.kinds.spelling import outside_brackets, split, unwrapped
 from grader.submission.kinds.working import (
-    CLAUSE_BREAK,
     COMPARISON,
     EQUALS,
     attempt,
+    clauses_in,
     steps,
     without_condition,
 )
@@ -117,7 +118,7 @@ def _is_working(side: str) -> bool:
 
 def _before_a_remark(text: str, asked: Asked) -> Interval | None:
     """`[0.24; 0.30], so the slope is not 0`, and working in earlier clauses."""
-    clauses = split(text, CLAUSE_BREAK)[:_MOST_CUTS]
+    clauses = clauses_in(text, asked)[:_MOST_CUTS]
     marked = [clause for clause in clauses if re.search(r"[±<>]|[(\[][^()]*[;,]", clause)]
     found = [interval for clause in marked if (interval := _interval(clause, asked))]
     if found:
@@ -149,12 +150,15 @@ def _bracketed(before: str, inside: str, after: str, asked: Asked) -> Interval |
     ):
         whole = f"{before}({inside}){after}"
         return _centre_and_margin(whole, asked) or _ends(whole, asked, bracketed=False)
-    if after.strip() and attempt(amount, f"1{after}", asked) != typed_number("1"):
+    one = attempt(amount, f"1{after}", asked)
+    if one != typed_number("1"):
         return None  # more than a unit, such as a power of ten
     if "±" in outside_brackets(inside) and not _SURE_SEPARATOR.search(inside):
         interval = _centre_and_margin(inside, asked)
     else:
         interval = _inequality(inside, asked) or _ends(inside, asked, bracketed=True)
+    if interval and one and one.unit:
+        interval = replace(interval, high=replace(interval.high, unit=one.unit))
     if interval and STANDALONE_DIGIT.search(before):
         estimate = attempt(amount, before, asked)
         return interval if estimate and _is_midpoint(estimate, interval) else None

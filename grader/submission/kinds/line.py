@@ -6,10 +6,10 @@ from fractions import Fraction
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in
 from grader.language import Message
 from grader.submission.answers import FittedLine, Number
-from grader.submission.kinds.amount import HEDGE, SYMBOL, amount, trimmed
+from grader.submission.kinds.amount import HEDGE, amount, trimmed
 from grader.submission.kinds.arithmetic import FUNCTION, plain_operators, tree_of, value_of
 from grader.submission.kinds.asked import Asked, Doubt
-from grader.submission.kinds.names import spellings, squash
+from grader.submission.kinds.names import names_of, squash
 from grader.submission.kinds.numerals import (
     STANDALONE_DIGIT,
     computed_number,
@@ -19,7 +19,7 @@ from grader.submission.kinds.numerals import (
     with_points,
 )
 from grader.submission.kinds.spelling import outside_brackets, split
-from grader.submission.kinds.working import CLAUSE_BREAK, attempt, steps
+from grader.submission.kinds.working import attempt, clauses_in, steps
 
 # The coefficients of a sum, by what they multiply: "x", "y", or "" for the constant.
 Terms = dict[str, Number]
@@ -31,29 +31,30 @@ _ERROR_TERM = re.compile(r"(?i)\+ *(?:e|ε|epsilon|varepsilon|error)(?:_?i)?$")
 # Excel prints R² under a trendline's equation, and careful students say where the line holds.
 _AFTERWORD = re.compile(r"(?i)[,; ]+R\^?2 *= *[\d.,]+$| (?:for|för) [\d.,]+ *<.*")
 _WORD = re.compile(rf"(?<![\d.])(?!{FUNCTION})(?<!{_LETTER}){_LETTER}\w*|(?<=[\d.])(?!e[-+]?\d){_LETTER}\w*")
-_UNIT = re.compile(
-    rf"(?<=\d) +(?!{SYMBOL}|[xyek]\b|{FUNCTION}|minus|plus|squared|over|divided|thousand|million)"
-    rf"{_LETTER}+(?:/{_LETTER}+)*\b",
-    re.IGNORECASE,
+_UNIT = (
+    rf"(?i)(?<=\d) +(?!SYMBOL|[xyek]\b|{FUNCTION}|minus|plus|squared|over|divided|thousand|million)"
+    rf"{_LETTER}+(?:/{_LETTER}+)*\b"
 )
 
 
 def read_line(text: str, asked: Asked) -> FittedLine:
     text = with_points(_with_x_and_y(_AFTERWORD.sub("", trimmed(text)), asked), asked.comma)
-    clauses = [clause for piece in split(text, HEDGE) for clause in _clauses(piece) if steps(clause)]
+    clauses = [clause for piece in split(text, HEDGE) for clause in _clauses(piece, asked) if steps(clause)]
     given = dict(pair for clause in clauses if (pair := _coefficient(clause, asked)))
     equations = [clause for clause in clauses if not _coefficient(clause, asked)]
     with_x = [clause for clause in equations if re.search(r"[-+*/\d.)] *x\b|\bx *[-+*]|bx\b|ax\b", clause)]
-    lines = [_equation(clause, given) for clause in with_x or equations if given or re.search(r"\d", clause)]
+    lines = [
+        _equation(clause, given, asked) for clause in with_x or equations if given or re.search(r"\d", clause)
+    ]
     lines = lines or _from_coefficients(given, asked)
     if not lines or not all(_same(line, lines[-1]) for line in lines):
         raise _unclear()
     return lines[-1]
 
 
-def _clauses(text: str) -> list[str]:
+def _clauses(text: str, asked: Asked) -> list[str]:
     # A dash before a word is a minus here, and starts no remark.
-    return [clause.replace("\1", "-") for clause in split(text.replace(" - ", " \1 "), CLAUSE_BREAK)]
+    return [clause.replace("\1", "-") for clause in clauses_in(text.replace(" - ", " \1 "), asked)]
 
 
 def _same(first: FittedLine, second: FittedLine) -> bool:
@@ -79,19 +80,25 @@ def _coefficient(clause: str, asked: Asked) -> tuple[str, Number] | None:
     """`b = 0.27`, given beside the equation or in place of it."""
     chain = steps(clause)
     name = squash(chain[0])
-    if len(chain) > 1 and name in spellings("b0", "a-b") | spellings("b1", "a-b"):
+    if len(chain) > 1 and any(name in names for names in _coefficient_names(asked, "a-b")):
         number = attempt(amount, chain[-1], asked)
         return (name, number) if number else None
     return None
 
 
+def _coefficient_names(asked: Asked, notation: str) -> list[frozenset[str]]:
+    """Of the intercept, and of the slope."""
+    names = [names_of(name, notation, asked.problem.spellings) for name in asked.spelling.coefficients]
+    return names if len(names) == 2 else [frozenset(), frozenset()]
+
+
 def _from_coefficients(given: dict[str, Number], asked: Asked) -> list[FittedLine]:
     """Calculators swap a and b, so those letters count only where the sheet uses them."""
-    intercepts, slopes = (given.keys() & spellings(name, asked.notation) for name in ("b0", "b1"))
+    intercepts, slopes = (given.keys() & names for names in _coefficient_names(asked, asked.notation))
     return [FittedLine(given[intercept], given[slope]) for intercept in intercepts for slope in slopes]
 
 
-def _equation(clause: str, given: dict[str, Number]) -> FittedLine:
+def _equation(clause: str, given: dict[str, Number], asked: Asked) -> FittedLine:
     chain = steps(clause)
     if (
         len(chain) > 1
@@ -99,7 +106,7 @@ def _equation(clause: str, given: dict[str, Number]) -> FittedLine:
         and _is_name(chain[-1])
     ):
         chain.reverse()  # 2 + 3x = y
-    left, right = chain[0], _terms(_tree(chain[-1], given), given)
+    left, right = chain[0], _terms(_tree(chain[-1], given, asked), given)
     if len(chain) > 1 and re.search(r"(?i)(?:log|ln|sqrt|√)\w*\W*y|y\^[-\d(]", left):
         raise _unclear()
     if "y" in right or "x" not in right or (len(chain) > 1 and squash(left) in ("x", "xhat")):
@@ -109,7 +116,7 @@ def _equation(clause: str, given: dict[str, Number]) -> FittedLine:
         and re.search(r"\dy\b|\by\b", left)
         and re.search(r"[-+*/]|^\d", outside_brackets(left))
     ):
-        right = _solved(_terms(_tree(left, given), given), right)
+        right = _solved(_terms(_tree(left, given, asked), given), right)
     return FittedLine(right.get("", _ZERO), right["x"])
 
 
@@ -126,14 +133,17 @@ def _solved(left: Terms, right: Terms) -> Terms:
     return terms if factor == _ONE else _scaled(terms, computed_number(1 / factor.value))
 
 
-def _tree(side: str, given: dict[str, Number]) -> Node:
+def _tree(side: str, given: dict[str, Number], asked: Asked) -> Node:
     side = re.sub(r"(?<=\*) *\(x (?:in|i) [^\W\d]+\)", "x", side)
     side = re.sub(r"(?<=[\dx)]) +[(\[](?!x *[-+*/)\]])[^\W\d][^()\[\]]*[)\]]$", "", trimmed(side))
     side = re.sub(r"\bx +x\b|(?<=\d)x +x\b", "*x", _ERROR_TERM.sub("", side))
-    side = re.sub(r"(?i)\b(a|b|b_?[01])x\b", r"\1*x", plain_operators(side))
+    side = re.sub(r"(?i)\b([a-w](?:_?\d)?)x\b", r"\1*x", plain_operators(side))
     if re.search(r"(?<![^\W\d])x\b", side):
-        side = _UNIT.sub(lambda found: found[0] if squash(found[0]) in given else "", side)
-    elif len(words := set(_WORD.findall(side))) == 1 and not re.match(rf"(?i){SYMBOL}|[ye]$", min(words)):
+        unit = _UNIT.replace("SYMBOL", asked.symbols)
+        side = re.sub(unit, lambda found: found[0] if squash(found[0]) in given else "", side)
+    elif len(words := set(_WORD.findall(side))) == 1 and not re.match(
+        rf"(?i){asked.symbols}|[ye]$", min(words)
+    ):
         side = _WORD.sub("x", side)  # the student's own name for the predictor
     return tree_of(side)
 

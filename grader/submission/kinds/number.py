@@ -4,7 +4,7 @@ import re
 
 from grader.language import Message
 from grader.submission.answers import Number
-from grader.submission.kinds.amount import amount, is_own_name, no_number, several_numbers
+from grader.submission.kinds.amount import amount, no_number, several_numbers
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.numerals import STANDALONE_DIGIT, hundredth, same_when_rounded
 from grader.submission.kinds.spelling import split
@@ -16,7 +16,6 @@ _DATE = re.compile(
     rf"|\d\d?[-. ]+(?:{SHORT_MONTH})\.?(?:[- ]\d+)?",
     re.IGNORECASE,
 )
-_ANOTHER_LABEL = re.compile(r"(?i)[a-z]_?[01]|s[xy]{2}|ss[ert]|ms[er]|se|df|[nprtf]|r\^?2|p-value")
 
 
 def read_number(text: str, asked: Asked) -> Number:
@@ -32,7 +31,7 @@ def _clause(clause: str, asked: Asked) -> Number:
     left, *compared = split(clause, COMPARISON)
     if not compared:
         return last_step(clause, asked)
-    if len(compared) == 1 and len(steps(left)) > 1 and is_own_name(steps(left)[0], asked):
+    if len(compared) == 1 and len(steps(left)) > 1 and asked.is_called(steps(left)[0]):
         return last_step(left, asked)
     raise Doubt(Message("This is a comparison. Write the value itself."))
 
@@ -70,7 +69,7 @@ def _refuse_second_label(step: str, asked: Asked) -> None:
     """In `0.27 se = 0.013` the last value belongs to another name."""
     found = re.fullmatch(r"[-+]?[\d.,]+(?:e[-+]?\d+)? *%? +([^\W\d][^=]*)", step)
     last_word = found[1].split()[-1] if found else ""
-    if _ANOTHER_LABEL.fullmatch(last_word) and not is_own_name(last_word, asked):
+    if last_word and asked.is_any_name(last_word) and not asked.is_called(last_word):
         raise several_numbers()
 
 

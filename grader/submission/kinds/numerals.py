@@ -24,7 +24,25 @@ _EXPONENT = re.compile(r"(?<=[\d.]) ?(?:[eE]|EE|\*\^) ?([-+]?) ?(\d+)")
 _POINT_FORM = re.compile(r"\d*\.\d+|\d+|[1-9]\d{0,2}(?:,\d{3})+\.\d+|[1-9]\d{0,2}(?:,\d{3}){2,}")
 _COMMA_FORM = re.compile(r"\d*,\d+|[1-9]\d{0,2}(?:\.\d{3})+,\d+|[1-9]\d{0,2}(?:\.\d{3}){2,}")
 _TYPED = re.compile(r"([-+]?)(\d*)\.?(\d*)(?:e([-+]?\d+))?")
+_LOOK_ALIKE = re.compile(r"(?<![\w.,])[\d.,oOlI]++(?![^\W\dx])")
 _LARGEST = 10**limits.NUMBER_DIGITS
+
+
+def refuse_misleading_digits(text: str) -> None:
+    for word in _LOOK_ALIKE.findall(text):
+        # A last l is litres, and l1 is a lower limit.
+        if (
+            re.search(r"\d", word)
+            and not re.fullmatch(r"l\d,?", word)
+            and (letter := re.search(r"[oO]|[lI](?=[.,]?\d)", word))
+        ):
+            raise Doubt(
+                Message(
+                    "“{text}” has the letter {letter} among its digits.", text=word[:40], letter=letter[0]
+                )
+            )
+    if re.fullmatch(r"-?\d+·\d+", text):
+        raise Doubt(Message("The raised dot could be a decimal point or a product. Write the result alone."))
 
 
 def with_points(text: str, comma: CommaUse) -> str:

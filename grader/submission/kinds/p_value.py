@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader.language import Message
 from grader.submission.answers import Bound, Number
-from grader.submission.kinds.amount import amount, is_own_name, several_numbers
+from grader.submission.kinds.amount import amount, several_numbers
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.interval import read_interval
 from grader.submission.kinds.number import last_step, more_precise
@@ -36,6 +36,7 @@ _RESPELLINGS = [
         (r"\b(?:between|mellem|mellan) +(\S+(?: %)?) +(?:and|og|och) +", r"\1 to "),
         (r"(?<=\b(?:of|af|av) 1)[,. ](?=000\b)", ""),
         (r"(?<![\d.,])(\d+) (?:out of|of|ud af|af|utav|av) (?:the |de )?(?=\d+(?![\d.,]))", r"\1/"),
+        (r"(?<![\d.,])0 ?\+(?=$|[,;.]| [^\W\d])", "<0.001"),  # as textbooks print one that rounds to zero
         (r"[=:] *(?=[<>])", " "),
         (r"^([p∈= ]*)\]([^\[\]]*)[\[\]]", r"\1[\2]"),
     ]
@@ -88,7 +89,7 @@ def _is_p_with_a_value(terms: list[str]) -> bool:
 def _compared_with_the_level(terms: list[str], values: list[Number | None], asked: Asked) -> Number:
     """In `0.003 < 0.05` the p-value is the one called p, or else the one that is no usual level."""
     given = [(steps(term)[0], value) for term, value in zip(terms, values, strict=True) if value]
-    named = [value for name, value in given if is_own_name(name, asked)]
+    named = [value for name, value in given if asked.is_called(name)]
     unusual = [value for _, value in given if value.value not in _USUAL_LEVELS]
     for candidates in named, unusual, [value for _, value in given]:
         if len(candidates) == 1:

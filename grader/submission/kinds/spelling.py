@@ -20,7 +20,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("≥⩾≧≫≳", ">")
     | dict.fromkeys("≈≃≅∼≐", "~")
     | dict.fromkeys("⇒→⟹⟶⇔∴", "→")
-    | dict.fromkeys('\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"“”„`', "")
+    | dict.fromkeys('"“”„`', "")
     | {"’": "'", "‘": "'", "ᴇ": "e", "∓": "±", "⟨": "(", "⟩": ")"}
 )
 _LATEX_WORDS = {
@@ -74,6 +74,7 @@ def without_comments(text: str) -> str:
 
 def plain_spelling(text: str) -> str:
     """ASCII signs, except `±`, `√`, `·` and `→`. `~` stands for "about", and `<` also for `≤`."""
+    text = "".join(sign for sign in text if unicodedata.category(sign) != "Cf")  # what a paste adds unseen
     text = _SUPERSCRIPT.sub(r"^\g<0>", _VULGAR_FRACTION.sub(r" \g<0>", text.replace("º", "°")))
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     if "\\" in text or "{" in text or "$" in text:

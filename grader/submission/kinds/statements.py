@@ -30,7 +30,8 @@ _WORDS = {
     "FAVOUR": "in favou?r of",
     "CONCLUDE": "concludes?|concluded",
     "THING": "it|this|(?:the )?(?:slope|intercept|result|test|effect|regression|model|relationship"
-    "|relation|association|correlation|coefficient|difference|interaction|lack of fit|p value|p|t|f|β1|b1)",
+    "|relation|association|correlation|coefficient|difference|interaction|lack of fit"
+    "|p value|p|t|f|[βb][0-9])",
     "VERY": "statistically|highly|very|clearly|highly statistically",
     "FINDING": "(?:(?:positive|negative) )?(?:linear )?(?:slope|result|effect|regression|relationship"
     "|relation|association|correlation|difference|interaction|lack of fit|evidence)",
@@ -53,7 +54,7 @@ _WORDS = {
     "BEVIS": "(?:statistiskt? )?(?:evidens|bevis|belæg|belägg|grund|grundlag|skäl|stöd)"
     "(?: nok)?(?: til| for| för)? att?",
     "TING": "de[nt]|hældningen|lutningen|resultatet|teste[nt]|effekten|sammenhængen|sambandet|modellen"
-    "|regressionen|forskellen|skillnaden|p værdien|p värdet|β1|b1",
+    "|regressionen|forskellen|skillnaden|p værdien|p värdet|[βb][0-9]",
     "FUND": "(?:(?:positivt?|negativt?) )?(?:lineær |linjärt? )?(?:hældning|lutning|effekt|sammenhæng|samband"
     "|forskel|skillnad|resultat)",
     "STATISTISK": "statistiskt?|meget|stærkt|mycket|starkt|klart",

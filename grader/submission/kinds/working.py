@@ -5,19 +5,18 @@ from collections.abc import Callable
 from functools import reduce
 from typing import TypeVar
 
-from grader.submission.kinds.amount import HEDGE, SYMBOL, is_own_name, no_number, several_numbers, trimmed
+from grader.submission.kinds.amount import HEDGE, no_number, several_numbers, trimmed
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.numerals import STANDALONE_DIGIT
 from grader.submission.kinds.spelling import split
 
 Result = TypeVar("Result")
 
-CLAUSE_BREAK = re.compile(
-    rf";|,(?= )|(?<!\d),(?!\d)|,(?=[^\W\d])|→|\.(?= +[^\W\d])| -+ (?!{SYMBOL})(?=[^\W\d]{{2,}}\b(?!\())"
+_CLAUSE_BREAK = (
+    r";|,(?= )|(?<!\d),(?!\d)|,(?=[^\W\d])|→|\.(?= +[^\W\d])| -+ (?!SYMBOL)(?=[^\W\d]{2,}\b(?!\())"
     r"|\b(?:so|thus|hence|therefore|because|since|which|where|using|but|i\.e\."
     r"|(?:and|with)(?! \d+ (?:df|deg|and))"
-    r"|så|altså|alltså|dvs\.?|derfor|därför|fordi|eftersom|da|hvor|där|hvilket|vilket|og|och|men)(?= )",
-    re.IGNORECASE,
+    r"|så|altså|alltså|dvs\.?|derfor|därför|fordi|eftersom|da|hvor|där|hvilket|vilket|og|och|men)(?= )"
 )
 EQUALS = re.compile(r"[=~∈]+|:(?!\d)|(?<!\d):|\b(?:is|equals|er|är|bliver|blir)\b", re.IGNORECASE)
 COMPARISON = re.compile("[<>]")
@@ -30,6 +29,12 @@ _RESULT_WORDS = frozenset(
 )
 _NAME = re.compile(r"[^\W\d][\w\u0300-\u036f ^.'-]*")
 _DENIAL = re.compile(r"!=|/=|≠|\b(?:not|ikke|inte|ej)\b", re.IGNORECASE)
+
+
+def clauses_in(text: str, asked: Asked) -> list[str]:
+    """A dash starts a remark, unless a symbol follows it."""
+    symbols = asked.symbols if "- " in text else "(?!)"
+    return split(text, re.compile(_CLAUSE_BREAK.replace("SYMBOL", symbols), re.IGNORECASE))
 
 
 def steps(clause: str) -> list[str]:
@@ -53,7 +58,7 @@ def result_of(
     clauses = [
         clause
         for alternative in split(trimmed(text), HEDGE)
-        for clause in split(alternative, CLAUSE_BREAK)
+        for clause in clauses_in(alternative, asked)
         if STANDALONE_DIGIT.search(clause)
     ]
     if not clauses:
@@ -92,7 +97,7 @@ def _is_about_this_part(clause: str, asked: Asked) -> bool:
     if STANDALONE_DIGIT.search(head):  # a sentence, unless it is as short as "about 0.28"
         return bool(re.fullmatch(r"\S+ +-?[\d.]+", head))
     head = re.sub(r"(?i)^(?:the|my) ", "", head)
-    return is_own_name(head, asked) or head.lower() in _RESULT_WORDS
+    return asked.is_called(head) or head.lower() in _RESULT_WORDS
 
 
 def attempt(read: Callable[..., Result], *arguments: object) -> Result | None:
