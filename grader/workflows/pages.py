@@ -1,60 +1,37 @@
-"""Keeping the feedback pages and the report in step with the results."""
+"""Writing every student's feedback page, and the class report."""
 
-from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 
 from grader.assignment.assignment import Assignment
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
-from grader.common.staging import Stage
-from grader.grading.basis import terms
-from grader.grading.results import Results, StudentResult, feedback_path, report_path
-
-# Where each of a student's pages lies, from the assignment's folder and the student's id.
-STUDENT_PAGES: tuple[Callable[[Path, str], Path], ...] = (feedback_path,)
-
-
-def update_pages(
-    stage: Stage,
-    assignment: Assignment,
-    earlier: Results | None,
-    results: Results,
-    progress: Progress,
-    *,
-    write: bool,
-) -> list[str]:
-    """Pages that are out of date are made again, or without `write` removed. Returns notes on any fault."""
-    folder = assignment.folder
-    if earlier and terms(earlier.graded_under) != terms(results.graded_under):
-        earlier = None
-    before = {student.id: student for student in earlier.students} if earlier else {}
-    outdated = {student.id for student in results.students if before.get(student.id) != student}
-    if not write:
-        for path in (place(folder, student) for student in outdated for place in STUDENT_PAGES):
-            stage.remove(path)
-        if outdated or not earlier or earlier.attention != results.attention:
-            stage.remove(report_path(folder))
-        return []
-    from grader.views.report.page import report_page  # slow to import, and not always wanted
-
-    due = [
-        student
-        for student in results.students
-        if student.id in outdated or not all(place(folder, student.id).exists() for place in STUDENT_PAGES)
-    ]
-    faults = map_all(lambda student: _write_pages(stage, assignment, student), due, "Feedback", progress)
-    stage.write(report_path(folder), report_page(assignment, results))
-    return list(filter(None, faults))
+from grader.common.storage import write_whole
+from grader.grading.results import Results, StudentResult, feedback_path, report_path, students_folder
+from grader.submission.records import Attention
+from grader.views.feedback.page import feedback_page
+from grader.views.report.page import report_page
+from grader.views.report.student import student_page
 
 
-def _write_pages(stage: Stage, assignment: Assignment, result: StudentResult) -> str | None:
-    from grader.views.feedback.page import feedback_page
+def write_pages(assignment: Assignment, results: Results, progress: Progress) -> Results:
+    """The results, with any page that could not be made whole added to what needs attention."""
+    faults = map_all(
+        lambda result: _write_page(assignment, result, results), results.students, "Feedback", progress
+    )
+    results = replace(results, attention=(*results.attention, *filter(None, faults)))
+    write_whole(report_path(assignment.folder), report_page(assignment, results))
+    return results
 
-    path = feedback_path(assignment.folder, result.id)
+
+def _write_page(assignment: Assignment, result: StudentResult, results: Results) -> Attention | None:
+    path, fault = feedback_path(assignment.folder, result.id), None
     try:
-        page, fault = feedback_page(assignment, result), None
+        items = [item for item in results.attention if item.student == result.id]
+        write_whole(students_folder(assignment.folder) / path.name, student_page(assignment, result, items))
+        page = feedback_page(assignment, result)
     except Exception as error:  # one page must not keep a class from its grades
         page = feedback_page(assignment, result, "scores")
-        fault = f"The marks stand, but {path} shows scores only: making it failed with {error!r}."
-    stage.write(path, page)
+        reason = f"The marks stand, but this feedback shows scores only: making it failed with {error!r}."
+        fault = Attention(path.relative_to(assignment.folder).as_posix(), reason, result.id)
+    write_whole(path, page)
     return fault
