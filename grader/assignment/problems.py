@@ -11,7 +11,7 @@ from grader.bank.problem import Problem, scenarios_for
 from grader.bank.scenario import Scenario, Variable
 from grader.common.errors import GraderError, suggestion
 from grader.language import Message
-from grader.solver.solution import check_fittable
+from grader.solver.fitting import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import DataFile
 

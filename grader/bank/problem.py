@@ -17,9 +17,9 @@ from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.shelf import Shelf
 from grader.solver.calculations import Precision
+from grader.solver.fitting import check_fittable
 from grader.solver.keys import Keys
 from grader.solver.settings import Settings, checked, constants
-from grader.solver.solution import check_fittable
 from grader.tables.data import read_table
 from grader.tables.records import Data
 

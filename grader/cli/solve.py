@@ -20,6 +20,18 @@ def solve(
     data: Annotated[Path, typer.Argument(help="A CSV, TSV or XLSX table.")],
     x: Annotated[str | None, typer.Option("--x", metavar="COL", help="The explanatory column.")] = None,
     y: Annotated[str | None, typer.Option("--y", metavar="COL", help="The response column.")] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT", help='Any linear model in R\'s notation, such as "log(mpg) ~ wt * gearbox".'
+        ),
+    ] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="TEXT", help='With --model: predict at "wt=3,gearbox=manual".')
+    ] = None,
+    reduced: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="With --model: a smaller model to test it against.")
+    ] = None,
     x0: Annotated[float | None, typer.Option("--x0", help="Predict at this x.")] = None,
     level: Annotated[float, typer.Option(help="Confidence level of the intervals.")] = 0.95,
     h0_slope: Annotated[float, typer.Option(help="The slope under the null hypothesis.")] = 0,
@@ -37,7 +49,7 @@ def solve(
     ] = None,
     language: LanguageCode = "en",
 ) -> None:
-    """Fit a line to any table, exactly."""
+    """Fit a line, or any linear model, to a table, exactly."""
     from grader.views.solution.summary import notes, summary
     from grader.views.terminal import summary_lines
     from grader.workflows.solve import solution_json, solve_table, write_solution_page
@@ -47,6 +59,9 @@ def solve(
         data,
         x,
         y,
+        model=model,
+        at=at,
+        reduced=reduced,
         x0=x0,
         level=level,
         h0_slope=h0_slope,

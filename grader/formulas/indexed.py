@@ -14,6 +14,7 @@ import operator
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -23,8 +24,8 @@ from grader.formulas.tree import Node, evaluate
 from grader.language import Phrase
 
 _INDEX = re.compile(r"\{([a-z])\}")
-_INSIDE = r"((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)"
-_REPEATED = re.compile(rf"\{{([+,])([a-z]): {_INSIDE}\}}")
+_INSIDE = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(4), "[^{}]*")  # braces four deep
+_REPEATED = re.compile(rf"\{{([+,])([a-z]): ({_INSIDE})\}}")
 _PIECE = re.compile(r"\{(\w+)(?:: ([^{}]*))?\}")
 _WORD = re.compile(r"\{\w+(?:\{[a-z]\})?\}")
 _ROUTE_KEYS = ("routes", "shortcuts", "other_routes", "inverses")
@@ -43,7 +44,7 @@ class Shape:
 
     indices: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     facts: Mapping[str, int] = field(default_factory=dict)  # 0 for any that is missing
-    pieces: Mapping[str, str] = field(default_factory=lambda: {"back": "{}"})
+    pieces: Mapping[str, str] = field(default_factory=lambda: {"back": "{}", "transformed": "0"})
     words: Mapping[str, str] = field(default_factory=dict)
 
     def holds(self, condition: Node) -> bool:

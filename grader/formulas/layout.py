@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader.formulas.boxes import TIMES, Box, brackets, items_of, leaf, letters, lowered, raised, row
 from grader.formulas.notation import symbol_box, symbol_text
-from grader.formulas.tree import ROW, Constant, Name, Node, names_in
+from grader.formulas.tree import LEAST_SQUARES, ROW, Constant, Name, Node, names_in
 from grader.language import Language
 
 if TYPE_CHECKING:
@@ -68,6 +68,8 @@ class _Setter:
         operator, operands = node.operator, node.operands
         if operator in _SUMS:
             return self.sigma(_SUMS[operator], operands[0])
+        if operator in LEAST_SQUARES:
+            return self.least_squares(operator, [self.laid(operand) for operand in operands])
         if operator == "at":
             return self.one_row(*operands)
         return self.applied(operator, [self.laid(operand) for operand in operands])
@@ -171,6 +173,21 @@ class _Setter:
             return laid._replace(box=laid.box | {"sub": sub})
         base = laid.box if laid.box["kind"] in ("symbol", "word", "accent") else brackets(laid.box)
         return _Laid(lowered(base, sub), _Binds.ATOM)
+
+    def least_squares(self, operator: str, operands: list[_Laid]) -> _Laid:
+        """In matrices, where X holds the model's columns."""
+        if operator == "ls_sse":
+            columns = operands[1:] or [self.number("0")]
+            return _Laid(row(letters("SSE"), brackets(self.listed(columns))), _Binds.POWER)
+        x, prime = letters("X"), leaf("sign", "′")
+        inverse = raised(brackets(row(x, prime, x)), self.number("-1").box)
+        if operator == "ls_coefficient":
+            vector = brackets(row(inverse, x, prime, operands[0].box), "[", "]")
+            return _Laid(lowered(vector, operands[1].box), _Binds.ATOM)
+        if operator == "ls_inverse":
+            return _Laid(lowered(brackets(inverse, "[", "]"), self.listed(operands[:2])), _Binds.ATOM)
+        point = symbol_box("x_i" if operator == "ls_leverage" else "x*")
+        return _Laid(row(point, prime, inverse, point), _Binds.PRODUCT)
 
     def distribution(self, operator: str, operands: list[_Laid]) -> _Laid | None:
         match operator, operands:

@@ -66,6 +66,7 @@ class Quantity(Document):
     least: float | None = None  # a result beyond these two is impossible
     most: float | None = None
     measures: str = ""  # the column that it is a value of, so that an impossible one is drawn again
+    parameter: str = ""  # for a test: what its hypotheses are about, if the null value's setting does not say
     spellings: Spelling | None = None
 
     @property

@@ -203,7 +203,7 @@ SCALAR = with_intervals(
 )
 
 
-def exact_arithmetic(rows: int, groups: Groups) -> dict[str, Callable[..., Any]]:
+def exact_arithmetic(rows: int, groups: Groups, least_squares: LeastSquares) -> dict[str, Callable[..., Any]]:
     def spread(value: Any) -> Any:
         value = _counted(value)
         if isinstance(value, Fraction):
@@ -227,4 +227,4 @@ def exact_arithmetic(rows: int, groups: Groups) -> dict[str, Callable[..., Any]]
         column = column.with_one_denominator()
         return Column(groups.within(column.above), column.below)
 
-    return SCALAR | {"sum": total, "groups": over_groups, "within": within} | LeastSquares(rows).functions
+    return SCALAR | {"sum": total, "groups": over_groups, "within": within} | least_squares.functions

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.formulas.tree import Apply, Name, Node
-from grader.solver.column import Column
+from grader.solver.column import LONG, Column
 from grader.solver.keys import Keys
 
 # sympy is asked to tidy an expression only up to this length.
@@ -36,7 +36,7 @@ def exact_text(keys: Keys, name: str) -> str | None:
     if keys.book[name].kind == "line":
         intercept, slope = (exact_text(keys, part) for part in keys.book.line_parts(name))
         return intercept and slope and f"{intercept} + ({slope})*{keys.book.manifest.line_in}"
-    if not keys.approximate.isdisjoint(keys.method.sources(name)):
+    if not keys.approximate.isdisjoint(keys.method.sources(name)) or _is_too_long(keys, name):
         return None
     if isinstance(value := keys[name], Fraction | Column):
         return str(value) if isinstance(value, Fraction) else f"[{', '.join(value.texts)}]"
@@ -47,6 +47,21 @@ def exact_text(keys: Keys, name: str) -> str | None:
     if isinstance(written, list):
         return f"[{', '.join(written)}]"
     return str(to_sympy(written)) if len(written) <= LONGEST_TIDIED else written
+
+
+def _is_too_long(keys: Keys, name: str) -> bool:
+    """On a long table with several predictors, each row's exact value runs to hundreds of digits."""
+    if keys.rows <= LONG or len(keys.book.data_columns) <= 2:
+        return False
+    return name in keys.book.per_observation or (
+        not isinstance(keys[name], Fraction) and _goes_by_rows(keys, name)
+    )
+
+
+def _goes_by_rows(keys: Keys, name: str) -> bool:
+    return any(
+        source in keys.book and source in keys.book.per_observation for source in keys.method.sources(name)
+    )
 
 
 def to_sympy(text: str) -> Any:

@@ -20,7 +20,7 @@ ELEMENTWISE: dict[str, Callable[..., Any]] = {
     **DISTRIBUTIONS,
 }
 
-_FOR_COLUMNS: dict[str, Any] = ELEMENTWISE | {
+FOR_COLUMNS: dict[str, Any] = ELEMENTWISE | {
     "constant": float,
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": np.divide, "^": np.power},
     "neg": operator.neg,
@@ -31,9 +31,7 @@ _FOR_COLUMNS: dict[str, Any] = ELEMENTWISE | {
 def derive(book: Book, data: Mapping[str, Any]) -> dict[str, Any]:
     """The book's columns from the data's own, in which a level is its place in `book.levels`, from 1."""
     with np.errstate(all="ignore"):
-        columns = {
-            name: evaluate(tree, data.__getitem__, _FOR_COLUMNS) for name, tree in book.columns.items()
-        }
+        columns = {name: evaluate(tree, data.__getitem__, FOR_COLUMNS) for name, tree in book.columns.items()}
     first = next(iter(data.values()))
     return columns | {ROW: np.arange(1.0, len(first) + 1).reshape(-1, *[1] * (first.ndim - 1))}
 

@@ -15,6 +15,7 @@ from grader.formulas.tree import ROW, Name, Node, evaluate
 from grader.solver.arithmetic import SCALAR, Groups, exact_arithmetic, to_float
 from grader.solver.column import Column
 from grader.solver.intervals import Span
+from grader.solver.least_squares import LeastSquares
 from grader.solver.method import Method, find_method, route_conditions
 from grader.tables.records import Data
 
@@ -47,7 +48,8 @@ class Keys:
         columns, self.approximate = exact_columns(book, data)
         columns[ROW] = Column(np.arange(1, self.rows + 1).astype(object), 1)
         self.groups = Groups(columns.get(book.group_by, columns[ROW]))
-        self.arithmetic = exact_arithmetic(self.rows, self.groups)
+        self.least_squares = LeastSquares(self.rows)
+        self.arithmetic = exact_arithmetic(self.rows, self.groups, self.least_squares)
         self._values: dict[str, Any] = _with_followers(book, constants)
         if not hide_data:
             self._values |= columns

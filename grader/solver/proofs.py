@@ -99,6 +99,6 @@ def _scope(defined_on: Iterable[Keys]) -> str:
 def _described(keys: Keys) -> str:
     if keys.rows > _LONGEST_SHOWN:
         return f"it fails on data with n = {keys.rows}"
-    columns = (name for name in keys.book.columns if name in keys)
+    columns = (name for name in keys.book.columns if name in keys and not name.startswith("raw_"))
     listed = (f"{name} = {', '.join(f'{value:g}' for value in keys.number(name))}" for name in columns)
     return f"it fails for {' and '.join(listed)}"

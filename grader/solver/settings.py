@@ -32,6 +32,7 @@ def checked(book: Book, written: Mapping[str, object], place: object) -> Setting
 
 def _checked_value(setting: Setting, value: object, place: str) -> float | str:
     if setting.choices:
+        value = f"{value:g}" if isinstance(value, float) else value
         if str(value) not in setting.choices:
             raise GraderError(f"{place}: `{value}` is not allowed. {suggestion(str(value), setting.choices)}")
         return str(value)

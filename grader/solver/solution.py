@@ -1,6 +1,7 @@
-"""The reference solver: every quantity of a simple linear regression, exactly."""
+"""The reference solver: every quantity of a linear model, exactly."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -10,16 +11,23 @@ from typing import Any
 import numpy as np
 
 from grader.common import limits
+from grader.common.content import USUAL_BOOK
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import DISPLACED, Book
+from grader.formulas.model import parse_model
 from grader.formulas.quantity import Quantity
-from grader.formulas.shelf import load_book
+from grader.formulas.shelf import Shelf, load_book
 from grader.language import Message
+from grader.solver.binding import INTERCEPT, Binding, bound, coefficient, in_roles, point_of, roles_of
+from grader.solver.design import sorted_levels
 from grader.solver.exact import exact_text, to_sympy
+from grader.solver.fitting import check_enough_rows, check_fittable, check_model, settings_at
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys, Undefined
 from grader.solver.settings import Settings, checked, constants, with_defaults
-from grader.tables.records import Data
+from grader.tables.records import Data, DataColumn
+
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|-?inf")
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,16 @@ class Solution:
     data: Data
     settings: Settings
     keys: Keys
+    binding: Binding | None = None  # if a model was given
+
+    @property
+    def terms(self) -> dict[str, str]:
+        """Each coefficient's name in the book, with that of its term."""
+        if not self.binding:
+            return {}
+        design = self.binding.full
+        slopes = {coefficient(k): str(design.named(slope.label)) for k, slope in enumerate(design.slopes, 1)}
+        return {coefficient(0): INTERCEPT, **slopes} if design.model.intercept else slopes
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -53,9 +71,10 @@ class Solution:
         return None if text is None else to_sympy(text)
 
     def as_json(self) -> dict[str, dict[str, Any]]:
-        return {
-            name: {"value": self.value(name), "exact": exact_text(self.keys, name)} for name in self.names
-        }
+        found = {n: {"value": self.value(n), "exact": exact_text(self.keys, n)} for n in self.names}
+        for name, term in self.terms.items():
+            found.get(name, {})["term"] = term
+        return found
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -94,14 +113,58 @@ def solve(
     return Solution(data, chosen, Keys(book, data, constants(book, chosen)))
 
 
-def check_fittable(data: Data) -> None:
-    if len(data.x) != len(data.y):
-        raise GraderError(f"x has {len(data.x)} values and y has {len(data.y)}. They must pair up.")
-    if len(data.x) < 3:
-        raise GraderError(f"A regression needs at least 3 observations (n ≥ 3), and there are {len(data.x)}.")
-    first = Decimal(data.x[0])
-    if all(Decimal(value) == first for value in data.x):
-        raise GraderError(f"x is constant (always {data.x[0]}), so no slope can be fitted.")
+def solve_model(
+    data: Mapping[str, Iterable[object]],
+    model: str,
+    *,
+    at: str | Mapping[str, object] | None = None,
+    reduced: str | None = None,
+    **settings: object,
+) -> Solution:
+    """Fit a model in R's notation to named columns, such as a dict of lists or a data frame.
+
+    A column that is not all numbers is a factor. `at` gives each predictor's value for a prediction, and
+    `reduced` is a smaller model to test against.
+    """
+    parsed, columns = parse_model(model), {}
+    for name in parsed.columns:
+        if name not in data:
+            raise GraderError(f"The data have no column `{name}`. {suggestion(name, map(str, data))}")
+        columns[name] = _column(list(data[name]), name, is_factor=name in parsed.factors)
+    if len({len(column.values) for column in columns.values()}) > 1:
+        lengths = ", ".join(f"`{name}` has {len(column.values)}" for name, column in columns.items())
+        raise GraderError(f"The columns must be equally long, but {lengths} values.")
+    return solve_columns(columns, model, at, reduced, settings)
+
+
+def solve_columns(
+    columns: Mapping[str, DataColumn],
+    model: str,
+    at: str | Mapping[str, object] | None,
+    reduced: str | None,
+    settings: Mapping[str, object],
+    rows: Sequence[int] = (),
+) -> Solution:
+    """`rows` are the observations' rows in their file, for messages."""
+    roles = roles_of(parsed := parse_model(model))
+    data = Data.of({role: columns[name].values for name, role in roles.items()})
+    levels = {role: sorted_levels(data[role]) for name, role in roles.items() if not columns[name].is_numeric}
+    words = {role: name for name, role in roles.items()}
+    binding = bound(in_roles(model, roles), reduced and in_roles(reduced, roles), data, levels, words)
+    check_enough_rows(binding, data)
+    book = binding.book(Shelf(), USUAL_BOOK)
+    chosen = {key: value for key, value in settings.items() if value is not None}
+    only = book.manifest.model.at if book.manifest.model else ""
+    if only in chosen:
+        if at or len(parsed.predictors) > 1:
+            raise GraderError(f"With this model, give the point of prediction as `at` and not as `{only}`.")
+        at = {parsed.predictors[0]: chosen.pop(only)}
+    if at:
+        chosen |= settings_at(binding.full, point_of(at, parsed, roles), book)
+    complete = with_defaults(book, checked(book, chosen, "settings"))
+    keys = Keys(book, data, constants(book, complete))
+    check_model(binding, keys, data, rows)
+    return Solution(data, complete, keys, binding)
 
 
 def causes_of_undefined(keys: Keys) -> Iterator[Message]:
@@ -122,3 +185,16 @@ def _decimals(values: Iterable[object], name: str) -> tuple[str, ...]:
             raise GraderError(f"{name}, observation {row}: `{value}` is not a decimal number.")
         decimals.append(f"{number:f}")
     return tuple(decimals)
+
+
+def _column(values: list[object], name: str, *, is_factor: bool) -> DataColumn:
+    texts = tuple(str(value).strip() for value in values)
+    for row, text in enumerate(texts, 1):
+        if text in ("", "None", "nan", "NaN", "NA", "<NA>"):
+            raise GraderError(
+                f"{name}, observation {row}: the value is missing. Fill it in, or leave the row out."
+            )
+    numbers = [bool(_NUMBER.fullmatch(text)) for text in texts]
+    if all(numbers) or (any(numbers) and not is_factor):
+        return DataColumn(name, _decimals(texts, name), is_numeric=True)
+    return DataColumn(name, texts, is_numeric=False)

@@ -53,7 +53,7 @@ def summary_lines(summary: Summary, language: Language) -> Iterator[str]:
     yield from (summary.title, "", f"  {plain(summary.line, language)}")
     for table in summary.tables:
         yield ""
-        yield from table_lines(table, language)
+        yield from table_lines(table, language, summary.book)
     if summary.notes:
         yield from ("", *summary.notes)
 

@@ -2,18 +2,42 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from grader.common.errors import GraderError
+from grader.formulas.model import parse_model
 from grader.language import Language
 from grader.solver import Solution, solve
+from grader.solver.fitting import check_fittable
 from grader.solver.keys import Undefined
-from grader.solver.solution import check_fittable
-from grader.tables.data import read_table
+from grader.solver.solution import solve_columns
+from grader.tables.data import read_columns, read_table
 from grader.tables.records import DataFile
 from grader.workflows.page_file import write_page
 
 
-def solve_table(path: Path, x: str | None, y: str | None, **settings: object) -> tuple[DataFile, Solution]:
+def solve_table(
+    path: Path,
+    x: str | None,
+    y: str | None,
+    *,
+    model: str | None = None,
+    at: str | None = None,
+    reduced: str | None = None,
+    **settings: object,
+) -> tuple[DataFile, Solution]:
+    if model is None:
+        if at or reduced:
+            raise GraderError(f'--{"at" if at else "reduced"} needs a model, such as --model "y ~ x1 + x2".')
+        return _solve_line(path, x, y, settings)
+    if x or y:
+        raise GraderError("The model names its columns, so leave out --x and --y.")
+    return _solve_model(path, model, at, reduced, settings)
+
+
+def _solve_line(
+    path: Path, x: str | None, y: str | None, settings: dict[str, Any]
+) -> tuple[DataFile, Solution]:
     table = read_table(path, x, y)
     try:
         check_fittable(table.data)
@@ -21,13 +45,29 @@ def solve_table(path: Path, x: str | None, y: str | None, **settings: object) ->
         skipped = len(table.skipped_rows)
         also = f" Rows left out for a missing value: {skipped}." if skipped else ""
         raise GraderError(f"{path}: {error}{also}") from None
-    solution = solve(table.data.x, table.data.y, book=None, **settings)
+    solution = solve(table.data.x, table.data.y, **settings)
     try:
         for name in ("x", "y", "b0", "b1", "fitted", "residual"):
             solution.keys.number(name)
     except Undefined:
         raise GraderError(f"{path}: the data or the line pass 1e308. Give x and y in other units.") from None
     return table, solution
+
+
+def _solve_model(
+    path: Path, model: str, at: str | None, reduced: str | None, settings: dict[str, Any]
+) -> tuple[DataFile, Solution]:
+    parsed = parse_model(model)
+    read = read_columns(path, parsed.columns, factors=parsed.factors)
+    try:
+        solution = solve_columns(read.columns, model, at, reduced, settings, read.rows)
+    except GraderError as error:
+        raise GraderError(f"{path}: {error}") from None
+    if not {"fitted", "residual", "sse"} <= {*solution.names}:
+        raise GraderError(f"{path}: the data or the fit pass 1e308. Give the columns in other units.")
+    return DataFile(
+        ", ".join(parsed.predictors), parsed.columns[0], solution.data, (), read.foot_rows
+    ), solution
 
 
 def solution_json(solution: Solution) -> str:

@@ -179,9 +179,9 @@ class Worker:
     def result(self, wanted: Wanted) -> Node:
         value = self.keys[wanted.name]
         if self.keys.book[wanted.name].kind == "line":
-            formula = self.formula(wanted.name)
-            names = (name for name in names_in(formula) if name != "x")
-            return substitute(formula, {name: self.result(Wanted(name)) for name in names})
+            book = self.keys.book
+            intercept, slope = (self.result(Wanted(name)) for name in book.line_parts(wanted.name))
+            return Apply("+", (intercept, Apply("*", (slope, Name(book.manifest.line_in)))))
         if isinstance(value, Span):
             return Apply("interval", tuple(map(constant, shown_ends(value, self.figures))))
         return self.value(wanted.name, wanted.row, self.figures)
@@ -211,6 +211,8 @@ class Worker:
         if isinstance(node, Constant):
             return node
         if isinstance(node, Name):
+            if isinstance(interval := self.keys[node.name], Span):
+                return Apply("between", tuple(map(constant, shown_ends(interval, figures))))
             return self.value(node.name, row, figures)
         if node.operator in OVER_ROWS:
             return constant(shown(self.keys.evaluate(node), figures))

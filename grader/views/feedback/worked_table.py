@@ -42,7 +42,7 @@ def by_group(book: Book, node: Node) -> bool:
         return derived and by_group(book, book[node.name].routes[0].formula.tree)
     if not isinstance(node, Apply) or node.operator in OVER_ROWS:
         return isinstance(node, Apply) and node.operator == "within"
-    varying = [part for part in node.operands if part != Name("x") and _varies(book, part)]
+    varying = [part for part in node.operands if part != Name(book.group_by) and _varies(book, part)]
     return bool(varying) and all(by_group(book, part) for part in varying)
 
 
@@ -70,7 +70,7 @@ def _table(
 
     if groups:
         grouped = [column for column in columns if by_group(keys.book, column) or column in totals]
-        columns = list(dict.fromkeys([Name("x"), *grouped]))
+        columns = list(dict.fromkeys([Name(keys.book.group_by), *grouped]))
     rows = keys.groups.first_rows.tolist() if groups else range(keys.rows)
     values = [keys.evaluate(column) for column in columns]
     lines = tuple(
@@ -78,7 +78,9 @@ def _table(
         for number, row in enumerate(rows[:MOST_LINES], 1)
     )
     foot = tuple(cell(keys.evaluate(totals[c]), totals[c]) if c in totals else "" for c in columns)
-    headers = (c if groups and c != Name("x") else indexed(c, "j" if groups else "i") for c in columns)
+    headers = (
+        c if groups and c != Name(keys.book.group_by) else indexed(c, "j" if groups else "i") for c in columns
+    )
     return WorkedTable(
         (Name("j" if groups else "i"), *headers), lines, foot if totals else (), len(rows) - len(lines)
     )

@@ -90,7 +90,7 @@ def typed_answer(
         return _NAME.sub(lambda name: _spelled(name[0], part, language), part.spec.formula.text)
     worker = worker_for(variant, language, worths)
     if part.kind == "line":
-        intercept, slope = (_typed(worker.result(Wanted(name)), language) for name in ("b0", "b1"))
+        intercept, slope = (_typed(worker.result(Wanted(name)), language) for name in part.line_parts)
         return f"y = {intercept} {'-' if slope.startswith('-') else '+'} {slope.removeprefix('-')}*x"
     return _typed(worker.result(Wanted(str(part.quantity), part.row)), language)
 

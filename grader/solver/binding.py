@@ -1,0 +1,290 @@
+"""The formula book for one linear model: its columns, its point of prediction, and a set of names a term."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.common.errors import GraderError, suggestion
+from grader.formulas.book import Book
+from grader.formulas.formula import Formula
+from grader.formulas.indexed import Shape
+from grader.formulas.manifest import Roles, Setting
+from grader.formulas.model import Model, parse_model
+from grader.formulas.shelf import Shelf
+from grader.formulas.tree import Apply, Constant, Name, Node, names_in, substitute
+from grader.language import Message, Phrase
+from grader.solver.design import Design, Slope, number_levels
+
+_USE = Message("Use {values}.")
+_INVERSES = {"log": "exp({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})"}
+_OTHER_BASE = {"log": "log10", "log10": "log"}
+INTERCEPT = "(Intercept)"
+RESPONSE, ONLY_PREDICTOR = "y", "x"
+
+
+def coefficient(number: int) -> str:
+    return f"b{number}"
+
+
+def roles_of(model: Model) -> dict[str, str]:
+    """What exercises call each column: `y`, and `x` or else `x1`, `x2`, ... in the order of the model."""
+    response, *others = model.columns
+    numbered = {name: f"{ONLY_PREDICTOR}{place}" for place, name in enumerate(others, 1)}
+    return {response: RESPONSE} | ({others[0]: ONLY_PREDICTOR} if len(others) == 1 else numbered)
+
+
+def in_roles(text: str, roles: Mapping[str, str]) -> str:
+    model = parse_model(text)
+    for name in set(model.columns) - roles.keys():
+        raise GraderError(
+            f"In the model `{text}`: `{name}` is not in the full model. {suggestion(name, roles)}"
+        )
+    return model.written(roles)
+
+
+def at_setting(role: str, book_roles: Roles) -> str:
+    """The setting that holds this variable's value for a prediction."""
+    return book_roles.at if role == ONLY_PREDICTOR else f"at_{role}"
+
+
+def point_of(at: str | Mapping[str, object], model: Model, roles: Mapping[str, str]) -> dict[str, object]:
+    """From `wt=3,gearbox=manual` to a value for each role."""
+    values = dict(_pairs(at) if isinstance(at, str) else at.items())
+    for name in values.keys() - set(model.predictors):
+        raise GraderError(
+            f"at: `{name}` is not a predictor of the model. {suggestion(name, model.predictors)}"
+        )
+    if missing := [name for name in model.predictors if name not in values]:
+        raise GraderError(
+            f"at: give a value for `{'`, `'.join(missing)}` too. A prediction needs every predictor."
+        )
+    return {roles.get(name, name): value for name, value in values.items()}
+
+
+def point_in(settings: Mapping[str, float | str], design: Design, book: Book) -> dict[str, float | str]:
+    """The value for a prediction that the settings give each predictor."""
+    assert book.manifest.model
+    keys = {name: at_setting(name, book.manifest.model) for name in design.model.predictors}
+    return {name: settings[key] for name, key in keys.items() if key in settings}
+
+
+def _pairs(text: str) -> list[tuple[str, object]]:
+    """A comma that no `name=` follows belongs to the value, as in `wt=2,5`."""
+    pairs: list[tuple[str, object]] = []
+    for piece in re.split(r"[,;](?=[^,;=]*=)", text.strip(" ,;")):
+        name, equals, value = (part.strip(" `\"'") for part in piece.partition("="))
+        if not (name and equals and value):
+            raise GraderError(f"at: `{piece.strip()}` is not name=value. Write it as in wt=3,gearbox=manual.")
+        if name in dict(pairs):
+            raise GraderError(f"at: `{name}` is given twice.")
+        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", value):
+            raise GraderError(f"at: the comma in `{name}={value}` could be either mark. Use a point or none.")
+        pairs.append((name, value.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", value) else value))
+    return pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Binding:
+    full: Design
+    reduced: Design | None = None
+
+    def book(self, shelf: Shelf, name: str, *, built_in_first: bool = False) -> Book:
+        """The book `name`, or the one that it passes such a model on to."""
+        roles = shelf.manifest(name).model
+        if not self.full.slopes:
+            raise GraderError("The model has no predictor. Name at least one, right of the ~.")
+        if roles and roles.needs and not self._shape(roles).holds(roles.needs.tree):
+            if roles.otherwise and roles.otherwise != name:
+                return self.book(shelf, roles.otherwise, built_in_first=built_in_first)
+            roles = None
+        if roles is None:
+            raise GraderError(f"The formula book `{name}` cannot take the model `{self.name(self.full)}`.")
+        book = shelf.book(
+            name, self._shape(roles), lambda book: self._bound(book, roles), built_in_first=built_in_first
+        )
+        return book if "{k}" in roles.predictor else self._predicting_on_its_scale(book, roles)
+
+    @staticmethod
+    def name(design: Design) -> Phrase:
+        return design.named(design.model.label)
+
+    def _bound(self, book: Book, roles: Roles) -> Book:
+        model = self.full.model
+        trees = {
+            roles.response: model.response.tree,
+            **{name: tree for tree, name in self._columns(roles).items()},
+        }
+        trees |= {f"raw_{name}": Name(name) for name in model.columns}
+        changes: dict[str, object] = {"columns": {name: Formula(name, tree) for name, tree in trees.items()}}
+        if "{k}" in roles.predictor:
+            changes["settings"] = self._point(roles) | book.manifest.settings
+            changes["group_by"] = "".join(f"raw_{name}" for name in self._factor)
+            changes["line_in"] = (
+                self._columns(roles).get(self._line_variable, "") if self._line_variable else ""
+            )
+        return replace(book, manifest=book.manifest.model_copy(update=changes), levels=self.full.text_levels)
+
+    def _predicting_on_its_scale(self, book: Book, roles: Roles) -> Book:
+        """The value to predict at stays as the data have it, and formulas take its logarithm or the like."""
+        at = {roles.at: substitute(self.full.slopes[0].tree, {self.full.model.predictors[0]: Name(roles.at)})}
+        if at[roles.at] == Name(roles.at):
+            return book
+        declared = {n: q.rewritten(lambda formula: formula.with_names(at)) for n, q in book.declared.items()}
+        return replace(book, declared=declared)
+
+    def _columns(self, roles: Roles) -> dict[Node, str]:
+        """The name of each column of both models."""
+        names = {s.tree: roles.predictor.replace("{k}", str(k)) for k, s in enumerate(self.full.slopes, 1)}
+        for place, slope in enumerate(self.reduced.slopes if self.reduced else (), 1):
+            names.setdefault(slope.tree, f"reduced_{place}")
+        return names
+
+    def _point(self, roles: Roles) -> dict[str, Setting]:
+        design, keys = self.full, {name: at_setting(name, roles) for name in self.full.model.predictors}
+        settings = {
+            key: Setting(choices={level: float(code) for level, code in design.codes(name).items()})
+            if name in design.levels
+            else Setting()
+            for name, key in keys.items()
+        }
+        values = design.named("; ".join(f"⟦{name}⟧ = {{{key}}}" for name, key in keys.items()))
+        prompt = Phrase.of(_USE.template, {"{values}": values})
+        for k, slope in enumerate(design.slopes, 1):
+            tree = substitute(slope.tree, {name: Name(key) for name, key in keys.items()})
+            settings[f"new{k}"] = Setting(follows=Formula(f"new{k}", tree), prompt=prompt if k == 1 else "")
+        return settings
+
+    @cached_property
+    def _factor(self) -> dict[str, tuple[str, ...]]:
+        """The model's factor with its levels, if it has just one."""
+        return dict(self.full.levels) if len(self.full.levels) == 1 else {}
+
+    @cached_property
+    def _line_variable(self) -> Node | None:
+        """Where the model is one straight line for each level of its factor: what the lines are in."""
+        numbers = {slope.numbers for slope in self.full.slopes} - {()}
+        if len(numbers) != 1 or not self._factor or len(only := numbers.pop()) != 1:
+            return None
+        return only[0].tree if any(slope.tree == only[0].tree for slope in self.full.slopes) else None
+
+    def _shape(self, roles: Roles) -> Shape:
+        design, model = self.full, self.full.model
+        slopes = tuple(range(1, len(design.slopes) + 1))
+        coefficients = (0, *slopes) if model.intercept else slopes
+        levels = next(iter(self._factor.values()), ())
+        groups, terms = tuple(range(1, len(levels) + 1)), tuple(range(1, len(model.terms) + 1))
+        facts = {
+            "intercept": model.intercept,
+            "slopes": len(slopes),
+            "coefficients": design.size,
+            "terms": len(terms),
+            "variables": len(model.columns) - 1,
+            "factors": len(design.levels),
+            "groups": len(groups),
+            "one_way": bool(levels) and model.intercept and len(model.predictors) == len(terms) == 1,
+            "lines": self._line_variable is not None,
+            "reduced": self.reduced is not None,
+            "transformed": not isinstance(model.response.tree, Name),
+            "logarithm": getattr(model.response.tree, "operator", "") in _OTHER_BASE,
+            "no_way_back": _back(model.response.tree) is None,
+        }
+        words = {"term0": INTERCEPT} | {
+            f"term{k}": design.named(s.label) for k, s in enumerate(design.slopes, 1)
+        }
+        words |= {f"source{t}": design.term_name(term) for t, term in enumerate(model.terms, 1)}
+        words |= {f"group{g}": level for g, level in enumerate(levels, 1)}
+        indices = {"i": coefficients, "j": coefficients, "k": slopes, "t": terms, "g": groups, "h": groups}
+        return Shape(indices, facts, self._pieces(roles, coefficients) | self._group_pieces(roles), words)
+
+    def _pieces(self, roles: Roles, coefficients: tuple[int, ...]) -> dict[str, str]:
+        design, names = self.full, self._columns(roles)
+
+        def listed(of: Design, slopes: list[Slope]) -> str:
+            """Each with a comma before it, so that there may be none."""
+            return ", 1" * of.model.intercept + "".join(f", {names[slope.tree]}" for slope in slopes)
+
+        pieces = {
+            "design": listed(design, list(design.slopes)),
+            "back": _back(design.model.response.tree) or "",
+        }
+        response = design.model.response.tree
+        pieces["transformed"] = str(int(not isinstance(response, Name)))
+        if isinstance(response, Apply) and response.operator in _OTHER_BASE:
+            pieces["other_base"] = _back(Apply(_OTHER_BASE[response.operator], response.operands)) or ""
+        pieces |= {"slopes": str(len(design.slopes)), "coefficients": str(design.size)}
+        for place, j in enumerate(coefficients, 1):
+            pieces |= {f"place{j}": str(place), f"column{j}": names[design.slopes[j - 1].tree] if j else "1"}
+            pieces |= {
+                f"new{j}": f"new{j}" if j else "1",
+                f"times{j}": f" * {pieces[f'column{j}']}" * (j > 0),
+            }
+            pieces |= {f"times_new{j}": f" * new{j}" * (j > 0), f"side{j}": "side" if j else "side_b0"}
+            pieces |= {f"pair{i}_{j}": f"{min(i, j)}_{max(i, j)}" for i in coefficients}
+        for t in range(1, len(design.model.terms) + 1):
+            pieces[f"before{t}"] = listed(design, [slope for slope in design.slopes if slope.term < t])
+            pieces[f"through{t}"] = listed(design, [slope for slope in design.slopes if slope.term <= t])
+            pieces[f"without{t}"] = listed(design, [slope for slope in design.slopes if slope.term != t])
+            pieces[f"size{t}"] = str(sum(slope.term == t for slope in design.slopes))
+        if self.reduced:
+            pieces["reduced"] = listed(self.reduced, list(self.reduced.slopes))
+            pieces["reduced_coefficients"] = str(self.reduced.size)
+            pieces["extra"] = str(design.size - self.reduced.size)
+        return pieces
+
+    def _group_pieces(self, roles: Roles) -> dict[str, str]:
+        pieces = {"line_in": self._columns(roles)[self._line_variable]} if self._line_variable else {}
+        for name, levels in self._factor.items():
+            pieces["groups"] = str(len(levels))
+            for g, (level, code) in enumerate(self.full.codes(name).items(), 1):
+                pieces[f"in_group{g}"] = f"(raw_{name} == {code})"
+                active = [(k, s) for k, s in enumerate(self.full.slopes, 1) if s.levels in ((), (level,))]
+                constant = [0] * self.full.model.intercept + [k for k, slope in active if not slope.numbers]
+                pieces[f"intercepts{g}"] = " + ".join(map(coefficient, constant)) or "0"
+                pieces[f"slopes{g}"] = (
+                    " + ".join(coefficient(k) for k, slope in active if slope.numbers) or "0"
+                )
+        return pieces
+
+
+def bound(
+    model: str,
+    reduced: str | None,
+    data: Mapping[str, Iterable[str]],
+    levels: Mapping[str, tuple[str, ...]],
+    words: Mapping[str, str],
+) -> Binding:
+    """`levels` are those of each column of words. `data` is needed only for numbers inside `factor()`."""
+
+    def design(text: str) -> Design:
+        parsed = parse_model(text)
+        numbers = {name: number_levels(data[name]) for name in parsed.factors if name not in levels}
+        return Design(parsed, levels, numbers, words)
+
+    return Binding(design(model), design(reduced) if reduced else None)
+
+
+def _back(response: Node) -> str | None:
+    """The formula from the response's scale to that of its column, with `{}` for the value."""
+    if not isinstance(response, Apply):
+        return "{}"
+    moving = [at for at, operand in enumerate(response.operands) if names_in(operand)]
+    if len(moving) != 1 or (inner := _back(response.operands[moving[0]])) is None:
+        return None
+    if response.operator in _INVERSES:
+        return inner.format(_INVERSES[response.operator])
+    match response.operator, moving[0], response.operands[-1 - moving[0]]:
+        case "/", 0, Apply("log", (Constant(_, base),)):
+            undone = f"{{}} * log({base})"
+        case "+" | "-" | "*" | "/" | "^", 0, Constant(_, number):
+            undone = {"+": "{} - #", "-": "{} + #", "*": "{} / #", "/": "{} * #", "^": "({})^(1 / #)"}[
+                response.operator
+            ]
+            undone = undone.replace("#", number)
+        case "+" | "-" | "*" | "/", 1, Constant(_, number):
+            undone = {"+": "{} - #", "-": "# - {}", "*": "{} / #", "/": "# / {}"}[response.operator].replace(
+                "#", number
+            )
+        case _:
+            return None
+    return inner.format(f"({undone})")
