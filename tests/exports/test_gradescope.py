@@ -292,7 +292,7 @@ def test_the_page_canvas_and_gradescope_say_the_same(tmp_path):
     result = room.grade()["s001"]
     hint = result.parts[0].message
     tests = Replica(room).hand_in(answers(key)).graded()["tests"]
-    shown = next(test["output"] for test in tests if test["name"] == "1.b1")
+    shown = next(test["output"] for test in tests if test["name"] == "1a")
     assert result.parts[0].mistake and hint in unescape(feedback_page(assignment, result))
     assert all(text in shown for text in (hint, "Read as", "Marked by your instructor: 1 of 3.33 points"))
     assert indent(shown, "  ", lambda _: True) in feedback_text(assignment, result)

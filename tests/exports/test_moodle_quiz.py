@@ -117,7 +117,9 @@ def check_quiz(quiz):
             check_choice(variant, part, *gaps)
         else:
             numbers = (
-                [("b0", 0), ("b1", 0)] if part.kind == "line" else [(part.quantity, 0), (part.quantity, 1)]
+                [(name, 0) for name in part.line_parts]
+                if part.kind == "line"
+                else [(part.quantity, 0), (part.quantity, 1)]
             )
             for gap, number, key in zip(gaps, numbers[: len(gaps)], key_numbers(variant, part), strict=True):
                 check_number(quiz, variant, part, gap, *number, key)

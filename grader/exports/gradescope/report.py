@@ -50,7 +50,7 @@ def _part_tests(
 ) -> Iterator[Test]:
     for part in part_texts(assignment, result, level):
         if mark := part.mark:
-            test = _test(part.id, part.lines, marks, passed=mark.score >= mark.max_score)
+            test = _test(part.label, part.lines, marks, passed=mark.score >= mark.max_score)
             yield test | {"score": mark.score, "max_score": mark.max_score}
 
 

@@ -25,23 +25,22 @@ def gaps_for(variant: Variant, part: Part, tolerance: Margin | None, language: L
         return (_choice_gap(variant, part, language),)
     if part.spec.formula:
         return _formula_gaps(variant, part, language)
-    assert part.quantity
-    numbers = {
-        "line": [(language.say("Intercept"), "b0", 0), (language.say("Slope"), "b1", 0)],
-        "interval": [
-            (language.say("Lower end"), part.quantity, 0),
-            (language.say("Upper end"), part.quantity, 1),
-        ],
-    }
-    asked = numbers.get(part.kind, [("", part.quantity, 0)])
+    ranges = accepted_range(variant, part, tolerance)
     return tuple(
-        replace(
-            number_gap(variant, part, quantity, end, Band(*accepted), bool(tolerance), language), label=label
-        )
-        for (label, quantity, end), accepted in zip(
-            asked, accepted_range(variant, part, tolerance), strict=True
-        )
+        replace(number_gap(variant, part, quantity, end, Band(*band), bool(tolerance), language), label=label)
+        for (label, quantity, end), band in zip(_numbers(part, language), ranges, strict=True)
     )
+
+
+def _numbers(part: Part, language: Language) -> list[tuple[str, str, int]]:
+    """For each gap its label, its quantity, and which end of that quantity it asks for."""
+    if part.line_parts:
+        intercept, slope = part.line_parts
+        return [(language.say("Intercept"), intercept, 0), (language.say("Slope"), slope, 0)]
+    assert part.quantity
+    if part.kind == "interval":
+        return [(language.say("Lower end"), part.quantity, 0), (language.say("Upper end"), part.quantity, 1)]
+    return [("", part.quantity, 0)]
 
 
 def _choice_gap(variant: Variant, part: Part, language: Language) -> Gap:

@@ -60,7 +60,7 @@ def cloze_question(
             files[f"plot-{position}.svg"] = str(plot_svg(exhibit, language))
             exhibits.append(macros["plot"](exhibit, f"plot-{position}.svg"))
         else:
-            exhibits.append(exhibit_html(exhibit, language, shown.book))
+            exhibits.append(exhibit_html(exhibit, language, shown.book, shown.labels))
     asked = [
         (field.question, _guidance(part, field.hint, language), gaps[part.name])
         for part, field in zip(variant.parts, shown.fields, strict=True)
@@ -76,7 +76,7 @@ def cloze_question(
     page = without_gaps(_restyled(macros["question"](shown, exhibits, asked, has_numbers, _GAP)))
     worked = worked_parts(variant, language, worths) if level == "full" else ()
     solution = macros["solution"](
-        [each for each in worked if gaps[each.part.name]], shown.book, language.decimal_mark
+        [each for each in worked if gaps[each.part.name]], shown.book, shown.labels, language.decimal_mark
     )
     return ClozeQuestion(re.sub(str(_GAP), lambda _: next(written), page), files, _restyled(solution).strip())
 
