@@ -46,6 +46,17 @@ def mathml(text: Node | Prose | str, language: Language, book: "Book | None" = N
     return Markup(kept.replace(" %", "\xa0%").replace(" − ", "\xa0−\xa0"))
 
 
+@lru_cache(maxsize=4096)
+def mathml_terms(node: Node, language: Language, book: "Book | None" = None) -> tuple[Markup, ...]:
+    """One formula in pieces that each start at an operator, since a browser breaks no line in a `<math>`."""
+    terms = [""]
+    for item in items_of(lay_out(node, language, book)):
+        if item["kind"] == "operator":
+            terms.append("")
+        terms[-1] += _element(item)
+    return tuple(Markup(f"<math>{term}</math>") for term in terms if term)
+
+
 def _pieces(text: Node | Prose | str) -> Prose:
     return text if isinstance(text, tuple) else (text,)
 

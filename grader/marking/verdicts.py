@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Verdict = Literal["correct", "follow-through", "partial", "wrong", "blank", "unreadable"]
+Verdict = Literal["correct", "follow-through", "partial", "wrong", "blank", "unreadable", "unmarked"]
 
 CauseKind = Literal[
     "slip",  # at an asked part, and no named mistake
@@ -83,6 +83,7 @@ class PartResult:
     cause: Cause | None = None  # on the part that bears it, and on each that follows from it
     accepted: tuple[tuple[float, float], ...] = ()  # the least and greatest right value, for each of `key`
     rule: Rule | None = None  # None in results of release 0.1.0
+    comment: str = ""  # a marker's on a written answer, for the student
 
 
 def causes_of(parts: Iterable[PartResult]) -> tuple[Cause, ...]:

@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from grader.formulas.grammar import parse
-from grader.formulas.typeset import mathml, plain
+from grader.formulas.typeset import mathml, mathml_terms, plain
 from grader.language import Language, Message
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -45,6 +45,7 @@ def environment(language: Language, *folders: Path) -> Environment:
     }
     pages.filters |= {
         "math": _typesetter(mathml, language),
+        "terms": _typesetter(mathml_terms, language),
         "plain": _typesetter(plain, language),
         "formula": parse,
         "number": partial(_number, language),

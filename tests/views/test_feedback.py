@@ -8,6 +8,7 @@ import pytest
 from grader.assignment.assignment import open_assignment
 from grader.formulas.typeset import plain
 from grader.grading.results import feedback_path
+from grader.marking.verdicts import Cause, PartResult
 from grader.tables.records import Student
 from grader.views.feedback.page import feedback_page
 from grader.views.feedback.worked_variant import typed_answer, worked_parts
@@ -142,3 +143,51 @@ def test_a_page_that_fails_does_not_stop_the_class(graded, monkeypatch, tmp_path
     assert {result.id: result for result in results.students} == graded[1]
     assert any(item.student == "source" and "scores only" in item.reason for item in results.attention)
     assert "9 of 9 points" in feedback_path(tmp_path / "week", "source").read_text("utf-8")
+
+
+@pytest.fixture
+def with_prose(graded, monkeypatch):
+    """The slipped student's result, as if their first part were a written one."""
+    assignment, results = graded
+    paper = assignment.paper("slipped")
+    (problem,) = paper.sheet.problems
+    outlines = (replace(problem.parts[0], kind="written"), *problem.parts[1:])
+    sheet = replace(paper.sheet, problems=(replace(problem, parts=outlines),))
+    monkeypatch.setattr(type(assignment), "paper", lambda *_: replace(paper, sheet=sheet))
+    prose = "\n".join([*HOSTILE, "word " * 300 + "end"])
+
+    def result(status, verdict, score):
+        part = PartResult("1.b1", prose, verdict, score, 1, comment="Say <i>why</i>.\nGood start.")
+        return replace(results["slipped"], status=status, parts=(part, *results["slipped"].parts[1:]))
+
+    return assignment, result
+
+
+@pytest.mark.parametrize("level", ["full", "scores"])
+def test_prose_is_shown_whole_as_text_with_its_comment(with_prose, level):
+    assignment, result = with_prose
+    page = feedback_page(assignment, result("graded", "partial", 0.5), level)
+    assert "<script" not in page and "<i>why" not in page and "\x1b" not in page
+    assert "0.5 of 1" in words(page) and "word end Comment: Say <i>why</i>. Good start." in words(page)
+    assert page.count('id="part-1a"') == 1 and "=1+1\n#panic()" in page
+
+
+def test_unmarked_prose_is_no_zero_and_releases_nothing(with_prose):
+    assignment, result = with_prose
+    text = words(feedback_page(assignment, result("needs-review", "unmarked", 0)))
+    assert "1a Not marked yet" in text and "word end" in text and "not a zero" in text
+    assert "of 1" not in text and "Right answer" not in text and "Good start" not in text
+
+
+def test_a_cause_is_named_once_with_the_parts_that_follow_from_it(graded):
+    assignment, results = graded
+    cause = Cause("data", "row_skipped", "1.b0", "Row 4 is left out.")
+    made = {
+        "1.b1": {"verdict": "correct", "score": 1, "message": ""},
+        "1.b0": {"verdict": "wrong", "score": 0, "message": cause.message, "cause": cause},
+    }
+    follows = {"verdict": "follow-through", "score": 1, "message": "It follows from 1.b0.", "cause": cause}
+    parts = tuple(replace(part, **made.get(part.id, follows)) for part in results["slipped"].parts)
+    text = words(feedback_page(assignment, replace(results["slipped"], parts=parts)))
+    assert text.count(cause.message) == text.count("It follows from 1b.") == 1
+    assert text.index(cause.message) < text.index("1c, 1d, 1e, 1f, 1g, 1h, 1i:") < text.index("1a Slope")

@@ -3,6 +3,7 @@ import io
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas
 import pypdfium2
@@ -194,3 +195,62 @@ for _ in range(2):
     work("a")
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
+
+
+def test_a_printed_key_gives_ranges_and_table_bounds(tmp_path):
+    Classroom(tmp_path, problem(exercise="slope-test"), count=1)
+    assignment = open_assignment(tmp_path)
+    paper = assignment.paper("s001")
+    low, high = re.search(r"1a Standard error.*?([\d.]+) to ([\d.]+)", key_pages(tmp_path)[0]).groups()
+    key = paper.variants[0].keys.number("se_b1")
+    assert 0.97 * key < float(low) < key < float(high) < 1.03 * key
+    for text in key_pages(tmp_path)[0], key_page(assignment, paper):
+        assert f"{low} to {high}" in text and "From the table: " in text
+
+
+def test_paper_has_the_data_that_the_form_offers_as_a_download(tmp_path):
+    Classroom(tmp_path, problem(exercise="own-sample"), count=1)
+    generate(tmp_path, pdf=True)
+    text = " ".join(pages(tmp_path / "handouts/s001/sheet.pdf"))
+    numbers = re.findall(
+        r"[\d.]+", (tmp_path / "handouts/s001/data-1.csv").read_text("utf-8").partition("\n")[2]
+    )
+    assert len(numbers) == 40 and all(number in text for number in numbers)
+
+
+def test_a_name_that_no_font_has_is_warned_of(tmp_path):
+    (tmp_path / "assignment.toml").write_text(problem(exercise="fit-line", ask=["b1"]))
+    notes = generate(tmp_path, [Student("greek", "Νίκη Ж"), Student("lacking", "\U00050000")], pdf=True).notes
+    assert "Νίκη Ж" in pages(tmp_path / "handouts/greek/sheet.pdf")[0]
+    (warning,) = [note for note in notes if "no font" in note]
+    assert "lacking" in warning and "greek" not in warning
+
+
+def test_no_question_is_alone_on_a_page_and_a_continued_problem_is_named(tmp_path):
+    Classroom(tmp_path, problem(exercise="full-analysis"), count=1)
+    assignment = open_assignment(tmp_path)
+    sheet = shown_sheet(assignment, assignment.paper("s001"))
+    (whole,) = sheet.problems
+    continued = 0
+    for count in range(12, 22):
+        shorter = replace(sheet, problems=(replace(whole, fields=(whole.fields * 2)[:count]),))
+        second = "".join(pages(sheet_pdf(shorter, assignment.language))[1:2])
+        if questions := len(re.findall(r"\b1[a-z] 1 point", second)):
+            continued += 1
+            assert questions >= 3 and f"Problem 1: {whole.display.title}, continued" in second
+    assert continued
+
+
+def test_prose_gets_ruled_space_on_paper(tmp_path):
+    Classroom(tmp_path, problem(exercise="fit-line", ask=["b1"]), count=1)
+    assignment = open_assignment(tmp_path)
+    sheet = shown_sheet(assignment, assignment.paper("s001"))
+    (shown,) = sheet.problems
+    written = replace(shown.fields[0], part=replace(shown.fields[0].part, kind="written"))
+    drawn = []
+    for each in sheet, replace(sheet, problems=(replace(shown, fields=(written,)),)):
+        with pypdfium2.PdfDocument(sheet_pdf(each, assignment.language)) as document:
+            drawn.append(
+                sum(piece.type == pypdfium2.raw.FPDF_PAGEOBJ_PATH for piece in document[0].get_objects())
+            )
+    assert drawn[1] - drawn[0] >= 5

@@ -8,13 +8,15 @@ import pytest
 
 from grader.assignment.assignment import open_assignment
 from grader.grading.results import Results, StudentResult
-from grader.marking.verdicts import PartResult
+from grader.marking.verdicts import Cause, PartResult
 from grader.submission.records import Attention
 from grader.tables.records import Student
 from grader.views.report.class_statistics import part_statistics
 from grader.views.report.page import report_page
+from grader.views.report.student import student_page
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
+from tests.classroom import Classroom, problem
 
 HOSTILE = "<script>alert(1)</script>"
 IDS = ["a+b@example.org", "007", "å #1%20'"]
@@ -96,3 +98,32 @@ def test_an_error_counts_where_it_was_made_and_copies_do_not_count():
         (1, 1),
         (1, 0),
     ]
+
+
+def test_what_to_reteach_is_ranked_by_the_share_of_those_asked(folder):
+    def answered(id, **verdicts):
+        parts = tuple(
+            PartResult(f"1.{name}", "", v, float(v == "correct"), 1) for name, v in verdicts.items()
+        )
+        return StudentResult(id, "graded", 1, 2, parts=parts)
+
+    few = [answered("007", sxx="correct", b1="blank")] * 2
+    many = [answered("007", sxx=verdict) for verdict in ("blank",) * 3 + ("correct",) * 5]
+    text = text_of(report_page(open_assignment(folder), Results(1, (*few, *many), ())))
+    assert text.index("Slope of the least-squares line 2 of 2") < text.index("from its mean 3 of 10")
+
+
+@pytest.mark.parametrize("level", ["full", "scores"])
+def test_the_view_of_a_student_is_whole_at_any_feedback_level(tmp_path, level):
+    toml = f'feedback = "{level}"\nlanguage = "sv"\n' + problem(exercise="slope-test")
+    room = Classroom(tmp_path, toml, count=1)
+    key = room.key("s001")
+    room.submit("s001", key | {"1.se_b1": f"-{key['1.se_b1']}"})
+    first = grade(tmp_path).results.students[0].parts[0]
+    ruled = replace(first, rule="named-mistake", cause=Cause("data", "row_skipped", first.id, ""))
+    written = text_of((tmp_path / "results/students/s001.html").read_text("utf-8"))
+    assert re.search(
+        rf"Typed {first.typed} Key {key['1.se_b1'].replace(',', '.')} Accepted [\d.]+ to ", written
+    )
+    page = student_page(open_assignment(tmp_path), StudentResult("s001", "graded", 0, 1, parts=(ruled,)))
+    assert "Reason: It matches a named mistake. One row of the data was skipped." in text_of(page)

@@ -5,7 +5,7 @@ evidence and the instructor's own notes, any of which could name a classmate.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +16,8 @@ from grader.assignment.part_labels import part_labels, with_labels
 from grader.assignment.spec import FeedbackLevel
 from grader.bank.display import Display, display
 from grader.bank.exhibits import Plot
-from grader.bank.wording import Question
+from grader.bank.wording import Question, question
+from grader.common import limits
 from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
@@ -40,6 +41,7 @@ VERDICTS = {
     "wrong": (Message("Not right"), "✗", "bad"),
     "blank": (Message("No answer"), "–", "quiet"),
     "unreadable": (Message("Could not be read"), "?", "warn"),
+    "unmarked": (Message("Not marked yet"), "…", "quiet"),
 }
 _OVERRIDDEN = (Message("Marked by your instructor"), "✎", "carried")
 
@@ -57,6 +59,7 @@ class ShownMark:
     sign: str
     tone: str
     message: str
+    comment: str
     went_wrong: bool  # here, and not in an answer that this one was worked from
     follows_from: str | None  # the label of the part that bears the cost
 
@@ -90,6 +93,14 @@ class _Error:
 
 
 @dataclass(frozen=True)
+class _Written:
+    prompt: Markup
+    text: str
+    mark: ShownMark
+    is_marked: bool
+
+
+@dataclass(frozen=True)
 class _Problem:
     number: int
     shown: Display
@@ -114,9 +125,9 @@ def feedback_context(
     A student with no grade yet may still hand in, so their page shows no mark and no solution.
     """
     level, language = level or assignment.spec.feedback, assignment.language
-    marks, problems, names = {}, [], {}
-    if result.status == "graded":
-        marks, paper = shown_marks(result), assignment.paper(result.id)
+    paper, graded = assignment.paper(result.id), result.status == "graded"
+    marks, problems, names = shown_marks(result), [], {}
+    if graded:
         if level == "scores":
             names = _names(paper, language)
         else:
@@ -134,10 +145,29 @@ def feedback_context(
         "penalty": result.penalty,
         "total_overridden": result.override is not None,
         "notes": list(map(inert, result.notes)),
-        "marks": marks,
+        "marks": marks if graded else {},
+        "written": list(_written(paper, result, marks, language)),
         "names": names,
         "problems": problems,
     }
+
+
+def _written(
+    paper: Paper, result: StudentResult, marks: Mapping[str, ShownMark], language: Language
+) -> Iterator[_Written]:
+    """Shown before the grade is final too, but then without scores or comments."""
+    results = {part.id: part for part in result.parts}
+    for problem, variant in zip(paper.sheet.problems, paper.variants, strict=True):
+        for outline, part in zip(problem.parts, variant.parts, strict=True):
+            if outline.kind == "written" and (own := results.get(outline.id)):
+                marked = result.status == "graded" and own.verdict != "unmarked"
+                prompt = mathml(question(variant, part, language).prompt, language, variant.book)
+                yield _Written(prompt, paragraphs(own.typed), marks[own.id], marked)
+
+
+def paragraphs(text: str) -> str:
+    """Prose from outside, made harmless line by line."""
+    return "\n".join(map(inert, text[: limits.WRITTEN_LENGTH].expandtabs(4).splitlines()))
 
 
 def _names(paper: Paper, language: Language) -> dict[str, Markup]:
@@ -185,7 +215,11 @@ def _problem(
         name = worked.part.name
         bars = interval_bars(results[name]) if name in results and worked.part.kind == "interval" else ()
         parts[name] = replace(parts[name], worked=worked, bars=bars)
-    return _Problem(number, shown, exhibits, *_by_error(list(parts.values())), book)
+    outlines = paper.sheet.problems[number - 1].parts
+    listed = [
+        part for part, outline in zip(parts.values(), outlines, strict=True) if outline.kind != "written"
+    ]
+    return _Problem(number, shown, exhibits, *_by_error(listed), book)
 
 
 def _by_error(parts: Sequence[_Part]) -> tuple[tuple[_Error, ...], tuple[_Part, ...]]:
@@ -219,6 +253,7 @@ def _shown_mark(result: PartResult, labels: Mapping[str, str]) -> ShownMark:
         result.max_score,
         *(_OVERRIDDEN if overridden else VERDICTS[result.verdict]),
         message=inert(with_labels(result.message, labels)) if remarked else "",
-        went_wrong=short if overridden else result.verdict != "correct" and not follows,
+        comment=paragraphs(result.comment),
+        went_wrong=short if overridden else result.verdict not in ("correct", "unmarked") and not follows,
         follows_from=labels.get(sources[0]) if follows and sources else None,
     )

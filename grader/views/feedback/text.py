@@ -11,7 +11,7 @@ from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
 from grader.language import Language
-from grader.views.feedback.page import ShownMark, shown_marks
+from grader.views.feedback.page import VERDICTS, ShownMark, shown_marks
 from grader.views.feedback.practice import solution_lines
 from grader.views.feedback.worked_variant import worked_parts
 
@@ -72,6 +72,11 @@ def _mark_lines(mark: ShownMark, language: Language, level: FeedbackLevel) -> It
     points = _points(mark.score, mark.max_score, language)
     if mark.typed:
         yield f"{language.say('You wrote')}: {mark.typed}"
+    if mark.comment:
+        yield from f"{language.say('Comment')}: {mark.comment}".split("\n")
+    if mark.verdict == VERDICTS["unmarked"][0]:
+        yield language.render(mark.verdict)
+        return
     if level == "scores":
         yield points
         return

@@ -69,13 +69,15 @@ def _with_look_up(variant: Variant, worker: Worker, wanted: Wanted) -> WorkedSte
 
 
 def right_answers(variant: Variant, part: Part, worker: Worker) -> tuple[Prose, ...]:
-    """For reading: a value, a formula, or each right option with its letter."""
+    """For reading: a value, a formula, or each right option with its letter. Prose has none."""
     if part.options or part.kind == "decision":
         options = question(variant, part, worker.language).options
         return tuple((f"({ascii_lowercase[i]}) ", *options[i]) for i in sorted(variant.right_options(part)))
     if part.spec.formula:
         return ((part.spec.formula.tree,),)
-    wanted = Wanted(str(part.quantity), part.row)
+    if not part.quantity:
+        return ()
+    wanted = Wanted(part.quantity, part.row)
     result = worker.result(wanted)
     return ((Apply("==", (*worker.symbol(wanted), result)) if part.kind == "line" else result,),)
 

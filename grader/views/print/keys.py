@@ -84,14 +84,20 @@ def _problem(problem: ShownProblem, solved: list[Solved], language: Language) ->
             "label": field.label,
             "name": pieces(name, language, book),
             "points": field.points,
-            "answers": [pieces(answer, language, book) for answer in worked.answers]
-            or [[language.say("None of these")]],
+            "answers": [
+                pieces(answer, language, book) for answer in worked.answers or _unlisted(field, language)
+            ],
             "accepted": accepted,
         }
         for field, worked, name, accepted in solved
     ]
     steps = [step for each in solved for step in _steps(each.field, each.worked, book, language)]
     return problem_heading(problem, language) | {"parts": parts, "steps": steps}
+
+
+def _unlisted(field: Field, language: Language) -> tuple[Prose, ...]:
+    """What stands for the answer of a part that lists none."""
+    return (("–" if field.part.kind == "written" else language.say("None of these"),),)
 
 
 def _steps(field: Field, worked: WorkedPart, book: Book, language: Language) -> Iterator[Json]:

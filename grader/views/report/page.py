@@ -12,10 +12,9 @@ from grader.bank.exhibits import Bar, Plot
 from grader.grading.results import Results
 from grader.views.pages import render_page
 from grader.views.plots.figure import plot_svg
-from grader.views.report.class_table import score_text
 from grader.views.report.roll import STANDINGS, is_adjusted, roll
 from grader.views.report.topics import commonest_mistakes, to_reteach, topics
-from grader.views.report.wording import class_labels, english, shown
+from grader.views.report.wording import class_labels, english, score_words, shown
 
 
 def report_page(assignment: Assignment, results: Results) -> str:
@@ -55,7 +54,7 @@ def report_context(assignment: Assignment, results: Results) -> dict[str, Any]:
         "student_link": lambda student: f"students/{quote(student, safe='@')}.html",
         "labels_of": labels_of,
         "with_labels": with_labels,
-        "score_text": score_text,
+        "score_words": score_words,
         "shown": shown,
     }
 

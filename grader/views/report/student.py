@@ -20,11 +20,10 @@ from grader.marking.verdicts import RULES, PartResult
 from grader.submission.records import Attention
 from grader.views.accepted import accepted_lines
 from grader.views.feedback.look_ups import table_bounds
-from grader.views.feedback.page import VERDICTS
+from grader.views.feedback.page import VERDICTS, paragraphs
 from grader.views.feedback.worked_variant import right_answers, worker_for
 from grader.views.pages import render_page
-from grader.views.report.class_table import score_text
-from grader.views.report.wording import english, mistake_words, shown
+from grader.views.report.wording import english, mistake_words, score_words, shown
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,10 @@ class _Part:
     accepted: tuple[str, ...]
     reason: str
     told: str  # in the student's language
+
+    @property
+    def is_written(self) -> bool:
+        return self.question.part.kind == "written"
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,10 @@ def student_context(
             "Their sheet": f"../../handouts/{name}/sheet.html",
         },
         "verdicts": VERDICTS,
+        "paragraphs": paragraphs,
         "their_language": assignment.spec.language,
         "with_labels": with_labels,
-        "score_text": score_text,
+        "score_words": score_words,
         "shown": shown,
     }
 

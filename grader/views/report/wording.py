@@ -11,6 +11,7 @@ from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
 from grader.language import Language
+from grader.views.report.class_table import score_text
 
 _SLIP_IN = "slip_in_"
 _CAUSES = {
@@ -35,6 +36,10 @@ def english(assignment: Assignment) -> Language:
 def shown(text: str, longest: int = 300) -> str:
     """Text from outside, which may be of any length."""
     return inert(text[:longest]) + "…" * (len(text) > longest)
+
+
+def score_words(student: StudentResult) -> str:
+    return "to review" if student.status == "needs-review" else score_text(student)
 
 
 def class_labels(students: Iterable[StudentResult]) -> dict[str, str]:

@@ -21,7 +21,7 @@
 #for problem in doc.problems {
   problem-heading(problem)
   table(
-    columns: (auto, 5fr, 6fr, 6fr, auto), stroke: (x: none, top: none, bottom: hairline), inset: (x: 0.5em, y: 0.4em),
+    columns: (auto, 8fr, 5fr, 6fr, auto), stroke: (x: none, top: none, bottom: hairline), inset: (x: 0.5em, y: 0.4em),
     align: (left, left, left, left, right),
     table.header(table.cell(colspan: 2, small(doc.columns.first())), ..doc.columns.slice(1).map(small), none),
     ..for part in problem.parts {
