@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -99,3 +100,9 @@ def test_solving_a_table(tmp_path):
 )
 def test_help_and_bad_calls(tmp_path, call, status, told):
     assert told in grader(tmp_path, *call.split(), status=status)
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xls"])
+def test_other_workbooks(tmp_path, suffix):
+    table = Path(__file__).parent / "tables" / "files" / f"made-up.{suffix}"
+    assert "wing" in grader(tmp_path, "solve", str(table), "--x", "age", "--y", "wing")

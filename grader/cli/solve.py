@@ -17,7 +17,7 @@ class Alternative(StrEnum):
 
 
 def solve(
-    data: Annotated[Path, typer.Argument(help="A CSV, TSV or XLSX table.")],
+    data: Annotated[Path, typer.Argument(help="A table: CSV, TSV, XLSX, ODS or XLS.")],
     x: Annotated[str | None, typer.Option("--x", metavar="COL", help="The explanatory column.")] = None,
     y: Annotated[str | None, typer.Option("--y", metavar="COL", help="The response column.")] = None,
     model: Annotated[

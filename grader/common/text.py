@@ -9,11 +9,16 @@ def decode(content: bytes) -> str | None:
     """The text of a UTF-8, UTF-16 or cp1252 file; None if it is none of them."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    matches = from_bytes(content, cp_isolation=encodings, threshold=1.0)
-    # In this order, not by the library's score, which takes a UTF-8 `±` for cp1252's `Â±`.
-    best = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-    return None if best is None else str(best)
+    # With one character as its sample, the library goes by validity alone. By looks it takes `±` for `Â±`.
+    match = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else str(match)
 
 
 def inert(text: str) -> str:

@@ -85,7 +85,7 @@ class Labels:
         usual = "name" if label.lower() in self.ids else "letter" if joint(label) == "" else None
         alike = [witness for witness in self._witnesses if witness[0] == joint(label)]
         witnesses = alike if alike or usual else self._witnesses
-        uses = {use for _, use, _ in witnesses} or {usual}
+        uses = {use for _, use, _ in witnesses} or {usual or ""}
         answered = Counter(use for _, use, filled in witnesses if filled)
         if usual and len(uses) > 1 and 2 * answered[usual] > answered.total():
             uses = {usual}

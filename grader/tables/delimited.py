@@ -26,6 +26,14 @@ def read_delimited(text: str, *, spaces: bool = False) -> Grid:
     return Grid([row for row in rows if any(row.cells)], separator)
 
 
+def refuse_zeros(text: str) -> None:
+    """A crash while saving or copying leaves zeros in place of some of the file."""
+    if "\0\0" in text:
+        raise UnreadableFile(
+            Message("The file is damaged: part of it was lost when it was saved or copied. Save it again.")
+        )
+
+
 def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from grader.common import limits
 from grader.common.errors import GraderError
 from grader.common.text import decode
-from grader.tables.delimited import read_delimited
-from grader.tables.grid import Grid, UnreadableFile, too_large
+from grader.tables.delimited import read_delimited, refuse_zeros
+from grader.tables.grid import OLD_OFFICE, Grid, UnreadableFile, too_large
 
 
 def read_grids(path: Path, *, spaces: bool = False) -> list[Grid]:
@@ -27,12 +27,13 @@ def read_grids(path: Path, *, spaces: bool = False) -> list[Grid]:
 def grids_in(content: bytes, *, spaces: bool = False) -> list[Grid]:
     if len(content) > limits.TABLE_FILE_BYTES:
         raise UnreadableFile(too_large(limits.TABLE_FILE_BYTES))
-    if content.startswith(b"PK\x03\x04"):
-        from grader.tables.workbook import read_workbook
+    if content.startswith((b"PK\x03\x04", OLD_OFFICE)):
+        from grader.tables.workbooks import read_workbook
 
         return read_workbook(content)
-    text = None if content.startswith((b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")) else decode(content)
-    if text is None:
+    text = None if content.startswith((b"%PDF", b"{\\rtf")) else decode(content)
+    if text is None or text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<table", "<?xml")):
         raise GraderError("This is not a table. Save it as CSV or XLSX.")
+    refuse_zeros(text)
     grid = read_delimited(text, spaces=spaces)
     return [grid] if grid.rows else []

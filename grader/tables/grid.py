@@ -1,11 +1,19 @@
 """Rows and cells, as both delimited text and workbooks are read."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.common import limits
 from grader.common.errors import GraderError
 from grader.language import Message
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how an XLS or a DOC starts
+# Stands for a workbook's formula that has no stored value. It reads as no number, no id and no blank.
+UNCALCULATED = "=?"
+NOT_CALCULATED = Message(
+    "A formula has no stored value. Open the file in a spreadsheet program and save it again."
+)
 
 
 class UnreadableFile(GraderError):
@@ -45,6 +53,12 @@ class Grid:
 
 def too_large(limit: int) -> Message:
     return Message("The file is larger than the limit of {limit} MB.", limit=limit // limits.MEGABYTE)
+
+
+def refuse_uncalculated(rows: Iterable[Row], columns: Collection[int] | None = None) -> None:
+    for row in (row for row in rows if UNCALCULATED in row.cells):
+        if columns is None or any(row.cell(column) == UNCALCULATED for column in columns):
+            raise GraderError(f"row {row.number}: {NOT_CALCULATED}")
 
 
 def check_extent(

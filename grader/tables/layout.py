@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grader.common.errors import GraderError, suggestion
 from grader.tables.foot import labelled_foot, refuse_doubtful_rows
-from grader.tables.grid import Grid, Row
+from grader.tables.grid import Grid, Row, refuse_uncalculated
 from grader.tables.headers import folded, without_brackets
 from grader.tables.numbers import is_missing, is_number
 
@@ -37,6 +37,8 @@ class Layout:
 def find_layout(grid: Grid, wanted: Sequence[str | None]) -> Layout:
     """A column that `wanted` leaves unnamed is one of those that hold numbers."""
     rows = [row for row in grid.rows if not row.cells[0].startswith("# ")] or grid.rows
+    if None in wanted:
+        refuse_uncalculated(rows)
     start, header = _header(rows, wanted)
     body = rows[start:]
     names = _names(header, body, grid.separator)
@@ -50,6 +52,7 @@ def find_layout(grid: Grid, wanted: Sequence[str | None]) -> Layout:
     shown = [name or f"column {column}" for column, name in enumerate(names, 1)]
     columns = _choose(shown, numeric, wanted)
     end = len(body) - labelled_foot(body, columns)
+    refuse_uncalculated(rows[max(0, start - 1) : start + end], columns)
     if body:
         _refuse_header_as_data(body[:end] or body, columns, headed=header is not None)
     if grid.separator:

@@ -9,7 +9,7 @@ from grader.common.errors import GraderError
 from grader.tables import platforms
 from grader.tables.files import read_grids
 from grader.tables.foot import is_summary_word
-from grader.tables.grid import Grid, Row, StoredDate
+from grader.tables.grid import Grid, Row, StoredDate, refuse_uncalculated
 from grader.tables.headers import roles_in
 from grader.tables.ids import clean_id, id_fault, id_key
 from grader.tables.numbers import is_number
@@ -170,6 +170,7 @@ def _roles_without_header(body: Sequence[Row]) -> dict[str, int]:
 
 
 def _listed(body: Sequence[Row], roles: Mapping[str, int], sources: Sequence[str]) -> list[Listed]:
+    refuse_uncalculated(body, roles.values())
     listed = [Listed(row, _student(row, roles, sources)) for row in body]
     # A column of whole numbers that has been through pandas.
     if all(re.fullmatch(r"\d+[.,]0", entry.student.id) for entry in listed):

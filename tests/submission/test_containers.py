@@ -156,7 +156,7 @@ def test_labels_side_by_side_need_no_problem_number():
         ("answers.txt", zipped({"word/document.xml": ""}), "Word, RTF"),
         ("answers.doc", b"\xd0\xcf\x11\xe0", "Word, RTF"),
         ("answers", b"\x89PNG\r\n", "from an image"),
-        ("answers.xls", b"\xd0\xcf\x11\xe0", "Save it as XLSX or CSV"),
+        ("answers.xls", b"\xd0\xcf\x11\xe0", "damaged"),
         ("sheet.html", b"<!DOCTYPE html><p>1.b1 = 2", "web page"),
         ("work.R", b"b1 = sxy / sxx", "not run"),
         ("answers.txt", bytes(range(1, 27)) * 9, "not a text file"),
@@ -178,9 +178,12 @@ def test_an_unreadable_file_says_why(name, content, message):
     assert message in str(refusal.value.message)
 
 
-def test_a_file_cut_off_in_a_crash_is_not_marked_on_half_a_number():
+@pytest.mark.parametrize(
+    "text", [TEXT[:-6] + "\0" * 200, TEXT + "\0" * 4, "\0" * 99, TEXT + "\0" * 4 + TEXT], ids=len
+)
+def test_a_file_with_zeros_from_a_crash_is_not_marked(text):
     with pytest.raises(UnreadableFile, match="damaged"):
-        read("a.txt", TEXT[:-6] + "\0" * 200)
+        read("a.txt", text)
 
 
 def test_reading_text_imports_nothing_heavy():

@@ -7,14 +7,12 @@ from grader.common.text import decode
 from grader.language import Message
 from grader.submission.containers import foreign, plain_text
 from grader.submission.records import AnswerFile
-from grader.tables.delimited import with_plain_line_ends
-from grader.tables.grid import UnreadableFile, too_large
+from grader.tables.delimited import refuse_zeros, with_plain_line_ends
+from grader.tables.grid import OLD_OFFICE, UnreadableFile, too_large
 
 __all__ = ["AnswerFile", "UnreadableFile", "read_file"]
 
 _JSON = re.compile(r'(?:\s*+(?://|#).*+)*+[\s\[]*+\{\s*"')
-# A crash while saving leaves zeros in place of the rest, perhaps in the middle of a number.
-_CUT_OFF = re.compile(r"[^\0\r\n]\0{8}\0*+\Z")
 
 
 def read_file(name: str, content: bytes) -> list[AnswerFile]:
@@ -23,15 +21,14 @@ def read_file(name: str, content: bytes) -> list[AnswerFile]:
         raise UnreadableFile(too_large(limits.ANSWER_FILE_BYTES))
     if refusal := foreign.by_content(name, content):
         raise UnreadableFile(refusal)
-    if content.startswith(b"PK"):
+    if content.startswith((b"PK", OLD_OFFICE)):
         from grader.submission.containers.tabular import read_workbook_answers
 
         return read_workbook_answers(content)
-    text = decode(content) if content else ""
+    text = decode(content)
     if text is None or foreign.is_binary(text):
         raise UnreadableFile(foreign.by_name(name) or foreign.not_text())
-    if _CUT_OFF.search(text):
-        raise UnreadableFile(Message("The file is damaged or protected by a password. Save it again."))
+    refuse_zeros(text)
     text = plain_text.without_code_fence(with_plain_line_ends(text).replace("\0", "").replace("\ufeff", ""))
     if not text.strip():
         raise UnreadableFile(Message("The file is empty. Write your answers in it and save it again."))

@@ -4,7 +4,7 @@ import re
 
 from grader.language import Message
 from grader.submission.answers import Entry
-from grader.tables.grid import StoredDate, StoredNumber
+from grader.tables.grid import NOT_CALCULATED, UNCALCULATED, StoredDate, StoredNumber
 from grader.tables.timestamps import SHORT_MONTH
 
 # How a date that was once 1.5 or 3/4 looks after the sheet is saved as CSV.
@@ -16,6 +16,8 @@ _DATE = re.compile(
 
 
 def cell_entry(label: str, cell: str, row: int) -> Entry:
+    if cell == UNCALCULATED:
+        return Entry(label, cell, row, fault=NOT_CALCULATED)
     if isinstance(cell, StoredDate) or _DATE.fullmatch(cell):
         fault = Message(
             "The spreadsheet turned this answer into the date or time {value}."

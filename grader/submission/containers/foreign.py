@@ -3,6 +3,7 @@
 import re
 
 from grader.language import Message
+from grader.tables.grid import OLD_OFFICE
 
 _STARTS = {
     "pdf": (b"%PDF",),
@@ -10,12 +11,12 @@ _STARTS = {
     "image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF"),
     "archive": (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"),
 }
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_ODS = b"opendocument.spreadsheet"
 _SUFFIXES = {
     "pdf": "pdf",
     "document": "doc docx rtf odt pages ppt pptx one",
     "image": "png jpg jpeg gif heic heif webp tif tiff bmp svg",
-    "spreadsheet": "xls xlsb ods numbers",
+    "spreadsheet": "xlsb fods numbers",
     "archive": "rar 7z gz tgz tar",
     "page": "html htm mht mhtml",
     "program": "r rmd qmd rproj rdata rds py ipynb m mw jl sas sps sav do tex nb sh toml yml yaml lock",
@@ -36,12 +37,14 @@ def by_content(name: str, content: bytes) -> Message | None:
             return _refusal(kind)
     if content[4:8] == b"ftyp":
         return _refusal("image")
-    if content.startswith(_OLD_OFFICE):
-        return _refusal(_kind(name) or "spreadsheet")
-    if content.startswith(b"PK") and b"xl/workbook.xml" not in content:
-        if b"word/document.xml" in content:
+    if content.startswith(OLD_OFFICE) and "WordDocument".encode("utf-16-le") in content:
+        return _refusal("document")
+    if content.startswith(OLD_OFFICE):
+        return by_name(name)
+    if content.startswith(b"PK") and not (b"xl/workbook.xml" in content or _ODS in content[:200]):
+        if b"word/document.xml" in content or b"opendocument.text" in content[:200]:
             return _refusal("document")
-        return None if name.lower().endswith(".xlsx") else _refusal(_kind(name) or "archive")
+        return None if name.lower().endswith((".xlsx", ".ods")) else _refusal(_kind(name) or "archive")
     return None
 
 
@@ -62,7 +65,7 @@ def is_binary(text: str) -> bool:
 
 
 def not_text() -> Message:
-    return Message("This is not a text file. Hand in answers.txt, or a CSV, XLSX or JSON file.")
+    return Message("This is not a text file. Hand in your answers as text, CSV, JSON or a workbook.")
 
 
 def _kind(name: str) -> str | None:
@@ -72,23 +75,25 @@ def _kind(name: str) -> str | None:
 
 def _refusal(kind: str) -> Message:
     return {
-        "pdf": Message("Answers cannot be read from a PDF. Type them into answers.txt and hand that in."),
+        "pdf": Message(
+            "Answers cannot be read from a PDF. Type them into your answer file and hand that in."
+        ),
         "document": Message(
             "Answers cannot be read from a Word, RTF or similar document."
-            " Save them as plain text in answers.txt and hand that in."
+            " Save them as plain text and hand that in."
         ),
         "image": Message(
-            "Answers cannot be read from an image. Type them into answers.txt and hand that in."
+            "Answers cannot be read from an image. Type them into your answer file and hand that in."
         ),
         "spreadsheet": Message(
             "This kind of spreadsheet cannot be read. Save it as XLSX or CSV, with no password."
         ),
-        "archive": Message("This is an archive and not an answer file. Hand in answers.txt itself."),
+        "archive": Message("This is an archive and not an answer file. Hand in the answer file itself."),
         "page": Message(
-            "A web page does not hold your answers. Save answers.txt from the sheet and hand that in."
+            "A web page does not hold your answers. Save them from the sheet and hand in that file."
         ),
         "program": Message(
             "This file belongs to a program, and programs are not run."
-            " Write the results into answers.txt and hand that in."
+            " Write the results into your answer file and hand that in."
         ),
     }[kind]

@@ -12,7 +12,7 @@ from grader.submission.containers.plain_text import OPENER, SEPARATOR, entry_of,
 from grader.submission.numbering import PART_LABEL, labels_among
 from grader.submission.records import AnswerFile
 from grader.tables.delimited import QUOTED_CELL, extent, find_separator, split
-from grader.tables.grid import Row, StoredDate
+from grader.tables.grid import UNCALCULATED, Row, StoredDate
 from grader.tables.headers import folded
 from grader.tables.numbers import is_number
 
@@ -38,7 +38,7 @@ _AFTER_LABEL = re.compile(
 
 def read_workbook_answers(content: bytes) -> list[AnswerFile]:
     """From every sheet that has part labels, so that sheets of working are passed over."""
-    from grader.tables.workbook import read_workbook
+    from grader.tables.workbooks import read_workbook
 
     grids = read_workbook(content, percentages=True)
     labelled = [g for g in grids if any(PART_LABEL.match(c) for row in g.rows[:200] for c in row.cells)]
@@ -233,8 +233,8 @@ def _answer(label: str, cells: Sequence[str], typed: Sequence[str], separator: s
     while len(filled) > 1 and is_number(cells[filled[-2]]) and _is_note(cells[filled[-1]]):
         filled.pop()
     values = [cells[index] for index in filled] or [""]
-    if len(values) == 1:
-        return cell_entry(label, values[0], row)
+    if len(values) == 1 or UNCALCULATED in values[:2]:
+        return cell_entry(label, UNCALCULATED if UNCALCULATED in values else values[0], row)
     # Between commas, 0 and 27 may be the halves of 0,27. Only the kind of part can tell.
     if (
         len(values) == 2

@@ -29,7 +29,7 @@ def signed(text: str, asked: Asked) -> str:
     # In any other part, such words belong to a unit or a remark, as in "kg weight loss".
     if not asked.spelling.change:
         return text
-    subject = "|".join(map(re.escape, ["y", *asked.problem.y_names]))
+    subject = "|".join(map(re.escape, sorted(["y", *asked.problem.y_names], key=len, reverse=True)))
     if found := _IN_FRONT.match(re.sub(rf"(?i)^(?:{subject})(?:en|et|n)? ", "", text)):
         size = found.string[found.end() :]
     elif found := _BEHIND.search(text):
