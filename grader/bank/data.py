@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from grader.bank.errors import Unusable
 from grader.bank.exercise import Design
-from grader.bank.patterns import draw_errors
+from grader.bank.patterns import draw_errors, row_order
 from grader.bank.scenario import Scenario, Variable
 from grader.solver.calculations import Precision
 from grader.tables.records import Data
@@ -34,7 +34,8 @@ def draw_data(design: Design, scenario: Scenario, precision: Precision, rng: Gen
     low, high = _grid(scenario.y)
     if y_steps.min() < low or y_steps.max() > high:
         raise Unusable(f"{scenario.y.name} leaves its plausible range")
-    return Data(_decimals(x_steps, scenario.x), _decimals(y_steps, scenario.y))
+    rows = row_order(x_steps, y_steps, design.order, rng)
+    return Data(_decimals(x_steps[rows], scenario.x), _decimals(y_steps[rows], scenario.y))
 
 
 def subsample(table: Data, rows: int, rng: Generator) -> Data:

@@ -1,10 +1,12 @@
 """The plots that judge a fitted line, for any data."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from grader.bank.exhibits import Bar, Curve, Plot, Point
+from grader.bank.exhibits import Bar, Box, Curve, Plot, Point
 from grader.language import Language
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.keys import Keys
@@ -13,6 +15,7 @@ from grader.solver.keys import Keys
 MOST_POINTS = 2000
 KEPT_EXTREMES = 50
 MOST_BARS = 60
+MOST_JOINED = 200
 
 
 def diagnostic_plots(keys: Keys, x_label: str, y_label: str, language: Language) -> list[Plot]:
@@ -33,19 +36,58 @@ def scatter_plot(keys: Keys, x_label: str, y_label: str, language: Language, *, 
         curves = (Curve(fitted, language.say("Least-squares line")),)
     description = language.say("A scatter plot of {y} against {x}.", x=x_label, y=y_label)
     caption = _caption(language.say("Scatter plot"), keys, language)
-    return Plot(caption, description, x_label, y_label, _points(x, y), curves=curves)
+    return Plot(caption, description, x_label, y_label, plotted(x, y), curves=curves)
 
 
 def residual_plot(keys: Keys, x_label: str, language: Language) -> Plot:
-    x = keys.number("x")
+    return residuals_against(keys.number("x"), x_label, keys, language)
+
+
+def fitted_plot(keys: Keys, language: Language) -> Plot:
+    return residuals_against(keys.number("fitted"), language.say("Fitted value"), keys, language)
+
+
+def time_plot(keys: Keys, language: Language) -> Plot:
+    """The rows are taken to be in the order of collection."""
+    label = language.say("Order of collection")
+    plot = residuals_against(np.arange(1, keys.rows + 1), label, keys, language)
+    caption = _caption(language.say("Time plot of the residuals"), keys, language)
+    return replace(plot, caption=caption, joined=keys.rows <= MOST_JOINED)
+
+
+def residuals_against(x: Any, x_label: str, keys: Keys, language: Language) -> Plot:
     return Plot(
         _caption(language.say("Residual plot"), keys, language),
         language.say("The residuals plotted against {x}, with a dashed line at zero.", x=x_label),
         x_label,
         language.say("Residual"),
-        _points(x, keys.number("residual")),
+        plotted(x, keys.number("residual")),
         curves=(Curve(straight(0, 0, (x.min(), x.max())), dashed=True),),
     )
+
+
+def residual_box_plot(keys: Keys, language: Language) -> Plot:
+    caption = language.say("Box plot of the residuals")
+    return box_plot(caption, {"": keys.number("residual")}, "", language.say("Residual"), language)
+
+
+def box_plot(caption: str, groups: Mapping[str, Any], x_label: str, y_label: str, language: Language) -> Plot:
+    description = language.say(
+        "Each box spans the middle half of the values, with a line at the median. "
+        "Values more than 1.5 box lengths beyond it are drawn as points."
+    )
+    return Plot(caption, description, x_label, y_label, boxes=tuple(map(_box, groups, groups.values())))
+
+
+def _box(label: str, values: Any) -> Box:
+    """Tukey's hinges and whiskers, as R draws them."""
+    values = np.sort(values)
+    half = (len(values) + 1) // 2
+    lower, median, upper = (float(np.median(part)) for part in (values[:half], values, values[-half:]))
+    reach = 1.5 * (upper - lower)
+    inside = (values >= lower - reach) & (values <= upper + reach)
+    whiskers = float(values[inside][0]), float(values[inside][-1])
+    return Box(label, whiskers, (lower, median, upper), tuple(values[~inside].tolist()))
 
 
 def normal_plot(keys: Keys, language: Language) -> Plot:
@@ -55,7 +97,7 @@ def normal_plot(keys: Keys, language: Language) -> Plot:
         language.say("The sorted residuals plotted against normal quantiles, with a dashed straight line."),
         language.say("Normal quantile"),
         language.say("Residual"),
-        _points(scores, residuals),
+        plotted(scores, residuals),
         curves=(Curve(straight(0, residuals.std(ddof=1), (scores[0], scores[-1])), dashed=True),),
     )
 
@@ -72,7 +114,7 @@ def residual_histogram(keys: Keys, language: Language) -> Plot:
 
 
 def cooks_plot(keys: Keys, language: Language) -> Plot:
-    points = _points(np.arange(1, keys.rows + 1), keys.number("cooks_d"))
+    points = plotted(np.arange(1, keys.rows + 1), keys.number("cooks_d"))
     as_bars = keys.rows <= MOST_BARS
     return Plot(
         _caption(language.say("Cook's distances"), keys, language),
@@ -100,7 +142,8 @@ def _caption(title: str, keys: Keys, language: Language) -> str:
     return language.say("{title} (a selection of the points, with the most extreme among them)", title=title)
 
 
-def _points(x: Any, y: Any) -> tuple[Point, ...]:
+def plotted(x: Any, y: Any) -> tuple[Point, ...]:
+    """All the points, or of very many a selection."""
     if len(x) > MOST_POINTS:
         # An even stride could fall in step with a pattern in the rows. The seed keeps the page the same.
         kept = [np.random.default_rng(0).choice(len(x), MOST_POINTS - 6 * KEPT_EXTREMES, replace=False)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from grader.bank import plots, tables
+from grader.bank import panels, plots, tables
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Shown
 from grader.bank.r_listing import r_summary
@@ -27,6 +27,9 @@ _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "residuals": plots.residuals,
     "normal": plots.normal,
     "histogram": plots.histogram,
+    "box": plots.box,
+    "clouds": panels.clouds,
+    "transformations": panels.transformations,
     "cooks": plots.cooks,
     "permutation": permutation_plot,
 }

@@ -19,6 +19,7 @@ _Size = Annotated[int, Field(ge=1, le=100)]
 _Sizes = Annotated[tuple[PositiveFloat, PositiveFloat], ORDERED]
 
 Pattern = Literal["sound", "curved", "fanning", "skewed", "outlier", "leverage", "influential"]
+Order = Literal["by-x", "random", "drift", "waves", "alternating"]
 
 
 class Design(Document):
@@ -31,6 +32,7 @@ class Design(Document):
     t: _Sizes | None = None  # the size of the slope's t against 0, in place of r2
     f_lof: _Sizes | None = None  # with replicates: the F for lack of fit
     pattern: Pattern = "sound"
+    order: Order = "by-x"  # of the rows; the last three are about the residuals, taken in that order
     confirm: bool = False  # the residuals must plainly show `pattern` and no other, also in real data
     sample: int | None = Field(None, ge=3)  # from a table of real data: rows for each student
 
@@ -95,7 +97,18 @@ class DrawnLine(Document):
     label: str = ""
 
 
-PlotKind = Literal["scatter", "residuals", "normal", "histogram", "cooks", "permutation"]
+class Cloud(Document):
+    """A made-up scatter plot with an exact correlation."""
+
+    r: Formula
+    spread: Formula | None = None  # of y, beside the other clouds; 1 if left out
+    bend: Formula | None = None  # the share of the rest of y's variance that is a U, or if negative an arch
+    place: Formula | None = None  # the clouds are shown in the order of this
+
+
+PlotKind = Literal[
+    "scatter", "residuals", "normal", "histogram", "box", "cooks", "permutation", "clouds", "transformations"
+]
 
 
 class Exhibit(Document):
@@ -116,6 +129,14 @@ class Exhibit(Document):
     fitted: bool = False  # `scatter` draws the least-squares line
     lines: tuple[DrawnLine, ...] = ()
     grid: tuple[Formula, Formula] | None = None  # graph paper from x = 0, with this spacing in x and y
+    against: Literal["x", "fitted", "order"] = "x"  # of `residuals`
+    clouds: tuple[Cloud, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_clouds(self) -> "Exhibit":
+        if (self.kind == "clouds") != bool(self.clouds):
+            raise ValueError('`kind = "clouds"` and a list of `clouds` go together')
+        return self
 
     @property
     def is_plot(self) -> bool:
@@ -123,7 +144,8 @@ class Exhibit(Document):
 
     def formulas(self) -> list[Formula]:
         ends = [formula for line in self.lines for formula in (line.intercept, line.slope)]
-        return [*ends, *(self.grid or ()), *([self.row] if self.row else [])]
+        shapes = [formula for cloud in self.clouds for _, formula in cloud if formula]
+        return [*ends, *shapes, *(self.grid or ()), *([self.row] if self.row else [])]
 
 
 class Printing(Document):

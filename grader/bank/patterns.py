@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from grader.bank.diagnostics import normal_scores
 from grader.bank.errors import Unusable
-from grader.bank.exercise import Design, Pattern
+from grader.bank.exercise import Design, Order, Pattern
 from grader.solver.keys import Keys
 
 # With fewer, chance alone makes shapes that look real.
@@ -42,6 +42,21 @@ def _shaped(noise: Any, deviations: Any, pattern: Pattern, rng: Generator) -> An
     elif pattern == "influential":
         noise[distance.argmax()] = sign * rng.uniform(7, 10)
     return noise
+
+
+def row_order(x: Any, y: Any, order: Order, rng: Generator) -> Any:
+    """Reordering rows changes no fit, so any pattern in time goes with any pattern in x."""
+    n = len(x)
+    if order in ("by-x", "random"):
+        return np.arange(n) if order == "by-x" else rng.permutation(n)
+    time = np.arange(n)
+    path = {
+        "drift": rng.choice([-1, 1]) * time,
+        "waves": np.cos(2 * np.pi * (rng.uniform(2, 3.2) * time / n + rng.random())),
+        "alternating": (-1.0) ** time,
+    }[order]
+    wanted = _standard(path) + rng.uniform(0.3, 0.6) * rng.standard_normal(n)
+    return np.argsort(_off_the_line(y, x - x.mean()))[np.argsort(np.argsort(wanted))]
 
 
 def _with_lack_of_fit(deviations: Any, design: Design, rng: Generator) -> Any:

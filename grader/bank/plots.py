@@ -42,6 +42,10 @@ def scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
 
 
 def residuals(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    if exhibit.against == "fitted":
+        return diagnostics.fitted_plot(variant.data_keys, language)
+    if exhibit.against == "order":
+        return diagnostics.time_plot(variant.data_keys, language)
     return diagnostics.residual_plot(variant.data_keys, heading(variant.scenario.x, language), language)
 
 
@@ -51,6 +55,10 @@ def normal(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
 
 def histogram(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
     return diagnostics.residual_histogram(variant.data_keys, language)
+
+
+def box(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
+    return diagnostics.residual_box_plot(variant.data_keys, language)
 
 
 def cooks(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from grader.bank.errors import Unusable
+from grader.bank.panels import check_drawable
 from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Name, Node, names_in, walk
@@ -43,6 +44,8 @@ def check_usable(variant: Variant) -> None:
         raise Unusable(
             "a value for each of so many observations is too much to ask; name rows, as in `residual.3`"
         )
+    for exhibit in variant.recipe.show:
+        check_drawable(variant, exhibit)
     for part in variant.parts:
         if part.row and part.row > variant.keys.rows:
             raise Unusable(f"`{part.name}` is past the last of the {variant.keys.rows} observations")

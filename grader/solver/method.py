@@ -76,6 +76,8 @@ class Method:
         for code, mistake in quantity.mistakes.items():
             for formula in mistake.formula:
                 yield MistakeForm(code, mistake.hint, formula, mistake.when, name)
+        if name not in self.steps:  # printed, like the coefficients of a line that is asked from a listing
+            return
         for source in (*quantity.repeats, *(other for other in quantity.inherits if other not in answered)):
             route = next((route for route in self.steps[name].forward if source in route.inputs), None)
             if route is None or source not in self.steps:

@@ -42,7 +42,7 @@ def test_extrapolation_goes_both_ways_and_stays_possible():
 
 def test_a_slope_interval_holds_zero_on_some_sheets_at_every_level():
     drawn = variants(bank_problem("coefficient-intervals"), 40)
-    ends = [(variant.draw.settings.level, *variant.keys.number("ci_b1").ends) for variant in drawn]
+    ends = [(value(variant, "level"), *variant.keys.number("ci_b1").ends) for variant in drawn]
     assert len({(level, low < 0 < high) for level, low, high in ends}) == 6
 
 

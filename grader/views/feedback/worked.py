@@ -17,6 +17,7 @@ from grader.formulas.formula import Formula
 from grader.formulas.notation import symbol_text
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import (
+    FOR_EACH_ROW,
     OVER_ROWS,
     Apply,
     Constant,
@@ -215,7 +216,10 @@ class Worker:
                 return Apply("between", tuple(map(constant, shown_ends(interval, figures))))
             return self.value(node.name, row, figures)
         if node.operator in OVER_ROWS:
-            return constant(shown(self.keys.evaluate(node), figures))
+            value = self.keys.evaluate(node)
+            return constant(
+                shown(value[row - 1] if row and node.operator in FOR_EACH_ROW else value, figures)
+            )
         operands = [self.in_numbers(operand, row, figures) for operand in node.operands]
         if node.operator in DISTRIBUTIONS:
             # A table is entered with 0.975 and 4, not with (1 + 0.95)/2 and 5 − 1.

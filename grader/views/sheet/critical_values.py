@@ -11,7 +11,7 @@ from typing import NamedTuple
 from scipy import special
 
 from grader.bank.variant import Variant
-from grader.formulas.tree import Apply, Node, walk
+from grader.formulas.tree import Apply, Constant, Node, walk
 from grader.language import Language
 from grader.marking.claims import TABLE_COLUMNS
 from grader.solver.keys import Undefined
@@ -20,6 +20,7 @@ from grader.solver.method import Method
 ROWS = 20
 _NUMERATORS = 5
 DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
+_QUANTILES = {"t_quantile": "t", "f_quantile": "F", "chi2_quantile": "chi2"}
 
 
 @dataclass(frozen=True)
@@ -48,36 +49,46 @@ class Block(NamedTuple):
 def excerpts(variants: Iterable[Variant], language: Language) -> tuple[Excerpt, ...]:
     tails: dict[Block, set[float]] = {}
     for variant in variants:
-        for block in _blocks(variant) if variant.problem.exercise.method == "hand" else ():
-            tails.setdefault(block, set(TABLE_COLUMNS)).update(_own_tails(variant, block))
+        for block, asked in _blocks(variant) if variant.problem.exercise.method == "hand" else ():
+            tails.setdefault(block, set(TABLE_COLUMNS)).update(_own_tails(variant, block), asked)
     in_order = sorted(tails, key=lambda block: (("t", "chi2", "F").index(block.distribution), block))
     return tuple(_excerpt(block, tuple(sorted(tails[block], reverse=True)), language) for block in in_order)
 
 
-def _blocks(variant: Variant) -> Iterator[Block]:
+def _blocks(variant: Variant) -> Iterator[tuple[Block, list[float]]]:
+    """Each with the tail of a critical value that is looked up in it, such as Bonferroni's."""
     chosen_by = {name for part in variant.parts if part.options for name in part.truths.inputs}
-    for distribution, formulas in _look_ups(variant.keys.method, variant.asked | chosen_by):
+    for distribution, formulas, below in _look_ups(variant.keys.method, variant.asked | chosen_by):
         try:
             *above, df = (int(variant.keys.evaluate(formula)) for formula in formulas)
+            tails = [round(0.5 - abs(float(variant.keys.evaluate(below)) - 0.5), 10)] if below else []
         except Undefined:
             continue
         first_row = _start(df, ROWS)
         if not above:
-            yield Block(distribution, first_row)
+            yield Block(distribution, first_row), tails
         else:
-            first, count = (1, 2) if above == [1] else (_start(above[0], _NUMERATORS), _NUMERATORS)
-            yield from (Block("F", first_row, numerator) for numerator in range(first, first + count))
+            few = above == [1] or (above == [2] and isinstance(formulas[0], Constant))
+            first, count = (1, 2) if few else (_start(above[0], _NUMERATORS), _NUMERATORS)
+            yield from (
+                (Block("F", first_row, numerator), tails) for numerator in range(first, first + count)
+            )
 
 
 @lru_cache(maxsize=256)
-def _look_ups(method: Method, wanted: frozenset[str]) -> frozenset[tuple[str, tuple[Node, ...]]]:
-    """Each distribution on the way to `wanted`, with the formulas of its degrees of freedom."""
+def _look_ups(method: Method, wanted: frozenset[str]) -> frozenset[tuple[str, tuple[Node, ...], Node | None]]:
+    """Each distribution on the way to `wanted`: its degrees of freedom, and a quantile's probability."""
+    tables = DISTRIBUTION | _QUANTILES
     names = wanted.union(*map(method.sources, wanted)) & method.steps.keys()
     return frozenset(
-        (DISTRIBUTION[node.operator], node.operands[1 : 3 if node.operator == "f_p" else 2])
+        (
+            tables[node.operator],
+            node.operands[1 : 3 if tables[node.operator] == "F" else 2],
+            node.operands[0] if node.operator in _QUANTILES else None,
+        )
         for name in names
         for node in walk(method.steps[name].routes[0].tree)
-        if isinstance(node, Apply) and node.operator in DISTRIBUTION
+        if isinstance(node, Apply) and node.operator in tables
     )
 
 
@@ -86,9 +97,9 @@ def _start(number: int, size: int) -> int:
 
 
 def _own_tails(variant: Variant, block: Block) -> list[float]:
-    """An unusual confidence or significance level needs a column of its own."""
-    level, alpha = float(variant.keys["level"]), float(variant.keys["alpha"])
-    tails = [(1 - level) / 2, alpha / 2, alpha] if block.distribution == "t" else [alpha]
+    """An unusual significance level needs a column of its own."""
+    alpha = float(variant.keys["alpha"])
+    tails = [alpha / 2, alpha] if block.distribution == "t" else [alpha]
     return [round(tail, 10) for tail in tails]
 
 

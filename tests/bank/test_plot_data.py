@@ -1,0 +1,70 @@
+"""What the panels, box plots and time plots hold."""
+
+import numpy as np
+import pytest
+
+from grader.bank.diagnostics import box_plot
+from grader.bank.exhibits import Box
+from grader.common.errors import GraderError
+from tests.bank.bank_support import ENGLISH, bank_problem, drawn, exhibits, own_problem, variants
+
+
+def keyed(variant, part):
+    (right,) = variant.right_options(part)
+    return part.options[right].text
+
+
+def lines(variant):
+    """The slope and the correlation of each panel."""
+    points = [np.array(panel.points).T for panel in exhibits(variant)[0].panels]
+    return np.array([(np.polyfit(x, y, 1)[0], np.corrcoef(x, y)[0, 1]) for x, y in points]).T
+
+
+def test_each_panel_has_the_correlation_that_is_keyed_for_it():
+    for variant in variants(bank_problem("match-correlations"), 6):
+        names = [keyed(variant, part).strip("$r= {}") for part in variant.parts]
+        assert lines(variant)[1] == pytest.approx([float(variant.keys[f"r{name}"]) for name in names])
+        assert len({panel.y_limits for panel in exhibits(variant)[0].panels}) == 1
+
+
+def test_the_strongest_panel_is_never_the_steepest():
+    for variant in variants(bank_problem("compare-scatter"), 6):
+        steepest, strongest = np.abs(lines(variant)).argmax(axis=1) + 1
+        assert steepest != strongest
+        assert [keyed(variant, part) for part in variant.parts[:2]] == [
+            f"Plot {strongest}",
+            f"Plot {steepest}",
+        ]
+
+
+def test_a_box_is_the_one_that_r_draws():
+    # boxplot.stats(c(1, 2, 4, 7, 8, 9, 11, 12, 30, 3)): 1 3 7.5 11 12, and the outlier 30
+    plot = box_plot("", {"a": np.array([1.0, 2, 4, 7, 8, 9, 11, 12, 30, 3])}, "", "", ENGLISH)
+    assert plot.boxes == (Box("a", (1, 12), (3, 7.5, 11), (30,)),)
+
+
+@pytest.mark.parametrize(
+    ("order", "least", "most"),
+    [("random", -0.4, 0.4), ("drift", 0.5, 1), ("waves", 0.5, 1), ("alternating", -1, -0.5)],
+)
+def test_the_order_of_the_rows_sets_the_pattern_in_time(tmp_path, order, least, most):
+    shown = 'show = ["data", { kind = "residuals", against = "order" }]'
+    problem = own_problem(tmp_path, f'ask = ["b1"]\n{shown}\ndraw = {{ n = [50, 50], order = "{order}" }}')
+    variant = drawn(problem).variant
+    time, residuals = np.array(exhibits(variant)[1].points).T
+    assert list(time) == list(range(1, 51))
+    assert residuals == pytest.approx(variant.keys.number("residual"))
+    assert least < np.corrcoef(residuals[1:], residuals[:-1])[0, 1] < most
+
+
+@pytest.mark.parametrize(
+    ("shown", "message"),
+    [
+        ('"transformations"', "all above 0"),
+        ('{ kind = "clouds", clouds = [{ r = 1.2 }] }', "between -1 and 1"),
+        ('"clouds"', "go together"),
+    ],
+)
+def test_panels_that_cannot_be_drawn_are_refused(tmp_path, shown, message):
+    with pytest.raises(GraderError, match=message):
+        drawn(own_problem(tmp_path, f'ask = ["b1"]\nshow = ["data", {shown}]', "medicine"))
