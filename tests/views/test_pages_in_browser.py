@@ -23,6 +23,8 @@ UNFOLD = "document.querySelectorAll('details').forEach(fold => fold.open = true)
 CUT_OFF = """[document.documentElement, ...document.querySelectorAll('.scroll, pre, .equation, .option')]
   .filter(box => box.scrollWidth > box.clientWidth + 1)
   .map(box => box.textContent.replace(/\\s+/g, ' ').slice(0, 90))"""
+BROKEN = """[...document.querySelectorAll('code')].filter(code => /^[-\\d,]+$/.test(code.textContent))
+  .filter(code => code.getClientRects().length > 1).map(code => code.textContent)"""
 BRIGHTNESS = """['backgroundColor', 'color'].map(
   side => getComputedStyle(document.body)[side].match(/\\d+/g).reduce((sum, part) => sum + +part, 0) / 3)"""
 
@@ -148,10 +150,11 @@ def test_no_exercise_has_a_number_cut_off_on_a_phone(page, tmp_path):
     room.submit("s001", room.key("s001"))
     result = room.grade()["s001"]
     (tmp_path / "feedback.html").write_text(feedback_page(open_assignment(tmp_path), result), "utf-8")
+    (tmp_path / "scores.html").write_text(feedback_page(open_assignment(tmp_path), result, "scores"), "utf-8")
     cut_off = []
-    for path in "handouts/s001/sheet.html", "feedback.html":
+    for path in "handouts/s001/sheet.html", "scores.html", "feedback.html":
         page.goto((tmp_path / path).as_uri())
         page.evaluate(UNFOLD)
-        cut_off += page.evaluate(CUT_OFF)
+        cut_off += page.evaluate(CUT_OFF) + page.evaluate(BROKEN)
     assert not cut_off, "\n".join(cut_off)
     assert not re.findall(r"\d,\d{13,}", page.inner_text("main"))
