@@ -22,8 +22,9 @@ import xlsxwriter
 from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
 from grader.common import limits
 from grader.common.errors import GraderError
-from grader.submission.collect import collect
+from grader.submission.collect import collect, sort_out
 from grader.submission.containers import read_file
+from grader.submission.gathering.search import search
 from grader.tables.data import read_table
 from grader.tables.records import Student
 from grader.tables.roster import read_roster
@@ -106,7 +107,7 @@ def damaged(content: bytes, generator: random.Random) -> bytes:
 
 def collected(path: Path) -> None:
     """`collect` survives anything, so what it reports is raised here to be counted."""
-    for note in collect([path], STUDENTS, SHEETS).attention:
+    for note in collect(sort_out(search([path]), STUDENTS, SHEETS)).attention:
         raise (RuntimeError if "A fault in grader" in note.reason else GraderError)(note.reason)
 
 

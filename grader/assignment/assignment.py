@@ -18,6 +18,7 @@ from grader.bank.scenario import Variable
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import question
 from grader.common.content import BUILT_IN
+from grader.common.documents import validated
 from grader.common.errors import GraderError
 from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
@@ -177,6 +178,16 @@ def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment
             "Undo that edit; points, tolerances, feedback and deadlines may change at any time.\n"
             f"If nothing has been handed out yet, run: grader generate {folder} --start-over"
         )
+    return _assembled(folder, spec, frozen, library)
+
+
+def as_frozen(folder: Path, frozen: store.Frozen) -> Assignment:
+    """As it was handed out, whatever `assignment.toml` has come to say."""
+    written = frozen.handed_out | {"problem": [problem.handed_out for problem in frozen.problems]}
+    return _assembled(folder, validated(AssignmentSpec, written, folder), frozen, Library(folder))
+
+
+def _assembled(folder: Path, spec: AssignmentSpec, frozen: store.Frozen, library: Library) -> Assignment:
     problems = []
     for number, (written, kept) in enumerate(zip(spec.problem, frozen.problems, strict=True), 1):
         exercise = _with_marking_fixes(kept.exercise, written, library)

@@ -17,6 +17,7 @@ from grader.assignment.problems import build_problem
 from grader.assignment.scoring import worths
 from grader.assignment.spec import FILE, AssignmentSpec
 from grader.assignment.tolerances import tolerance_faults
+from grader.assignment.versioned import FORMAT
 from grader.bank.drawing import draw_variant
 from grader.bank.library import Library
 from grader.bank.variant import Draw
@@ -54,7 +55,7 @@ def freeze_problems(folder: Path, spec: AssignmentSpec, secret: str) -> tuple[st
             store.FrozenProblem(written.handed_out(), problem.exercise, scenarios, problem.table, shared)
         )
     identity = json.dumps([spec.title, spec.handed_out(), [problem.handed_out for problem in problems]])
-    return store.Frozen(store.FORMAT, _code(secret, identity), spec.handed_out(), tuple(problems), ()), notes
+    return store.Frozen(FORMAT, _code(secret, identity), spec.handed_out(), tuple(problems), ()), notes
 
 
 def enrol(assignment: Assignment, students: Sequence[Student], secret: str, progress: Progress) -> Enrolled:

@@ -18,6 +18,12 @@ def part_labels(ids: Iterable[str]) -> dict[str, str]:
     return labels
 
 
+def part_id_of(written: str, labels: Mapping[str, str]) -> str:
+    """From a label or an id in any letter case. What is neither is returned as it is."""
+    plain = written.strip().lower()
+    return next((part for part, label in labels.items() if plain in (part.lower(), label)), written)
+
+
 def letters(position: int) -> str:
     """From 0: a to z, then aa, ab and so on."""
     rounds, letter = divmod(position, len(ascii_lowercase))

@@ -4,8 +4,9 @@ import re
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
 
 from grader.bank.exercise import Design, Exhibits, Given
 from grader.bank.settings import FixedSettings
@@ -48,6 +49,21 @@ def _to_the_end_of_a_day(written: Any) -> Any:
 
 
 Deadline = Annotated[datetime, BeforeValidator(_to_the_end_of_a_day)]
+
+
+def read_deadline(text: str) -> datetime:
+    try:
+        return TypeAdapter(Deadline).validate_python(text.strip())
+    except ValueError:
+        raise GraderError(f"`{text}` is no deadline. Write it as 2027-02-08 or 2027-02-08T12:00.") from None
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"`{name}` is not a time zone. Write one such as Europe/Copenhagen") from None
+    return name
 
 
 class Tolerance(Document):
@@ -105,6 +121,11 @@ class Late(Document):
     penalty: Share = 0  # of the score
     per_day: Share = 0  # more, for each day or part of one
     extensions: dict[str, Deadline] = {}  # by student id
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None  # of the course's clock
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.timezone) if self.timezone else None
 
 
 class AssignmentSpec(Scoring):
@@ -114,6 +135,7 @@ class AssignmentSpec(Scoring):
     figures: int = Field(4, ge=3, le=10)
     follow_through: Share = 1
     feedback: FeedbackLevel = "full"
+    count: Literal["latest", "best"] = "latest"  # among a student's hand-ins
     late: Late | None = None
     problem: tuple[ProblemSpec, ...] = Field(min_length=1)
 

@@ -1,14 +1,14 @@
 """`private/`: the frozen variants and the secret. Never handed out."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from grader.assignment.versioned import load_stored
+from grader.assignment.versioned import FORMAT, Damaged, load_stored, sealed
 from grader.bank.exercise import Exercise
 from grader.bank.scenario import Scenario
 from grader.bank.variant import Draw
@@ -16,7 +16,10 @@ from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.tables.records import Data, Student
 
-FORMAT = 1
+REMEDY = (
+    "Nobody can be graded from it. Restore it from a backup or from version control."
+    " If no sheet has been handed out, run `grader generate` with --roster FILE --start-over."
+)
 
 
 @dataclass(frozen=True)
@@ -55,18 +58,28 @@ def variants_path(folder: Path) -> Path:
 
 def load_frozen(folder: Path) -> Frozen | None:
     path = variants_path(folder)
-    return load_stored(path, _adapter(), FORMAT) if path.exists() else None
+    return read_frozen(path) if path.exists() else None
+
+
+def read_frozen(path: Path) -> Frozen:
+    return load_stored(path, _adapter(), REMEDY)
+
+
+def replaced_variants(folder: Path) -> list[Path]:
+    """Those that starting over has put aside."""
+    return sorted(variants_path(folder).parent.glob("variants-replaced-*.json"))
 
 
 def save_frozen(folder: Path, frozen: Frozen) -> None:
     # An exercise's case changes only the keys that it sets, so unset keys must stay unset.
-    write_whole(variants_path(folder), _adapter().dump_json(frozen, exclude_unset=True) + b"\n", durable=True)
+    content = _adapter().dump_json(replace(frozen, format=FORMAT), exclude_unset=True)
+    write_whole(variants_path(folder), sealed(content), durable=True)
 
 
 def refuse_if_lost(folder: Path) -> None:
     """For a folder with no variants: new ones must not take the place of those that students have."""
     handouts, results = folder / "handouts", folder / "results"
-    if any(handouts.glob("*/sheet.*")) or (results / "results.json").exists():
+    if any(handouts.glob("*/sheet.*")) or (results / "results.json").exists() or (folder / "record").exists():
         raise GraderError(
             f"{variants_path(folder)} is missing, though this assignment has been generated. "
             "Restore it from a backup or from version control: grading needs it.\n"
@@ -87,7 +100,12 @@ def keep_copies(folder: Path) -> list[Path]:
 def choose_secret(folder: Path, seed: int | None, *, anew: bool) -> str:
     """The stored secret, or a new one. A seed stands in for it, but replaces it only `anew`."""
     path = _secret_path(folder)
-    stored = path.read_text("utf-8").strip() if not anew and path.exists() else ""
+    stored = path.read_text("utf-8", errors="replace").strip() if not anew and path.exists() else ""
+    if not (stored.isascii() and stored.isprintable()):
+        raise Damaged(
+            f"{path} is damaged. Delete it and run the command again: students keep their variants,"
+            " and those who are new get theirs from a new secret."
+        )
     wanted = f"seed {seed}" if seed is not None else stored or secrets.token_hex(32)
     if stored and stored != wanted:
         raise GraderError(

@@ -15,6 +15,7 @@ import typer
 from grader.cli.browse import list_bank, show
 from grader.cli.check import check
 from grader.cli.console import warn
+from grader.cli.decide import accept, decide, history, withdraw
 from grader.cli.demo import demo
 from grader.cli.export import export
 from grader.cli.generate import generate
@@ -23,7 +24,7 @@ from grader.cli.init import init
 from grader.cli.practice import practice
 from grader.cli.solve import solve
 from grader.cli.verify import verify
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, explained
 
 app = typer.Typer(
     help="Randomized linear-regression homework, graded fairly.",
@@ -33,7 +34,21 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-COMMANDS: list[Callable[..., None]] = [demo, init, generate, check, grade, export, solve, verify, practice]
+COMMANDS: list[Callable[..., None]] = [
+    demo,
+    init,
+    generate,
+    check,
+    grade,
+    history,
+    decide,
+    accept,
+    withdraw,
+    export,
+    solve,
+    verify,
+    practice,
+]
 for command in COMMANDS:
     app.command()(command)
 app.command("list")(list_bank)
@@ -52,7 +67,7 @@ def main() -> None:
     try:
         app(prog_name="grader")
     except (GraderError, OSError) as error:
-        warn(*f"Error: {error}".split("\n"))
+        warn(*f"Error: {explained(error) if isinstance(error, OSError) else error}".split("\n"))
         sys.exit(2)
     except Exception as error:
         if os.environ.get("GRADER_DEBUG"):

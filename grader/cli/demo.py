@@ -15,7 +15,8 @@ def demo(
     """Do the whole job on a made-up class, and leave every file to look at."""
     from grader.assignment.handout_paths import handout_folder
     from grader.grading.results import feedback_path, report_path
-    from grader.views.report.class_table import attention_lines, class_lines
+    from grader.views.history import attention_lines
+    from grader.views.report.class_table import class_lines
     from grader.workflows import demo as workflow
 
     with progress_bars() as progress:
@@ -24,7 +25,7 @@ def demo(
         show(f"{folder} already holds a demo. It was graded again; delete it to start afresh.", "")
     else:
         show(f"{len(workflow.CLASS)} made-up students each got their own problems, and were graded.", "")
-    show(*class_lines(done.results), *attention_lines(done.results))
+    show(*class_lines(done.results), *attention_lines(done.results.attention, folder))
     show(
         "",
         "Open these:",

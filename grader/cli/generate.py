@@ -31,7 +31,7 @@ def generate(
     students = read_roster(roster) if roster else workflow.numbered_students(count or 0)
     with progress_bars() as progress:
         done = workflow.generate(
-            folder, students, seed=seed, pdf=pdf, start_over=start_over, progress=progress
+            folder, students, roster=roster, seed=seed, pdf=pdf, start_over=start_over, progress=progress
         )
     total = len(done.assignment.enrolments)
     show(*(f"Note: {note}" for note in done.notes))

@@ -13,7 +13,9 @@ def grade(
     folder: AssignmentFolder,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Files, folders or zips; else DIR/submissions."),
+        typer.Argument(
+            metavar="[PATH]...", help="Files, folders or zips to add. DIR/submissions always counts."
+        ),
     ] = None,
     no_feedback: Annotated[
         bool, typer.Option("--no-feedback", help="Skip the feedback pages and the report.")
@@ -26,7 +28,8 @@ def grade(
     ] = 0,
 ) -> None:
     """Mark a class's answer files, and write results, grades and feedback."""
-    from grader.views.report.class_table import attention_lines, change_lines, class_lines, untimed_lines
+    from grader.views.history import attention_lines
+    from grader.views.report.class_table import change_lines, class_lines, untimed_lines
     from grader.workflows import grade as workflow
     from grader.workflows.actions import announce_grades
 
@@ -37,7 +40,7 @@ def grade(
         show(*untimed_lines(graded.results))
     if graded.changes is not None:
         show(*change_lines(graded.changes))
-    show(*attention_lines(graded.results))
+    show(*graded.notes, *attention_lines(graded.results.attention, folder))
     if under := graded.under(fail_under):
         show("", f"Under {fail_under:g} %: {', '.join(student.id for student in under)}")
     show("", f"Results are in {folder / 'results'}")

@@ -52,7 +52,8 @@ def _mapped(work: Callable[[int], R], count: int, worthwhile: int) -> Iterator[R
     # Only a fork shares the loaded book and libraries, and only Linux forks safely.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     processes = min(cores, MOST_PROCESSES, worthwhile)
-    if processes < 2:
+    # Nor is a fork safe beside other threads, such as a server's.
+    if processes < 2 or threading.active_count() > 1:
         yield from map(work, range(count))
         return
     yield work(0)

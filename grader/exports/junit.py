@@ -15,7 +15,7 @@ _OUTCOMES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 def export(request: ExportRequest) -> Exported:
     path = request.destination("junit.xml")
-    write_whole(path, junit_xml(request.results))
+    write_whole(path, junit_xml(request.graded))
     return Exported((path,))
 
 
@@ -41,12 +41,12 @@ def _suite(student: StudentResult) -> Element:
     for name in ("status", "score", "max_score"):
         if (value := getattr(student, name)) is not None:
             SubElement(properties, "property", name=name, value=str(value))
-    if student.status == "missing":
+    if student.status in ("missing", "excused"):
         _case(suite, "submission", "skipped", "Nothing was handed in.")
     elif student.score is None:
         _case(suite, "submission", "error", f"Needs review. {student.review}")
     elif student.override is not None or student.penalty:
-        cause = f"{student.penalty:g} off for lateness" if student.penalty else "set in overrides.csv"
+        cause = f"{student.penalty:g} off for lateness" if student.penalty else "set by the instructor"
         outcome = "failure" if student.score < student.max_score else None
         _case(suite, "total", outcome, f"{student.score:g} of {student.max_score:g}: {cause}")
     if student.score is not None and student.override is None:
@@ -57,7 +57,7 @@ def _suite(student: StudentResult) -> Element:
 
 def _explanation(part: PartResult) -> str:
     verdict = f"{part.verdict} ({part.mistake})" if part.mistake else part.verdict
-    verdict = verdict if part.override is None else "set in overrides.csv"
+    verdict = verdict if part.override is None else "set by the instructor"
     typed = f"Typed: {part.typed}" if part.typed else ""
     return " ".join(filter(None, [f"{part.score:g} of {part.max_score:g}: {verdict}.", part.message, typed]))
 

@@ -8,11 +8,23 @@ from grader.assignment.assignment import Assignment
 from grader.common.errors import GraderError
 from grader.exports.gradescope import options
 from grader.grading import overrides
-from grader.grading.results import feedback_folder, load_results, report_path, results_path
+from grader.grading.record.deliveries import KeptFiles
+from grader.grading.record.store import load_record
+from grader.grading.results import feedback_folder, report_path, results_path, students_folder
 from grader.views.report.grade_tables import TABLE_FILES
 
 _SHARED = ("handouts", "submissions")
-_OWN = ("private", "exercises", "solutions", ".lock", spec.FILE, overrides.FILE, options.FILE)
+_OWN = (
+    "private",
+    "record",
+    ".gitignore",
+    "exercises",
+    "solutions",
+    ".lock",
+    spec.FILE,
+    overrides.FILE,
+    options.FILE,
+)
 
 
 def check_destination(assignment: Assignment, path: Path) -> None:
@@ -30,15 +42,15 @@ def check_destination(assignment: Assignment, path: Path) -> None:
     named = [name for problem in assignment.spec.problem for name in (problem.exercise, problem.data) if name]
     if path.is_file() and (
         any((own := assignment.folder / name).is_file() and own.samefile(path) for name in named)
-        or _was_graded(assignment.folder, path.name)
+        or _was_graded(assignment.folder, path)
     ):
         raise _in_use(path)
 
 
 def _own_paths(folder: Path) -> Iterator[Path]:
     yield from (folder / name for name in _OWN)
-    yield from folder.glob("roster.*")
-    yield from (results_path(folder), report_path(folder), feedback_folder(folder))
+    yield from (*folder.glob("roster.*"), *overrides.override_files(folder))
+    yield from (results_path(folder), report_path(folder), feedback_folder(folder), students_folder(folder))
     yield from (folder / "results" / name for name in TABLE_FILES)
 
 
@@ -47,13 +59,8 @@ def _within(real: Path, place: Path) -> bool:
     return Path(str(real).casefold()).is_relative_to(str(place.resolve()).casefold())
 
 
-def _was_graded(folder: Path, name: str) -> bool:
-    """By name, since the results do not say where a download lay."""
-    try:
-        students = load_results(folder).students
-    except GraderError:
-        return False
-    return any(name in student.file.partition(", row ")[0].split("/") for student in students if student.file)
+def _was_graded(folder: Path, path: Path) -> bool:
+    return any(_within(path.resolve(), folder / source) for source in KeptFiles(load_record(folder)).sources)
 
 
 def _in_use(path: Path) -> GraderError:

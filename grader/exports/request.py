@@ -8,9 +8,9 @@ from grader.assignment.assignment import Assignment
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.exports.protected import check_destination
-from grader.grading.basis import SUBMISSIONS, basis_of, changed_since
-from grader.grading.results import Results, load_results
-from grader.submission.gathering.search import Fingerprint, search
+from grader.grading.freshness import current_results, settled_only
+from grader.grading.results import Results
+from grader.submission.records import Attention
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,19 @@ class ExportRequest:
         return self.assignment.folder
 
     @cached_property
+    def graded(self) -> Results:
+        """As they are stored, and only while grading again would give the same."""
+        return current_results(self.assignment)
+
+    @cached_property
     def results(self) -> Results:
-        """Only while grading again would be under the same terms."""
-        results, now = load_results(self.folder), basis_of(self.assignment)
-        if SUBMISSIONS in results.graded_under and (self.folder / SUBMISSIONS).exists():
-            now[SUBMISSIONS] = str(Fingerprint(search([self.folder / SUBMISSIONS])))
-        if changed := changed_since(results.graded_under, now):
-            paths = ", with the same paths as before"
-            raise GraderError(
-                f"The results are out of date: {' and '.join(changed)} since the last grading."
-                f" Nothing was exported. Grade again first: grader grade {self.folder}{paths}"
-            )
-        return results
+        """What may go to students or to a gradebook: a student with an open item has no grade."""
+        return settled_only(self.graded)
+
+    @property
+    def open_items(self) -> tuple[Attention, ...]:
+        """Those that the export has to name: none unless it has used `results`."""
+        return self.graded.attention if "results" in vars(self) else ()
 
     def destination(self, name: str) -> Path:
         """For a file, which goes into `--out` if that is a folder."""

@@ -1,44 +1,70 @@
-"""What a run was graded under, as digests of meaning: comments, layout and override notes do not count."""
+"""What results were graded from, as digests. Comments, layout and the notes of overrides do not count."""
 
-import json
-from hashlib import sha256
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 
-from grader.assignment import spec
+from grader.assignment import spec, store
 from grader.assignment.assignment import Assignment
+from grader.common.content import BUILT_IN
+from grader.common.digests import digest, file_digest
 from grader.common.documents import read_toml
 from grader.grading import overrides
+from grader.grading.record.entries import Entry
+from grader.grading.record.store import RECORD
 
-SUBMISSIONS = "submissions"
 PROBLEMS = "problems"
+PROGRAM = "program"
+SOURCE = "source "  # and its path from the assignment's folder
 
+_LIBRARIES = "numpy", "scipy", "sympy", "mpmath", "lark", "jinja2", "pydantic"
 _CHANGES = {
     spec.FILE: f"{spec.FILE} has changed",
     overrides.FILE: f"{overrides.FILE} has changed",
-    PROBLEMS: "an exercise, a solution or the variants have changed",
-    SUBMISSIONS: "the files in submissions/ have changed",
+    PROBLEMS: "an exercise, a solution, the class list or the variants have changed",
+    RECORD: "a hand-in or a decision has come",
 }
 
 
-def basis_of(assignment: Assignment) -> dict[str, str]:
-    """All but `SUBMISSIONS`, which comes from reading the files."""
+def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[str, str]:
     folder = assignment.folder
-    set_scores = overrides.load_overrides(folder, assignment.enrolments)
     exercises = [each.exercise.model_dump(mode="json", exclude_defaults=True) for each in assignment.problems]
-    solutions = [read_toml(path) for path in sorted(folder.glob("solutions/*.toml"))]
+    books = [read_toml(path) for path in sorted(folder.glob("solutions/**/*.toml"))]
+    variants = [store.variants_path(folder), *store.replaced_variants(folder)]
+    scores = sorted((*key, row.score) for key, row in rows.items())
     return {
-        spec.FILE: _digest(assignment.spec.model_dump(mode="json", exclude_defaults=True)),
-        overrides.FILE: _digest(
-            {student: {part: o.score for part, o in own.items()} for student, own in set_scores.items()}
-        ),
-        PROBLEMS: _digest([assignment.frozen.code, exercises, solutions]),
+        spec.FILE: digest(assignment.spec.model_dump(mode="json", exclude_defaults=True)),
+        overrides.FILE: digest(scores, [item.file for item in overrides.unread_files(folder)]),
+        PROBLEMS: digest([file_digest(path.read_bytes()) for path in variants], exercises, books),
+        PROGRAM: _program(),
     }
 
 
-def changed_since(recorded: dict[str, str], now: dict[str, str]) -> list[str]:
-    """In words. What either side does not record is not compared."""
-    both = recorded.keys() & now.keys()
-    return [told for key, told in _CHANGES.items() if key in both and recorded[key] != now[key]]
+def record_basis(entries: Sequence[Entry]) -> dict[str, str]:
+    """A student's check of their work changes no grade."""
+    graded = (entry for entry in entries if not any(hand_in.is_check for hand_in in entry.hand_ins))
+    return {RECORD: digest(sorted(entry.id for entry in graded))}
 
 
-def _digest(content: object) -> str:
-    return sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:16]
+def terms(basis: Mapping[str, str]) -> str:
+    """All that marks and pages depend on, but for a student's own work and decisions."""
+    return digest([basis.get(key) for key in (spec.FILE, PROBLEMS, PROGRAM)])
+
+
+def changed_since(recorded: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
+    """In words. A source that is gone is not in `now`, and the program is left to the caller."""
+    for key, value in now.items():
+        if key != PROGRAM and recorded.get(key) != value:
+            yield _CHANGES.get(key) or f"{key.removeprefix(SOURCE)} has changed"
+
+
+@cache
+def _program() -> str:
+    """By content, since a checkout or a git install changes with no new version number."""
+    package = Path(__file__).resolve().parent.parent
+    roots = package, BUILT_IN / "exercises", BUILT_IN / "solutions"
+    files = sorted({path for root in roots for path in root.rglob("*.*") if path.suffix != ".pyc"})
+    content = b"".join(path.name.encode() + path.read_bytes() for path in files if path.is_file())
+    return digest(file_digest(content), sys.version, list(map(version, _LIBRARIES)))

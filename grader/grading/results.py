@@ -7,15 +7,14 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from grader.assignment.versioned import load_stored
+from grader.assignment.versioned import load_stored, sealed
 from grader.common.errors import GraderError
-from grader.common.storage import write_whole
 from grader.marking.verdicts import PartResult
-from grader.submission.records import Attention
+from grader.submission.records import Attachment, Attention
 
-FORMAT = 1
+FILE = "results.json"
 
-Status = Literal["graded", "missing", "needs-review"]
+Status = Literal["graded", "missing", "needs-review", "excused"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,11 @@ class StudentResult:
     submitted: str | None = None  # ISO 8601, where the source records it
     late: bool = False
     penalty: float = 0  # points taken off for lateness
-    override: str | None = None  # the instructor's note, where they set the total
+    override: str | None = None  # the instructor's note, where they set the total or excused the student
+    adjustment: float = 0  # points that the instructor added, or took off
+    comments: dict[str, str] = field(default_factory=dict)  # for the student: by part id, or "" for all
+    attachments: tuple[Attachment, ...] = ()
+    unread: tuple[str, ...] = ()  # digests of the student's files that could not be used
 
     @property
     def percent(self) -> float | None:
@@ -57,10 +60,11 @@ class StudentResult:
 class Results:
     format: int
     students: tuple[StudentResult, ...]  # by id
-    attention: tuple[Attention, ...]
+    attention: tuple[Attention, ...]  # the open items
     title: str = ""
     feedback: str = "full"  # the level that any pages were written at
     graded_under: dict[str, str] = field(default_factory=dict)  # see `basis`; empty in older files
+    needs_record: bool = False  # whether they rest on more than submissions/ and overrides.csv
 
 
 @cache
@@ -69,7 +73,7 @@ def _adapter() -> TypeAdapter[Results]:
 
 
 def results_path(folder: Path) -> Path:
-    return folder / "results" / "results.json"
+    return folder / "results" / FILE
 
 
 def feedback_folder(folder: Path) -> Path:
@@ -85,16 +89,20 @@ def students_folder(folder: Path) -> Path:
     return folder / "results" / "students"
 
 
+def student_path(folder: Path, student: str) -> Path:
+    return students_folder(folder) / f"{student}.html"
+
+
 def report_path(folder: Path) -> Path:
     return folder / "results" / "report.html"
 
 
-def save_results(folder: Path, results: Results) -> None:
-    write_whole(results_path(folder), _adapter().dump_json(results, indent=1) + b"\n", durable=True)
+def results_json(results: Results) -> bytes:
+    return sealed(_adapter().dump_json(results, indent=1))
 
 
 def load_results(folder: Path) -> Results:
     path = results_path(folder)
     if not path.exists():
         raise GraderError(f"{folder} has no results yet. Make them with: grader grade {folder}")
-    return load_stored(path, _adapter(), FORMAT)
+    return load_stored(path, _adapter(), f"Make it again with: grader grade {folder}")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment, Paper
+from grader.assignment.sheet import Sheet
 from grader.grading.copying import is_traceable
 from grader.grading.results import StudentResult
 from grader.marking.marker import mark_problem
@@ -13,39 +14,47 @@ from grader.marking.verdicts import points
 from grader.solver.together import work_out_together
 from grader.submission.answers import Answers, Blank, Unreadable
 from grader.submission.reading import read_answers
-from grader.submission.records import Attention, Submission
-
-
-@dataclass(frozen=True)
-class Concern:
-    attention: Attention
-    part: str | None = None  # an override of this part settles it; one of the total settles any
-    blocks: bool = False  # whether the student needs review until it is settled
+from grader.submission.records import Attention, Kind, Submission
 
 
 @dataclass(frozen=True)
 class Marked:
-    """A student before overrides and deadlines."""
+    """A student's work before decisions and deadlines."""
 
     result: StudentResult
     max_scores: Mapping[str, float]  # by part id
-    concerns: tuple[Concern, ...] = ()
-    problems: tuple[MarkedProblem, ...] = ()
+    concerns: tuple[Attention, ...] = ()
     keys: tuple[Mapping[str, float], ...] = ()  # for each problem, those that copying is traced by
+    failed: bool = False  # through a fault of ours, so the next run tries again
+
+    @property
+    def earned(self) -> float:
+        """A part that waits for a person counts in full."""
+        waiting = {concern.part for concern in self.concerns if concern.blocks}
+        return sum(part.max_score if part.id in waiting else part.score for part in self.result.parts)
 
 
-def mark_students(
-    assignment: Assignment, students: Sequence[str], submissions: Mapping[str, Submission]
-) -> list[Marked]:
+@dataclass(frozen=True)
+class Marking:
+    marked: Marked
+    problems: tuple[MarkedProblem, ...] = ()  # for tracing copies
+
+
+def mark_students(assignment: Assignment, works: Sequence[tuple[str, Submission | None]]) -> list[Marking]:
     """Quicker than one by one, most of all where their data sets are of one size."""
-    papers = [assignment.paper(student) for student in students]
-    variants = [v for paper in papers if paper.student.id in submissions for v in paper.variants]
+    papers = [(assignment.paper(student), submission) for student, submission in works]
+    variants = [variant for paper, submission in papers if submission for variant in paper.variants]
     # Only a head start: a fault shows again below, for the student whom it concerns.
     with suppress(Exception):
         work_out_together(
             (variant.panel, variant.asked) for variant in variants if not variant.problem.shared
         )
-    return [mark_student(assignment, paper, submissions.get(paper.student.id)) for paper in papers]
+    return [mark_student(assignment, paper, submission) for paper, submission in papers]
+
+
+def max_scores_of(paper: Paper) -> dict[str, float]:
+    numbered = enumerate(paper.worths, 1)
+    return {f"{number}.{name}": worth.points for number, found in numbered for name, worth in found.items()}
 
 
 def mark_student(
@@ -53,26 +62,39 @@ def mark_student(
     paper: Paper,
     submission: Submission | None,
     disowned: Mapping[int, frozenset[str]] | None = None,
-) -> Marked:
+) -> Marking:
     """`disowned` are, by problem number, the parts that solve a classmate's data."""
-    student = paper.student.id
-    worths = {
-        f"{i}.{name}": worth.points
-        for i, found in enumerate(paper.worths, 1)
-        for name, worth in found.items()
-    }
-    result = StudentResult(student, "missing", None, points(sum(worths.values())), name=paper.student.name)
+    worths, student = max_scores_of(paper), paper.student
+    file = submission.file if submission else None
+    result = StudentResult(
+        student.id, "missing", None, points(sum(worths.values())), name=student.name, file=file
+    )
     marked = Marked(result, worths)
     try:
         marked = replace(marked, keys=_traceable_keys(paper))
-        return (
-            _mark_submission(assignment, paper, submission, marked, disowned or {}) if submission else marked
-        )
+        if submission is None or submission.review:
+            return Marking(marked)
+        return _mark_submission(assignment, paper, submission, marked, disowned or {})
     except Exception as error:  # a fault of ours must cost this student nothing, and stop nobody else
-        reason = (
-            f"grader itself failed on this student ({error!r}). Mark by hand in overrides.csv, and report it."
-        )
-        return _for_review(marked, submission, reason) if submission else marked
+        reason = f"grader itself failed on this student ({error!r}). Set the total by hand, and report it."
+        concerns = (Attention(file, reason, student.id, "unmarked", blocks=True),) if file else ()
+        return Marking(replace(marked, concerns=concerns, failed=True))
+
+
+def answers_of(submission: Submission, sheet: Sheet) -> Answers:
+    """The latest answer to each part. Each hand-in is read by itself, for its own way with commas."""
+    latest, *earlier = (read_answers(version.entries, sheet) for version in submission.versions)
+    by_part, notes = dict(latest.by_part), list(latest.notes)
+    for answers in earlier:
+        by_part |= {
+            part: answers.by_part[part]
+            for part, answer in by_part.items()
+            if isinstance(answer.reading, Blank)
+        }
+    # An earlier line that fitted no part matters only while some part has no answer.
+    if any(isinstance(answer.reading, Blank) for answer in by_part.values()):
+        notes += (note for answers in earlier for note in answers.notes if note not in latest.notes)
+    return replace(latest, by_part=by_part, notes=tuple(notes))
 
 
 def _traceable_keys(paper: Paper) -> tuple[dict[str, float], ...]:
@@ -82,22 +104,14 @@ def _traceable_keys(paper: Paper) -> tuple[dict[str, float], ...]:
     )
 
 
-def _for_review(marked: Marked, submission: Submission, reason: str) -> Marked:
-    result = replace(marked.result, status="needs-review", score=None, file=submission.file, review=reason)
-    concern = Concern(Attention(submission.file, reason, submission.student), blocks=True)
-    return replace(marked, result=result, concerns=(*marked.concerns, concern))
-
-
 def _mark_submission(
     assignment: Assignment,
     paper: Paper,
     submission: Submission,
     marked: Marked,
     disowned: Mapping[int, frozenset[str]],
-) -> Marked:
-    if submission.review:
-        return _for_review(marked, submission, submission.review)
-    answers, language = read_answers(submission.entries, paper.sheet), assignment.language
+) -> Marking:
+    answers, language = answers_of(submission, paper.sheet), assignment.language
     problems = tuple(
         mark_problem(
             variant,
@@ -109,37 +123,34 @@ def _mark_submission(
     )
     parts = tuple(part for problem in problems for part in problem.parts)
     notes = tuple(map(language.render, answers.notes))
-    result = replace(marked.result, status="graded", parts=parts, file=submission.file, notes=notes)
-    marked = replace(
-        marked, result=result, problems=problems, concerns=tuple(_concerns(submission, answers, problems))
-    )
-    readings = [
-        answer.reading for answer in answers.by_part.values() if not isinstance(answer.reading, Blank)
-    ]
-    if not readings:
-        return _for_review(marked, submission, "The file holds no answer.")
-    if all(isinstance(reading, Unreadable) for reading in readings):
-        return _for_review(marked, submission, "No answer in the file can be read.")
-    return marked
+    result = replace(marked.result, status="graded", parts=parts, notes=notes)
+    concerns = tuple(_concerns(submission, answers, problems))
+    return Marking(replace(marked, result=result, concerns=concerns), problems)
 
 
 def _concerns(
     submission: Submission, answers: Answers, problems: tuple[MarkedProblem, ...]
-) -> Iterator[Concern]:
-    def about(part: str | None, reason: str, *, blocks: bool = False) -> Concern:
-        return Concern(Attention(submission.file, reason, submission.student), part, blocks)
+) -> Iterator[Attention]:
+    def item(part: str | None, reason: str, kind: Kind = "answer", *, blocks: bool = False) -> Attention:
+        about = answers.by_part[part].typed if part else repr([reason, *typed.items()] if blocks else reason)
+        return Attention(submission.file, reason, submission.student, kind, part, about=about, blocks=blocks)
 
+    typed = {
+        part: each.typed for part, each in answers.by_part.items() if not isinstance(each.reading, Blank)
+    }
+    if not typed:
+        yield item(None, "The file holds no answer.", blocks=True)
+    elif all(isinstance(answers.by_part[part].reading, Unreadable) for part in typed):
+        yield item(None, "No answer in the file can be read.", blocks=True)
     for note in answers.notes:
-        yield about(None, str(note))
+        yield item(None, str(note))
     for part, answer in answers.by_part.items():
         if isinstance(answer.reading, Unreadable):
-            yield about(part, f"{part} = {answer.typed[:60]} cannot be read. {answer.reading.cause}")
+            yield item(part, f"{part} = {answer.typed[:60]} cannot be read. {answer.reading.cause}")
     for problem in problems:
         for part in problem.misread:
-            typed = answers.by_part[part].typed[:60]
-            yield about(
-                part, f"{part} = {typed} can be read in two ways, and the other would have earned more."
-            )
+            doubt = "can be read in two ways, and the other would have earned more"
+            yield item(part, f"{part} = {typed[part][:60]} {doubt}.")
         for part in problem.undecided:
             doubt = "it could not be decided whether this formula is right"
-            yield about(part, f"{part}: {doubt}. Set its score in overrides.csv.", blocks=True)
+            yield item(part, f"{part}: {doubt}. Set its score.", "unmarked", blocks=True)

@@ -1,79 +1,123 @@
-"""From a student's marked parts to a final score: overrides, then the deadline."""
+"""From a student's marks to their grade: the decisions that hold, the deadline, and what is left open."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import replace
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from grader.assignment.spec import Late
-from grader.grading.overrides import FILE, TOTAL, Override, check_overrides
+from grader.grading.decisions import TOTAL, OwnDecisions, most_for, work_in
+from grader.grading.lateness import Lateness
+from grader.grading.open_items import identified, reopened
+from grader.grading.record.entries import Decision
 from grader.grading.results import StudentResult
-from grader.grading.student import Concern, Marked
+from grader.grading.scores import EXCUSED, points_of
+from grader.grading.student import Marked
 from grader.marking.verdicts import PartResult, points
-from grader.submission.records import Attention, Submission
+from grader.submission.records import Attention
 
 
-def settle(
-    marked: Marked, submission: Submission | None, overrides: Mapping[str, Override], late: Late | None
-) -> tuple[StudentResult, list[Concern]]:
-    """The final result, and the concerns that no override has settled."""
-    result = marked.result
-    check_overrides(overrides, marked.max_scores, result.max_score)
-    # With no usable file, a score for one part must not turn all the others into zeros.
-    whole = TOTAL in overrides or overrides.keys() >= marked.max_scores.keys()
-    concerns = [] if whole else [concern for concern in marked.concerns if concern.part not in overrides]
-    unusable = submission is None or any(concern.blocks and concern.part is None for concern in concerns)
-    if overrides and unusable and not whole:
-        concerns.append(_not_yet_counted(marked, overrides))
-    unmarked = (PartResult(part, "", "blank", 0, points(most)) for part, most in marked.max_scores.items())
-    parts = result.parts or (unmarked if whole and TOTAL not in overrides else ())
-    result = replace(result, parts=tuple(_overridden(part, overrides) for part in parts))
-    share = 0.0
-    if submission:
-        days = _days_late(submission, late)
-        share = min(late.penalty + late.per_day * days, 1) if late and days else 0
-        when = submission.submitted.isoformat() if submission.submitted else None
-        result = replace(result, submitted=when, late=submission.late if days is None else days > 0)
-    if blocking := [concern.attention.reason for concern in concerns if concern.blocks]:
-        return replace(result, status="needs-review", review=" ".join(blocking)), concerns
-    if submission is None and not whole:
-        return result, concerns
-    result = replace(result, status="graded", review=None)
-    if TOTAL in overrides:
-        return replace(result, score=overrides[TOTAL].score, override=overrides[TOTAL].note), concerns
-    earned = _earned(result.parts, marked.max_scores)
-    return replace(result, score=points(earned * (1 - share)), penalty=points(earned * share)), concerns
+@dataclass(frozen=True)
+class Review:
+    """A student's decisions, held against their work and points as these are now."""
+
+    scores: Mapping[str, Decision]  # those that hold, by part id or `TOTAL`
+    adjustments: Sequence[Decision]
+    comments: Mapping[str, str]
+    open_items: Sequence[Attention]
 
 
-def _not_yet_counted(marked: Marked, overrides: Mapping[str, Override]) -> Concern:
-    unset = ", ".join(part for part in marked.max_scores if part not in overrides)
-    reason = (
-        f"The score set for {', '.join(overrides)} does not count yet, as there is no usable file. "
-        f"Set the total (a row with an empty part), or also {unset}."
+def review(marked: Marked, own: OwnDecisions, found: Sequence[Attention], accepted: set[str]) -> Review:
+    """`found` is all that would be open if nothing had been decided."""
+    holding, again = [], []
+    for decision in (*own.scores.values(), *own.adjustments):
+        if decision.subject == TOTAL or decision.subject in marked.max_scores:
+            item = reopened(decision, marked)
+            if item and item.id not in accepted:
+                again.append(item)
+            if not item or item.id in accepted or not item.blocks:
+                holding.append(decision)
+    scores = {decision.subject: decision for decision in holding if decision.action == "score"}
+    adjustments = [decision for decision in holding if decision.action == "adjust"]
+    if TOTAL in scores:
+        found, again = [], [item for item in again if item.part is None]
+    elif scores.keys() >= marked.max_scores.keys():
+        found = []
+    elif not marked.result.parts and (scores or adjustments):
+        found = [*found, _not_counted(marked, scores)]
+    unsettled = (identified(item, marked) for item in found if item.part is None or item.part not in scores)
+    open_items = [*again, *(item for item in unsettled if item.id not in accepted)]
+    return Review(scores, adjustments, dict(_comments(marked.result, own)), open_items)
+
+
+def _comments(result: StudentResult, own: OwnDecisions) -> Iterator[tuple[str, str]]:
+    """One about an answer goes when the answer does."""
+    for part, comment in own.comments.items():
+        if comment.value and (part == TOTAL or comment.work == work_in(result, part)):
+            yield part, comment.value
+
+
+def _not_counted(marked: Marked, scores: Mapping[str, Decision]) -> Attention:
+    """With no usable file, a score for one part must not turn all the others into zeros."""
+    unset = ", ".join(part for part in marked.max_scores if part not in scores)
+    what = f"The score set for {', '.join(scores)}" if scores else "The adjustment"
+    reason = f"{what} does not count yet, as there is no usable file. Set the total, or also {unset}."
+    return Attention(
+        min((each.by for each in scores.values()), default=""), reason, marked.result.id, "not-counted"
     )
-    return Concern(Attention(FILE, reason, marked.result.id))
 
 
-def _earned(parts: tuple[PartResult, ...], max_scores: Mapping[str, float]) -> float:
-    """From unrounded points, so that 14 parts of 10/14 make exactly 10."""
-    return sum(part.score / part.max_score * max_scores[part.id] for part in parts if part.max_score)
+def final(marked: Marked, decided: Review, lateness: Lateness) -> StudentResult:
+    scores, submitted = decided.scores, lateness.submitted
+    total, every_part = scores.get(TOTAL), scores.keys() >= marked.max_scores.keys()
+    unmarked = (PartResult(part, "", "blank", 0, points(most)) for part, most in marked.max_scores.items())
+    parts, earned = _scored(marked.result.parts or tuple(unmarked if every_part else ()), marked, scores)
+    result = replace(
+        marked.result,
+        parts=parts,
+        review=None,
+        submitted=submitted.isoformat() if submitted else None,
+        late=lateness.late,
+        comments=dict(decided.comments),
+    )
+    if blocking := [item.reason for item in decided.open_items if item.blocks]:
+        return replace(result, status="needs-review", review=" ".join(dict.fromkeys(blocking)))
+    if (total and total.value == EXCUSED) or (not total and earned is None and parts):
+        return replace(result, status="excused", override=total.note if total else "")
+    if total:
+        earned, penalty = points_of(total.value, most_for(marked.max_scores, TOTAL)), 0.0
+    elif earned is None:
+        return replace(result, status="missing", file=None)
+    else:
+        penalty = earned * lateness.share
+    adjustment = sum(float(each.value) for each in decided.adjustments)
+    return replace(
+        result,
+        status="graded",
+        score=points(max(earned - penalty + adjustment, 0)),
+        penalty=points(penalty),
+        adjustment=points(adjustment),
+        override=total.note if total else None,
+    )
 
 
-def _overridden(part: PartResult, overrides: Mapping[str, Override]) -> PartResult:
-    override = overrides.get(part.id)
-    return replace(part, score=override.score, override=override.note) if override else part
-
-
-def _days_late(submission: Submission, late: Late | None) -> int | None:
-    """Days or parts of one. None without both a deadline and a recorded time."""
-    if late is None or submission.submitted is None:
-        return None
-    deadline, submitted = late.extensions.get(submission.student, late.deadline), submission.submitted
-    if None in (deadline.tzinfo, submitted.tzinfo):
-        # A time with no zone is a reading of the course's own clock.
-        deadline, submitted = _on_the_clock(deadline), _on_the_clock(submitted)
-    return max(math.ceil((submitted - deadline) / timedelta(days=1)), 0)
-
-
-def _on_the_clock(time: datetime) -> datetime:
-    return time.replace(tzinfo=None)
+def _scored(
+    parts: tuple[PartResult, ...], marked: Marked, scores: Mapping[str, Decision]
+) -> tuple[tuple[PartResult, ...], float | None]:
+    """The parts with their decisions, and their sum. An excused part earns the same share as the others."""
+    most, excused = marked.max_scores, {part for part, each in scores.items() if each.value == EXCUSED}
+    # From unrounded points, so that 14 parts of 10/14 make exactly 10.
+    earned = {
+        part.id: points_of(scores[part.id].value, most[part.id])
+        if part.id in scores
+        else part.max_score and part.score / part.max_score * most[part.id]
+        for part in parts
+        if part.id not in excused
+    }
+    possible = sum(most[part] for part in earned)
+    share = sum(earned.values()) / possible if possible else 0
+    with_excused = {part: share * most[part] for part in excused - {TOTAL}} | earned
+    decided = (
+        replace(part, score=points(with_excused[part.id]), override=scores[part.id].note)
+        if part.id in scores
+        else part
+        for part in parts
+    )
+    return tuple(decided), sum(with_excused.values()) if earned else None

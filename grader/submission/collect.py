@@ -1,55 +1,126 @@
-"""From files, folders and zips to the one submission that counts for each student."""
+"""From files and typed-in answers to the work that counts for each student."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from grader.assignment.sheet import Sheet
-from grader.submission.gathering.choice import choose
+from grader.submission.gathering.choice import choose, item_about
 from grader.submission.gathering.handins import HandIn, hand_ins
 from grader.submission.gathering.ownership import Candidate, Ownership
 from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
 from grader.submission.gathering.readmes import doubted, holds_answers
-from grader.submission.gathering.search import Fingerprint, search
+from grader.submission.gathering.search import Found
+from grader.submission.gathering.sequence import without_repeats
 from grader.submission.labels import Labels
 from grader.submission.numbering import PART_LABEL
-from grader.submission.records import Attention, Collection
+from grader.submission.records import Attention, Collection, Submission
 from grader.tables.records import Student
 from grader.tables.register import Register
 
 SHEETS_SAMPLED = 3  # variants ask much the same parts
 
+_LONE_HANDOUT = (
+    "This looks like a student's handout, but nothing says whose. The answers belong in answers.txt."
+)
 
-def collect(paths: Sequence[Path], students: Sequence[Student], sheets: Mapping[str, Sheet]) -> Collection:
-    """The result does not depend on the order of the paths or of the files in them."""
+
+@dataclass(frozen=True)
+class Sorted:
+    """Every hand-in, and whose it seems to be."""
+
+    candidates: Sequence[Candidate]
+    sheets: Mapping[str, Sheet]
+    lists: Callable[[str | None], PlatformLists]  # as they stood before a run, or with None as they stand
+    readmes: frozenset[str] = field(default_factory=frozenset)  # the ids of those that are in a README
+
+
+def sort_out(
+    files: Iterable[Found],
+    students: Sequence[Student],
+    sheets: Mapping[str, Sheet],
+    typed: Sequence[Candidate] = (),
+) -> Sorted:
+    """`typed` came from no file, so their students are known. The order of the files does not matter."""
     register = Register(students)
     lists = PlatformLists(register)
-    ownership = Ownership(register, sheets, lists)
-    is_part, fingerprint = _part_test(sheets), Fingerprint()
+    ownership, is_part = Ownership(register, sheets, lists), _part_test(sheets)
+    listed: list[Found] = []
     handed: list[HandIn] = []
     in_readmes: list[HandIn] = []
-    for found in search(paths):
-        fingerprint.add(found)
+    for found in files:
         if found.place.is_readme:
             in_readmes += (each for each in hand_ins(found, is_part) if holds_answers(each, is_part))
         # A list that a student uploaded says nothing about who is who.
-        elif not (may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found)):
+        elif may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found):
+            listed.append(found)
+        else:
             handed += hand_ins(found, is_part)
-    # Every list must be known before any file is judged.
-    candidates = _candidates(handed, ownership)
-    readmes = [doubted(candidate) for candidate in _candidates(in_readmes, ownership)]
-    own_files, own_readmes = _by_student(candidates), _by_student(readmes)
 
-    submissions, attention = {}, [*_ownerless([*candidates, *readmes]), *_shared_accounts(candidates)]
-    for student in sorted({*own_files, *own_readmes}):
-        own, spare, sheet = own_files.get(student, []), own_readmes.get(student, []), sheets.get(student)
-        submission, notes = choose(student, own or spare, sheet)
-        if own and submission.review:
-            notes += (Attention(readme.hand_in.file, readme.trouble, student) for readme in spare)
-        submissions[student] = lists.dated(submission)
-        attention += notes
-    attention += lists.attention(submissions.values())
-    in_order = sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason))
-    return Collection(submissions, tuple(in_order), str(fingerprint))
+    @cache
+    def lists_before(run: str | None) -> PlatformLists:
+        earlier = [found for found in listed if run is None or found.arrival.run < run]
+        if len(earlier) == len(listed):
+            return lists
+        then = PlatformLists(register)
+        for found in earlier:
+            then.take(found)
+        return then
+
+    # Every list must be known before any file is judged.
+    candidates = [*_candidates(handed, ownership), *map(doubted, _candidates(in_readmes, ownership))]
+    in_order = sorted([*without_repeats(candidates), *typed], key=lambda each: _in_order(each.hand_in))
+    return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes))
+
+
+def collect(handed: Sorted, rulings: Mapping[str, str | None] = {}) -> Collection:
+    """`rulings` say whose a hand-in is, by its id. One that is nobody's is withdrawn."""
+    candidates = list(_as_ruled(handed.candidates, rulings))
+    submissions, unread = {}, {}
+    attention = [*_ownerless(candidates), *_shared_accounts(candidates)]
+    for student, own in sorted(_by_student(candidates).items()):
+        submission, items = _chosen(student, own, handed)
+        runs = {each.hand_in.id: each.hand_in.arrival.run for each in own}
+        submissions[student] = _dated(submission, handed.lists, runs)
+        troubled = {hand_in for item in items if item.kind in ("file", "rivals") for hand_in in item.hand_ins}
+        unread[student] = tuple(sorted({c.hand_in.digest for c in own if c.hand_in.id in troubled}))
+        attention += items
+    attention += handed.lists(None).attention(submissions.values())
+    in_order = sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason, a.hand_ins))
+    return Collection(submissions, tuple(in_order), unread)
+
+
+def _as_ruled(candidates: Sequence[Candidate], rulings: Mapping[str, str | None]) -> Iterator[Candidate]:
+    for candidate in candidates:
+        hand_in = candidate.hand_in
+        if hand_in.id in rulings:
+            if student := rulings[hand_in.id]:
+                yield Candidate(hand_in, (student,), student)
+        # A file with no answers is gone once another is saved over it.
+        elif hand_in.arrival.is_current or any(entry.text for entry in hand_in.content.entries):
+            yield candidate
+
+
+def _chosen(student: str, own: Sequence[Candidate], handed: Sorted) -> tuple[Submission, list[Attention]]:
+    readmes = [each for each in own if each.doubt and each.hand_in.id in handed.readmes]
+    others = [each for each in own if not (each.doubt and each.hand_in.id in handed.readmes)]
+    submission, items = choose(student, others or readmes, handed.sheets[student])
+    if others and submission.review:
+        items += (item_about(readme, student, readme.trouble) for readme in readmes)
+    return submission, items
+
+
+def _dated(
+    submission: Submission, lists: Callable[[str | None], PlatformLists], runs: Mapping[str, str]
+) -> Submission:
+    """A worksheet times only the latest upload, so earlier work goes by the worksheet of its day."""
+    versions, dated = submission.versions, None
+    latest = lists(None).dated(submission)
+    for version, later in reversed(list(zip(versions[1:], versions, strict=False))):
+        run = runs[later.hand_in]
+        then = lists(run if runs[version.hand_in] < run else None).dated(version)
+        dated = replace(then, earlier=dated, extension=latest.extension)
+    return replace(latest, earlier=dated) if dated else latest
 
 
 def _part_test(sheets: Mapping[str, Sheet]) -> Callable[[str], bool]:
@@ -70,14 +141,18 @@ def _by_student(candidates: Sequence[Candidate]) -> dict[str, list[Candidate]]:
     return by_student
 
 
-def _in_order(hand_in: HandIn) -> tuple[tuple[str, ...], int, str]:
-    return hand_in.names, hand_in.content.row or 0, hand_in.file
+def _in_order(hand_in: HandIn) -> tuple[str, tuple[str, ...], int, str]:
+    return hand_in.arrival.run, hand_in.names, hand_in.content.row or 0, hand_in.file
 
 
 def _ownerless(candidates: Sequence[Candidate]) -> Iterator[Attention]:
-    for candidate in candidates:
-        if not candidate.students and not candidate.hand_in.is_handout:
-            yield Attention(candidate.hand_in.file, candidate.trouble)
+    # A handout says nothing where it lies beside the answers.txt that it came with.
+    answered = {c.hand_in.names[:-1] for c in candidates if c.hand_in.names[-1].lower().startswith("answers")}
+    for candidate in (each for each in candidates if not each.students):
+        if not candidate.hand_in.is_handout:
+            yield item_about(candidate, None, candidate.trouble)
+        elif candidate.hand_in.names[:-1] not in answered:
+            yield item_about(candidate, None, _LONE_HANDOUT)
 
 
 def _shared_accounts(candidates: Sequence[Candidate]) -> Iterator[Attention]:
@@ -94,9 +169,5 @@ def _shared_accounts(candidates: Sequence[Candidate]) -> Iterator[Attention]:
         if len(linked) > 1:
             pairs = [(c, c.hand_in.upload.account) for c in linked.values() if c.hand_in.upload]
             told = "; ".join(f"{account} uploaded a file of {c.students[0]}" for c, account in pairs[:5])
-            for candidate, _ in pairs:
-                yield Attention(
-                    candidate.hand_in.file,
-                    f"Accounts and students do not pair up: {told}.",
-                    candidate.students[0],
-                )
+            reason = f"Accounts and students do not pair up: {told}."
+            yield from (item_about(each, each.students[0], reason, "remark") for each, _ in pairs)

@@ -1,5 +1,6 @@
 """Writing an assignment's files for another system."""
 
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -10,6 +11,7 @@ from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.targets import OPTIONS, TARGETS
+from grader.views.history import left_out_lines
 
 
 def export(
@@ -30,7 +32,6 @@ def export(
             )
     load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     with locked(folder):
-        exported: Exported = resolve_name(TARGETS[target])(
-            ExportRequest(open_assignment(folder), out, into, column, progress)
-        )
-    return exported
+        request = ExportRequest(open_assignment(folder), out, into, column, progress)
+        exported: Exported = resolve_name(TARGETS[target])(request)
+    return replace(exported, notes=(*exported.notes, *left_out_lines(request.open_items, folder)))

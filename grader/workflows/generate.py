@@ -5,17 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment import store
-from grader.assignment.assignment import thaw
+from grader.assignment.assignment import Assignment, thaw
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
 from grader.assignment.handout_paths import has_pdfs, keys_folder
+from grader.assignment.privacy import keep_private, keep_roster_private
 from grader.assignment.spec import load_spec
+from grader.assignment.versioned import UNCHECKED_FORMAT
 from grader.common.errors import GraderError
-from grader.common.parallel import map_all
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
+from grader.grading.record.store import load_record
+from grader.grading.record.upgrade import check_variants
 from grader.tables.records import Student
 from grader.views.sheet.handouts import handout_files
-from grader.workflows.handouts import unprintable_notes, write_handout, write_pdfs
+from grader.workflows.handouts import unprintable_notes, write_handouts, write_pdfs
 from grader.workflows.start_over import clear, refuse_if_answered
 
 
@@ -27,6 +30,7 @@ def generate(
     folder: Path,
     students: Sequence[Student] = (),
     *,
+    roster: Path | None = None,
     seed: int | None = None,
     pdf: bool = False,
     start_over: bool = False,
@@ -34,39 +38,50 @@ def generate(
 ) -> Enrolled:
     """Add `students` to those already enrolled, and write everyone's handout.
 
+    `roster` is the file that they were read from, to be kept out of git.
     With `start_over` every variant is drawn anew, for `students` or else for the enrolled class.
     PDFs that an earlier run made are made again even without `pdf`, so that none is out of date.
     """
     spec = load_spec(folder)
     with locked(folder):
-        frozen, notes = store.load_frozen(folder), list[str]()
+        # Variants that are about to be replaced may be damaged.
+        frozen, notes = None if start_over and students else store.load_frozen(folder), list[str]()
         if start_over:
             refuse_if_answered(folder)
         elif frozen is None:
             store.refuse_if_lost(folder)
+        elif frozen.format == UNCHECKED_FORMAT:
+            check_variants(thaw(folder, spec, frozen), load_record(folder))
         if not (students or frozen):
             raise GraderError("Say who the students are, with --roster FILE or --count N.")
-        secret = store.choose_secret(folder, seed, anew=start_over)
+        secret, is_new = store.choose_secret(folder, seed, anew=start_over), frozen is None
         if frozen is None or start_over:
             students = students or [entry.student for entry in (frozen.students if frozen else ())]
             frozen, notes = freeze_problems(folder, spec, secret)
         enrolled = enrol(thaw(folder, spec, frozen), students, secret, progress)
         assignment = enrolled.assignment
-        everyone = list(assignment.enrolments)
         # A fault in an exercise's text should show before anything is frozen.
-        handout_files(assignment, assignment.paper(everyone[0]))
+        handout_files(assignment, assignment.paper(min(assignment.enrolments)))
+        keep_private(folder, new=is_new)
+        if roster:
+            notes += (
+                f"{path} now keeps the roster out of git." for path in keep_roster_private(folder, roster)
+            )
         if start_over:
             notes += clear(folder)
         store.save_secret(folder, secret)
         store.save_frozen(folder, assignment.frozen)
         (folder / "submissions").mkdir(exist_ok=True)
-        map_all(lambda student: write_handout(assignment, student), everyone, "Writing handouts", progress)
+        write_handouts(assignment, progress)
         if pdf or has_pdfs(folder):
-            to_print = ", ".join(map(str, write_pdfs(assignment, progress)))
-            notes.append(
-                f"{'Print' if pdf else 'The PDFs were brought up to date. Print'} the class from "
-                f"{to_print}. The answer keys are in {keys_folder(folder)}; "
-                f"for one PDF of them, run: grader export {folder} keys --out keys.pdf"
-            )
-            notes += unprintable_notes(assignment)
+            notes += _print(assignment, progress, asked=pdf)
     return replace(enrolled, notes=(*notes, *enrolled.notes))
+
+
+def _print(assignment: Assignment, progress: Progress, *, asked: bool) -> list[str]:
+    folder, to_print = assignment.folder, ", ".join(map(str, write_pdfs(assignment, progress)))
+    return [
+        f"{'Print' if asked else 'The PDFs were brought up to date. Print'} the class from {to_print}. "
+        f"The answer keys are in {keys_folder(folder)}; for one PDF, run: grader export {folder} keys",
+        *unprintable_notes(assignment),
+    ]

@@ -6,35 +6,30 @@ from pathlib import Path
 
 from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.spec import load_spec
+from grader.assignment.versioned import Damaged
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
-from grader.common.storage import locked, write_whole
-from grader.grading.basis import PROBLEMS, SUBMISSIONS, basis_of
+from grader.common.staging import finish_staged, staged
+from grader.common.storage import locked
+from grader.grading import basis
+from grader.grading.assessment import assess
 from grader.grading.changes import Change, changes
-from grader.grading.classroom import mark_class
-from grader.grading.extensions import unread_extensions, with_extensions
-from grader.grading.regrade import regrade_attention
-from grader.grading.results import (
-    Results,
-    StudentResult,
-    feedback_folder,
-    feedback_path,
-    load_results,
-    report_path,
-    results_path,
-    save_results,
-    students_folder,
-)
-from grader.submission.collect import collect
-from grader.submission.gathering.search import Fingerprint, search
+from grader.grading.intake import is_irreplaceable, take_in
+from grader.grading.overrides import load_overrides
+from grader.grading.record.store import append, load_record, tidy
+from grader.grading.results import FILE, Results, StudentResult, load_results, results_json, results_path
+from grader.grading.reuse import known_marks, marks_json, marks_path
+from grader.grading.student import Marked
 from grader.views.report.grade_tables import grade_tables
+from grader.workflows.pages import remove_outdated_pages, write_pages
 
 
 @dataclass(frozen=True)
 class Graded:
     results: Results
-    changes: tuple[Change, ...] | None  # None on the first run
+    changes: tuple[Change, ...] | None  # None where there are no earlier results to compare with
     has_deadline: bool
+    notes: tuple[str, ...] = ()
 
     def under(self, percent: float) -> list[StudentResult]:
         return [s for s in self.results.students if s.percent is not None and s.percent < percent]
@@ -43,70 +38,57 @@ class Graded:
 def grade(
     folder: Path, paths: Sequence[Path] = (), *, feedback: bool = True, progress: Progress = no_progress
 ) -> Graded:
-    """Mark the files, folders and zips in `paths`; by default `folder/submissions`."""
+    """Add what is new in `folder/submissions` and in `paths` to the record, and grade the whole record."""
     load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     for path in paths:
         if not path.exists():
             raise GraderError(f"{path}: there is no such file or folder.")
     with locked(folder):
-        assignment = open_assignment(folder)
-        earlier = _earlier_results(folder)
-        results = _marked(assignment, paths or _usual_place(folder), earlier, progress)
-        if feedback:
-            from grader.workflows.pages import write_pages  # slow to import, and not always wanted
+        assignment, stored = open_assignment(folder), results_path(folder)
+        finish_staged(stored.parent, FILE)
+        earlier, notes = _earlier_results(folder)
+        results, marks = _recorded_and_marked(assignment, paths, earlier, progress)
+        with staged(stored.parent, FILE) as stage:
+            if feedback:
+                results = write_pages(stage, assignment, earlier, results, progress)
+            else:
+                remove_outdated_pages(stage, folder, earlier, results)
+            for name, table in grade_tables(results).items():
+                stage.write(stored.with_name(name), table)
+            stage.write(marks_path(folder), marks_json(basis.terms(results.graded_under), marks))
+            stage.write(stored, results_json(results))
+    changed = changes(earlier, results) if earlier else None
+    return Graded(results, changed, assignment.spec.late is not None, tuple(notes))
 
-            results = write_pages(assignment, results, progress)
-        else:
-            _remove_outdated_pages(folder, earlier, results)
-        for name, table in grade_tables(results).items():
-            write_whole(folder / "results" / name, table)
-        save_results(folder, results)
-    return Graded(results, changes(earlier, results) if earlier else None, assignment.spec.late is not None)
 
-
-def _marked(
+def _recorded_and_marked(
     assignment: Assignment, paths: Sequence[Path], earlier: Results | None, progress: Progress
-) -> Results:
-    basis = basis_of(assignment)  # first, so that an edit during the run counts as a later one
-    sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
-    collection = collect(paths, assignment.students, sheets)
-    # Files from elsewhere cannot be found again, to see whether they have changed.
-    usual = [path for path in paths if path.resolve() == (assignment.folder / SUBMISSIONS).resolve()]
-    if len(usual) == len(paths):
-        basis[SUBMISSIONS] = collection.fingerprint
-    elif usual:
-        basis[SUBMISSIONS] = str(Fingerprint(search(usual)))
-    results = mark_class(with_extensions(assignment, collection), collection, progress)
-    attention = (
-        *(regrade_attention(earlier, results) if earlier else ()),
-        *unread_extensions(assignment, collection, results),
-        *results.attention,
+) -> tuple[Results, dict[str, Marked]]:
+    folder, rows = assignment.folder, load_overrides(assignment)
+    settings = basis.settings_basis(assignment, rows)
+    intake = take_in(assignment, load_record(folder), paths, earlier)
+    # Before any marking, so that the hand-ins are kept whatever happens to this run.
+    for entry in intake.new:
+        append(folder, entry)
+    record, known = intake.record, known_marks(folder, basis.terms(settings))
+    done = assess(
+        assignment, record, rows, earlier=earlier, known=known, other_items=intake.items, progress=progress
     )
-    return replace(results, attention=attention, feedback=assignment.spec.feedback, graded_under=basis)
+    if done.overridden.decisions:
+        append(folder, done.overridden)
+        record = record.plus(done.overridden)
+    tidy(record)
+    graded_under = settings | basis.record_basis(record.entries) | intake.fingerprints
+    return replace(done.results, graded_under=graded_under, needs_record=is_irreplaceable(record)), done.marks
 
 
-def _usual_place(folder: Path) -> list[Path]:
-    """Git does not keep an empty folder, so before the first submission there may be none."""
-    return [path for path in [folder / "submissions"] if path.exists()]
-
-
-def _earlier_results(folder: Path) -> Results | None:
-    return load_results(folder) if results_path(folder).exists() else None
-
-
-def _remove_outdated_pages(folder: Path, earlier: Results | None, results: Results) -> None:
-    """A page that shows another mark than the results do, or more than it may, must not be handed back."""
-    if earlier and _wording(earlier) != _wording(results):
-        earlier = None
-    before = {student.id: student for student in earlier.students} if earlier else {}
-    for student in results.students if feedback_folder(folder).exists() else ():
-        if before.get(student.id) != student:
-            feedback_path(folder, student.id).unlink(missing_ok=True)
-            (students_folder(folder) / f"{student.id}.html").unlink(missing_ok=True)
-    if not earlier or (earlier.students, earlier.attention) != (results.students, results.attention):
-        report_path(folder).unlink(missing_ok=True)
-
-
-def _wording(results: Results) -> tuple[str | None, ...]:
-    """What shapes every page, whatever its marks."""
-    return results.title, results.feedback, results.graded_under.get(PROBLEMS)
+def _earlier_results(folder: Path) -> tuple[Results | None, list[str]]:
+    try:
+        return load_results(folder) if results_path(folder).exists() else None, []
+    except Damaged:
+        if not load_record(folder).entries:
+            raise Damaged(
+                f"{results_path(folder)} is damaged, and there is no record to make it again from. Restore"
+                " it from a backup; or delete it, and grade with every file and zip that was handed in."
+            ) from None
+        return None, [f"{results_path(folder)} was damaged, and has been made again from the record."]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.handout_paths import SHEET_PDF, class_file, handout_folder, keys_folder
+from grader.common.parallel import map_all
 from grader.common.progress import Progress
-from grader.common.storage import write_whole
+from grader.common.storage import DRAFTS, write_whole
 from grader.submission.records import some_of
 from grader.views.print.keys import key_page
 from grader.views.print.pdf import compile_all, is_printable, joined
@@ -18,9 +19,21 @@ from grader.views.sheet.page import shown_sheet
 SHEETS_A_FILE = 1000
 
 
-def write_handout(assignment: Assignment, student: str) -> None:
-    for name, content in handout_files(assignment, assignment.paper(student)).items():
-        write_whole(handout_folder(assignment.folder, student) / name, content)
+def write_handouts(assignment: Assignment, progress: Progress) -> None:
+    folder = assignment.folder
+
+    def write(student: str) -> None:
+        for name, content in handout_files(assignment, assignment.paper(student)).items():
+            write_whole(handout_folder(folder, student) / name, content, drafts=_drafts(folder))
+
+    for left in *_drafts(folder).glob(DRAFTS), *folder.glob(f"handouts/*/{DRAFTS}"):
+        left.unlink()
+    map_all(write, list(assignment.enrolments), "Writing handouts", progress)
+
+
+def _drafts(folder: Path) -> Path:
+    """What a killed run leaves must not be handed out."""
+    return folder / "private"
 
 
 def remove_printouts(folder: Path) -> None:
@@ -36,7 +49,7 @@ def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
 
     def write(student: str) -> Path:
         paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET_PDF
-        write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language))
+        write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language), drafts=_drafts(folder))
         write_whole(keys_folder(folder) / f"{student}.html", key_page(assignment, paper))
         return path
 

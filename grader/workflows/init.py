@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment.privacy import keep_private
 from grader.assignment.spec import FILE
 from grader.assignment.store import variants_path
 from grader.common.errors import GraderError, suggestion
@@ -37,11 +38,9 @@ def init(
         files |= _still_missing(workflows.files)
         notes += [*workflows.notes, *_ci_guidance(folder)]
     else:
-        notes.append(
-            "The .gitignore keeps keys and marks out of git, and says what a private repository needs."
-        )
+        notes.append("The .gitignore keeps keys, marks and students' names out of git.")
     # First, so that an assignment never stands without it.
-    ignore = _extend_gitignore(folder, grading_repository=ci is not None)
+    ignore = keep_private(folder, new=True, grading_repository=ci is not None)
     for path, content in files.items():
         write_whole(path, content)
     (folder / "submissions").mkdir(exist_ok=True)
@@ -69,22 +68,10 @@ def _still_missing(files: dict[Path, str]) -> dict[Path, str]:
 
 def _ci_guidance(folder: Path) -> list[str]:
     return [
-        "Push only to a PRIVATE repository: git now sees submissions/ and overrides.csv.",
+        "Push only to a PRIVATE repository: git now sees submissions/, record/ and overrides.csv.",
         f"After generating, add the variants once: git add --force {_quoted(variants_path(folder))}",
         f"Copy the contents of {folder / STUDENT_FOLDER} to the top of each student's repository.",
     ]
-
-
-def _extend_gitignore(folder: Path, *, grading_repository: bool) -> list[Path]:
-    path = folder / ".gitignore"
-    earlier = path.read_bytes() if path.exists() else b""
-    lines = set(earlier.splitlines())
-    blocks = [] if lines >= {b"/private/", b"/results/"} else [starter("gitignore.in")]
-    if grading_repository and (blocks or b"!/submissions/**" not in lines):
-        blocks.append(starter("gitignore-ci.in"))
-    if blocks:
-        write_whole(path, b"\n".join(filter(None, [earlier, *map(str.encode, blocks)])))
-    return [path] if blocks else []
 
 
 def _quoted(path: Path) -> str:

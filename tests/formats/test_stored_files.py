@@ -13,7 +13,7 @@ from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
 
 
-@pytest.fixture(params=range(1, store.FORMAT + 1))
+@pytest.fixture(params=[1])
 def stored(request, tmp_path):
     return shutil.copytree(Path(__file__).parent / str(request.param), tmp_path / "hw")
 

@@ -11,8 +11,10 @@ from grader.assignment.sheet import Sheet, SheetPart, SheetProblem, sheet_json
 from grader.assignment.template import answer_template
 from grader.common import limits
 from grader.common.errors import GraderError
-from grader.submission.collect import collect
+from grader.submission.collect import collect as collect_sorted
+from grader.submission.collect import sort_out
 from grader.submission.gathering import handins
+from grader.submission.gathering.search import search
 from grader.tables.records import Student
 from tests.tables.table_support import saved, zipped
 
@@ -42,6 +44,10 @@ WORKSHEET = (
 
 def answers(student=None, slope=1, code=None):
     return f"student = {student or ''}\nsheet = {code or ''}\n1.b1 = {slope}\n"
+
+
+def collect(paths, students, sheets):
+    return collect_sorted(sort_out(search(paths), students, sheets))
 
 
 def collected(tmp_path, files, students=STUDENTS):

@@ -18,6 +18,7 @@ from grader.exports.gradescope.report import OUR_FAULT, not_graded
 from grader.exports.request import Exported, ExportRequest
 from grader.grading import overrides
 from grader.grading.classroom import mark_class
+from grader.grading.record.store import decision_files
 from grader.submission.records import Collection
 
 _HERE = Path(__file__).parent
@@ -92,7 +93,8 @@ def _own_files(assignment: Assignment) -> list[Path]:
     """By name, so that neither the secret nor a submission can come along."""
     folder = assignment.folder.resolve()
     named = [name for problem in assignment.spec.problem for name in (problem.exercise, problem.data) if name]
-    paths = {folder / name for name in (spec.FILE, options.FILE, overrides.FILE, *named)}
+    paths = {folder / name for name in (spec.FILE, options.FILE, *named)}
+    paths |= {*overrides.override_files(folder), *decision_files(folder)}
     paths.update(path for name in _CONTENT for path in _files_in(folder / name))
     return sorted(p for p in paths if p.is_file() and p.is_relative_to(folder) and ".." not in p.parts)
 

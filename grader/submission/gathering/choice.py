@@ -1,60 +1,72 @@
-"""Which of a student's files counts."""
+"""From all of a student's hand-ins to the answers that count: the latest to each part."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from grader.assignment.sheet import Sheet
 from grader.submission.answers import Blank
 from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.sequence import in_sequence, is_before, substance
 from grader.submission.numbering import PART_LABEL
 from grader.submission.reading import read_answers
-from grader.submission.records import Attention, Submission
+from grader.submission.records import Attention, Kind, Submission
 
 FILES_NAMED = 10
 
 _NO_ANSWER = "The file holds no answer to any part."
 
+_Given = dict[str, str]  # the text of each part that a hand-in answers
 
-def choose(
-    student: str, candidates: Sequence[Candidate], sheet: Sheet | None
-) -> tuple[Submission, list[Attention]]:
+
+def choose(student: str, candidates: Sequence[Candidate], sheet: Sheet) -> tuple[Submission, list[Attention]]:
     """`candidates` are all that point to this student, in the order of their file names."""
     answered = [candidate for candidate in candidates if _has_answers(candidate, sheet)]
     # Notes with `b1 = 0.27` in them are working, where another file is plainly the answer file.
-    if len(answered) > 1 and any(_is_formal(candidate) and not candidate.doubt for candidate in answered):
-        answered = [candidate for candidate in answered if _is_formal(candidate)]
-    # A doubtful file competes only where it was handed in, so nobody can unseat a classmate's file with it.
-    rivals = [c for c in answered if not c.doubt or (c.holder == student and not c.off_topic)]
-    if all(candidate.doubt for candidate in rivals):
+    if len(answered) > 1:
+        formal = [c.hand_in for c in answered if _is_formal(c) and not c.doubt]
+        runs = {hand_in.arrival.run for hand_in in formal}
+        answered = [c for c in answered if _is_formal(c) or c.hand_in.arrival.run not in runs]
+    usable = [candidate for candidate in answered if not candidate.doubt]
+    if not usable:
         return _unusable(student, candidates, answered)
-    latest = _latest(rivals)
-    if latest is None:
-        review = (
-            f"Different answers were handed in, and nothing shows which are the latest: {_listed(rivals)}."
-        )
-        submission, notes = _for_review(student, rivals[0], f"{review} Remove all but one.")
-    elif latest.doubt:
-        submission, notes = _for_review(student, latest, latest.doubt)
-    else:
-        submission, notes = _submission(student, latest), _replacements(student, latest, rivals)
-    used = {id(candidate) for candidate in answered}
+    submission, items = _counted(student, usable, sheet)
+    counted, with_answers = set(map(id, usable)), set(map(id, answered))
     for candidate in candidates:
-        if reason := _aside(candidate, id(candidate) in used, student):
-            notes.append(Attention(candidate.hand_in.file, reason, student))
-    return submission, notes
+        if id(candidate) in counted:
+            items += [item_about(candidate, student, candidate.remark, "remark")] if candidate.remark else []
+        elif not any(_makes_good(later, candidate) for later in usable):
+            items += _aside(candidate, id(candidate) in with_answers, student)
+    return submission, items
 
 
-def _has_answers(candidate: Candidate, sheet: Sheet | None) -> bool:
+def item_about(
+    candidate: Candidate, student: str | None, reason: str, kind: Kind = "file", *, blocks: bool = False
+) -> Attention:
+    hand_in = candidate.hand_in
+    if student and candidate.doubt and candidate.holder not in (None, student):
+        kind = "named"
+    about = repr((hand_in.names[-1], substance(hand_in)))
+    return Attention(hand_in.file, reason, student, kind, hand_ins=(hand_in.id,), about=about, blocks=blocks)
+
+
+def _has_answers(candidate: Candidate, sheet: Sheet) -> bool:
     entries = candidate.hand_in.content.entries
-    if sheet is None or candidate.off_topic:
+    if candidate.off_topic:
         return any(entry.text for entry in entries)
     parts = {part.id for part in sheet.parts}
     if any(entry.label in parts and any(map(str.isdigit, entry.text[:3])) for entry in entries):
         return True
     if not entries or (candidate.hand_in.is_handout and parts.isdisjoint(entry.label for entry in entries)):
         return False
-    answers = read_answers(entries, sheet).by_part.values()
-    return not all(isinstance(answer.reading, Blank) for answer in answers)
+    return bool(_given(candidate, sheet))
+
+
+def _given(candidate: Candidate, sheet: Sheet) -> _Given:
+    answers = read_answers(candidate.hand_in.content.entries, sheet).by_part.items()
+    return {
+        part: " ".join(each.typed.split()) for part, each in answers if not isinstance(each.reading, Blank)
+    }
 
 
 def _is_formal(candidate: Candidate) -> bool:
@@ -65,116 +77,104 @@ def _is_formal(candidate: Candidate) -> bool:
     return bool(content.student or content.code or content.row or named or numbered)
 
 
-def _answers(candidate: Candidate) -> frozenset[tuple[str, str]]:
-    """Equal for files that differ only in encoding, comments, spacing or the order of their lines."""
-    return frozenset(
-        (re.sub(r"\s", "", entry.label), " ".join(entry.text.split()))
-        for entry in candidate.hand_in.content.entries
-        if entry.text or any(map(str.isdigit, entry.label.partition(" ")[2]))
+def _counted(student: str, usable: Sequence[Candidate], sheet: Sheet) -> tuple[Submission, list[Attention]]:
+    if len(usable) == 1:
+        return _submission(student, usable[0], None), []
+    ordered = [(candidate, _given(candidate, sheet)) for candidate in in_sequence(usable)]
+    if rivals := _rivals(ordered):
+        review = (
+            f"Different answers were handed in, and nothing shows which are the latest: {_listed(rivals)}."
+        )
+        item = item_about(rivals[0], student, f"{review} Withdraw all but one.", "rivals", blocks=True)
+        item = replace(item, hand_ins=tuple(rival.hand_in.id for rival in rivals))
+        return _for_review(student, rivals[0], item.reason), [item]
+    submission, items = None, []
+    so_far: _Given = {}
+    for position, (candidate, given) in enumerate(ordered):
+        # Handing in the same answers again changes nothing, and is not late.
+        if not given.items() <= so_far.items():
+            if any(so_far.get(part, text) != text for part, text in given.items()):
+                items += _unproven(student, candidate, [earlier for earlier, _ in ordered[:position]])
+            submission = _submission(student, candidate, submission)
+            so_far |= given
+    return submission or _submission(student, usable[0], None), items
+
+
+def _rivals(ordered: Sequence[tuple[Candidate, _Given]]) -> list[Candidate]:
+    """Hand-ins that answer a part differently, where none is known to be the latest."""
+    for part in dict.fromkeys(part for _, given in ordered for part in given):
+        answers = [(candidate, given[part]) for candidate, given in ordered if part in given]
+        last = [candidate for candidate, text in answers if text == answers[-1][1]]
+        others = [
+            candidate
+            for candidate, text in answers
+            if text != answers[-1][1] and not any(is_before(candidate.hand_in, c.hand_in) for c in last)
+        ]
+        if others:
+            return [*others, answers[-1][0]]
+    return []
+
+
+def _submission(student: str, candidate: Candidate, earlier: Submission | None) -> Submission:
+    hand_in = candidate.hand_in
+    times = tuple(dict.fromkeys(hand_in.content.times))
+    return Submission(
+        student,
+        hand_in.file,
+        hand_in.content.entries,
+        submitted=times[0] if len(times) == 1 else None,
+        late=hand_in.is_late,
+        possible_times=times if len(times) > 1 else (),
+        earlier=earlier,
+        hand_in=hand_in.id,
+        has_sheet_code=bool(hand_in.content.code) or hand_in.is_typed,
     )
 
 
-def _latest(rivals: Sequence[Candidate]) -> Candidate | None:
-    if len(rivals) == 1:
-        return rivals[0]
-    versions: dict[object, list[Candidate]] = {}
-    for candidate in rivals:
-        versions.setdefault(_answers(candidate), []).append(candidate)
-    newest = max(versions.values(), key=lambda copies: max(map(_recency, copies)))
-    others = [candidate for copies in versions.values() if copies is not newest for candidate in copies]
-    if not others:
-        # Handing in the same answers again is not late.
-        return min(newest, key=lambda c: (bool(c.doubt), _is_late(c), not _recency(c), _recency(c)))
-    last = max(newest, key=_recency)
-    return last if _follows(last, newest, others) else None
-
-
-def _recency(candidate: Candidate) -> tuple[float, ...]:
-    upload, content = candidate.hand_in.upload, candidate.hand_in.content
-    if content.times:
-        return *(time.timestamp() for time in content.times), content.row or 0
-    return (upload.account.attachment,) if upload and upload.account.attachment else ()
-
-
-def _follows(last: Candidate, copies: Sequence[Candidate], others: Sequence[Candidate]) -> bool:
-    """Whether one source records `last` as later than all the others."""
-    times, upload = last.hand_in.content.times, last.hand_in.upload
-    if times:
-        return all(_sent_before(other, last) for other in others)
-    if upload is None or upload.account.attachment is None:
-        return False
-    # A Canvas download has the latest attempt only, so two files in one download are of one attempt.
-    downloads = {candidate.hand_in.upload.outer for candidate in copies if candidate.hand_in.upload}
-    return all(
-        other is not None
-        and (other.account.kind, other.account.number) == (upload.account.kind, upload.account.number)
-        and (other.account.attachment or upload.account.attachment) < upload.account.attachment
-        and other.outer not in downloads
-        for other in (candidate.hand_in.upload for candidate in others)
-    )
-
-
-def _sent_before(first: Candidate, second: Candidate) -> bool:
-    """Under every reading of the dates."""
-    before, after = first.hand_in.content.times, second.hand_in.content.times
-    if not before or bool(before[0].tzinfo) != bool(after[0].tzinfo):
-        return False
-    if first.hand_in.names == second.hand_in.names:
-        return all(a < b for a, b in zip(before, after, strict=False))
-    return all(a < b for a, b in [(before[0], after[0]), (before[-1], after[-1])])
-
-
-def _is_late(candidate: Candidate) -> bool:
-    return candidate.hand_in.upload is not None and candidate.hand_in.upload.account.late
-
-
-def _submission(student: str, candidate: Candidate) -> Submission:
-    content = candidate.hand_in.content
-    submitted = content.times[0] if len(set(content.times)) == 1 else None
-    return Submission(student, candidate.hand_in.file, content.entries, None, submitted, _is_late(candidate))
-
-
-def _for_review(student: str, candidate: Candidate, review: str) -> tuple[Submission, list[Attention]]:
-    file = candidate.hand_in.file
-    submission = Submission(student, file, review=review, late=_is_late(candidate))
-    return submission, [Attention(file, review, student)]
+def _for_review(student: str, candidate: Candidate, review: str) -> Submission:
+    hand_in = candidate.hand_in
+    return Submission(student, hand_in.file, review=review, late=hand_in.is_late, hand_in=hand_in.id)
 
 
 def _unusable(
     student: str, candidates: Sequence[Candidate], answered: Sequence[Candidate]
 ) -> tuple[Submission, list[Attention]]:
-    telling = [candidate for candidate in candidates if not candidate.hand_in.is_handout]
-    if not telling and not answered:
-        review = "Only the handout came back. The answers belong in answers.txt."
-        return _for_review(student, candidates[0], review)
-    reasons = [(candidate, candidate.trouble or _NO_ANSWER) for candidate in [*answered, *telling]]
-    notes = [Attention(candidate.hand_in.file, reason, student) for candidate, reason in reasons]
-    return _for_review(student, *reasons[0])[0], notes
+    telling = [*answered, *(c for c in candidates if not c.hand_in.is_handout and c not in answered)]
+    reasons = [(candidate, candidate.trouble or _NO_ANSWER) for candidate in telling]
+    reasons = reasons or [(candidates[0], "Only the handout came back. The answers belong in answers.txt.")]
+    items = [item_about(candidate, student, reason, blocks=True) for candidate, reason in reasons]
+    return _for_review(student, *reasons[0]), items
 
 
-def _aside(candidate: Candidate, answered: bool, student: str) -> str | None:
+def _makes_good(usable: Candidate, candidate: Candidate) -> bool:
+    """A file that could not be used is no news once the student has handed in again."""
+    return is_before(candidate.hand_in, usable.hand_in)
+
+
+def _aside(candidate: Candidate, answered: bool, student: str) -> Iterator[Attention]:
     """What to say of a file when the student has one that can be graded."""
-    if answered:
-        return candidate.doubt or candidate.remark
-    if candidate.hand_in.is_handout and not candidate.doubt:
-        return None
-    if candidate.trouble:
-        return f"Not read; {student} handed in answers in another file. {candidate.trouble}"
+    content, unread = candidate.hand_in.content, f"Not read; {student} handed in answers in another file."
+    if candidate.doubt and candidate.holder not in (None, student):
+        return  # It is a matter for the classmate who handed it in.
+    if answered and candidate.doubt:
+        # A doubtful file competes only where it was handed in, so nobody can unseat a classmate's with it.
+        competes = candidate.holder == student and not candidate.off_topic
+        yield item_about(candidate, student, candidate.doubt, blocks=competes)
+    elif candidate.hand_in.is_handout and not candidate.doubt:
+        return
+    elif candidate.trouble:
+        yield item_about(candidate, student, f"{unread} {candidate.trouble}")
     # An untouched template is no news, but a file of lines that fit no part may be a second attempt.
-    content = candidate.hand_in.content
-    template = (content.student or content.code) and not _answers(candidate)
-    return None if template else f"Not read; {student} handed in answers in another file."
+    elif not (content.student or content.code) or substance(candidate.hand_in) != candidate.hand_in.digest:
+        yield item_about(candidate, student, unread)
 
 
-def _replacements(student: str, latest: Candidate, rivals: Sequence[Candidate]) -> list[Attention]:
-    """Anyone can type an id into a form, so a row that replaces another on that alone is pointed out."""
-    replaced = [rival for rival in rivals if rival is not latest and _answers(rival) != _answers(latest)]
-    if replaced and latest.holder != student and not latest.hand_in.content.code:
-        reason = (
-            f"These answers replace {_listed(replaced)}. Only the typed id says that {student} sent them."
-        )
-        return [Attention(latest.hand_in.file, reason, student)]
-    return []
+def _unproven(student: str, later: Candidate, earlier: Sequence[Candidate]) -> list[Attention]:
+    """Anyone can type an id into a form, so a row that replaces answers on that alone is pointed out."""
+    if later.holder == student or later.hand_in.content.code or not later.hand_in.content.row:
+        return []
+    reason = f"These answers replace {_listed(earlier)}. Only the typed id says that {student} sent them."
+    return [item_about(later, student, reason, "remark")]
 
 
 def _listed(candidates: Sequence[Candidate]) -> str:

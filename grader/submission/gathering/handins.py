@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from grader.common.digests import short_id
 from grader.submission.containers import UnreadableFile, read_file
 from grader.submission.gathering.accounts import Upload, upload_in
-from grader.submission.gathering.search import Found
+from grader.submission.gathering.search import Arrival, Found
 from grader.submission.records import AnswerFile
 
 # With the `-1` or ` (2)` that a platform or a browser adds.
 _HANDOUT = re.compile(r"(?:sheet(?:[- (]+\d+\)?)?\.(?:html|json|pdf)|data-\d+(?:[- (]+\d+\)?)?\.csv)")
 _NO_PARTS = "No column of this table is named after a part of the sheet."
+_GRADES = "This is a table of grades, not of answers. It was passed over."
+# The columns by which grader's own tables, and a list of overrides, are known.
+_GRADE_COLUMNS = {"status", "score", "max_score"}, {"part", "score"}
 _STUDENT_LINE = re.compile(rb'student"? ?[=:,;\t][ \["]*([^\s",;\\<}\]]{1,100})', re.IGNORECASE)
 
 
@@ -22,6 +26,16 @@ class HandIn:
     upload: Upload | None
     content: AnswerFile
     fault: str | None = None  # why it could not be read
+    id: str = ""
+    digest: str = ""  # of the whole file
+    arrival: Arrival = field(default_factory=Arrival)
+    is_typed: bool = False  # into a browser or from paper, so that it is no file
+    marked_late: bool = False
+
+    @property
+    def is_late(self) -> bool:
+        """As the learning platform marked it."""
+        return self.marked_late or (self.upload is not None and self.upload.account.late)
 
     @property
     def is_handout(self) -> bool:
@@ -32,25 +46,31 @@ class HandIn:
 
 def hand_ins(found: Found, is_part: Callable[[str], bool]) -> list[HandIn]:
     """One for each student in the file."""
-    place, fault = found.place, found.fault
-    upload = upload_in(place.names)
+    place, arrival, upload = found.place, found.arrival, upload_in(found.place.names)
+    handed = []
+    for content, fault in _contents(found, is_part):
+        file = place.file + (f", row {content.row}" if content.row else "")
+        own_id = short_id(arrival.run, arrival.source, file, found.digest)
+        handed.append(HandIn(file, place.names, upload, content, fault, own_id, found.digest, arrival))
+    return handed
+
+
+def _contents(found: Found, is_part: Callable[[str], bool]) -> list[tuple[AnswerFile, str | None]]:
+    fault = found.fault
     if fault is None:
         try:
-            files = read_file(place.names[-1], found.content)
+            files = read_file(found.place.names[-1], found.content)
             labels = {entry.label for file in files for entry in file.entries}
+            if any(columns <= labels for columns in _GRADE_COLUMNS):
+                return [(AnswerFile(), _GRADES)]
             if len(files) > 1 and not any(map(is_part, labels)):
                 # A roster or a table of data, whose rows are nobody's hand-in.
-                return [HandIn(place.file, place.names, upload, AnswerFile(), _NO_PARTS)]
-            return [
-                HandIn(place.file + (f", row {file.row}" if file.row else ""), place.names, upload, file)
-                for file in files
-            ]
+                return [(AnswerFile(), _NO_PARTS)]
+            return [(file, None) for file in files]
         except UnreadableFile as error:
             fault = str(error)
         except Exception as error:  # No file may stop the rest of the class from being graded.
             fault = f"A fault in grader kept this file from being read: {error!r}"
     # A broken file may still say whose it is.
     line = _STUDENT_LINE.search(found.content[:4000])
-    return [
-        HandIn(place.file, place.names, upload, AnswerFile(line and line[1].decode(errors="replace")), fault)
-    ]
+    return [(AnswerFile(line and line[1].decode(errors="replace")), fault)]

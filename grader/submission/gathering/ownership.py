@@ -183,12 +183,12 @@ def _nobody(hand_in: HandIn, unknown: str | None, lists: PlatformLists) -> str |
     if unknown is not None:
         return (
             f"The student `{unknown}` is not on the roster."
-            " Correct the id, or add the student with `grader generate --roster`."
+            " Say whose the file is, or add the student with `grader generate --roster`."
         )
     if hand_in.upload and hand_in.upload.account.kind in _HOW_TO_LINK:
         account = hand_in.upload.account
         return f"{account} is not linked to the roster. {_linking(account, lists)}"
-    advice = "Nothing says whose this is. Add a line `student = ID`, or name the file after the student."
+    advice = "Nothing says whose this is."
     return None if hand_in.fault else advice
 
 
@@ -196,6 +196,6 @@ def _linking(account: Account, lists: PlatformLists) -> str:
     if given := lists.given.get(account.kind):
         return (
             f"`{given}` does not show who of the roster that is. If it is a new student,"
-            " run `grader generate --roster` with a fresh export; if not, remove the file."
+            " run `grader generate --roster` with a fresh export; if not, withdraw the file."
         )
     return f"{_HOW_TO_LINK[account.kind]}, or run `grader generate --roster` again with that export."

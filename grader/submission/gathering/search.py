@@ -5,13 +5,15 @@ import os
 import re
 import stat
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from hashlib import sha256
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from grader.common import limits
+from grader.common.digests import file_digest
 from grader.common.errors import GraderError
 from grader.submission.containers import foreign
 from grader.tables.archives import expands_too_far, open_zip, read_member, too_many_entries
@@ -23,8 +25,14 @@ _LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _README = re.compile(r"readme(?:\.\w+)?", re.IGNORECASE)
-_ASSIGNMENTS_OWN = {"assignment.toml", "overrides.csv", "handouts", "private", "results"}
+_ASSIGNMENTS_OWN = re.compile(
+    r"assignment\.toml|overrides\..*|handouts|private|record|results", re.IGNORECASE
+)
 _LINK = "This is a link, and links are not followed."
+_CROWDED = (
+    f"The zip unpacks to more than the limit of {limits.ZIP_EXPANDED_BYTES // limits.MEGABYTE} MB,"
+    " so its largest files are not read. Unpack this one, and grade it by itself."
+)
 _UTF8_NAME = 0x800
 
 
@@ -39,28 +47,33 @@ class Place:
         return Place(file, (*self.names, *names), bool(_README.fullmatch(names[-1])))
 
 
+_Member = tuple[zipfile.ZipInfo, Place, str | None]  # with any reason not to read it
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How a file came into the record."""
+
+    run: str = ""  # a later one sorts later
+    received: datetime | None = None
+    source: str = ""
+    place: str = ""  # the same for each version of a file
+    version: int = 0  # how many were saved there before it
+    is_current: bool = True  # false once another version has been saved over it
+    among_others: bool = False  # it came in a zip, or with other files
+    copy: str = ""  # where a file that is no plain text is kept, from the assignment's folder
+
+
 @dataclass(frozen=True)
 class Found:
     place: Place
     content: bytes = b""
     fault: str | None = None  # why there is no content
-
-
-class Fingerprint:
-    """Of the names and contents of some files, in whatever order they come."""
-
-    def __init__(self, files: Iterable[Found] = ()) -> None:
-        self._sum = 0
-        for found in files:
-            self.add(found)
-
-    def add(self, found: Found) -> None:
-        # A checkout on another system may have other line ends.
-        content = found.content.replace(b"\r\n", b"\n")
-        self._sum += int.from_bytes(sha256(f"{found.place.file!a}".encode() + content).digest())
-
-    def __str__(self) -> str:
-        return f"{self._sum % 2**64:016x}"
+    digest: str = ""  # also of a file that is not read
+    origin: str = ""  # the file on disk that it is, or lies in
+    # The bytes of a file that is not read, for keeping a copy. Only until the search goes on.
+    fetch: Callable[[], bytes] | None = field(default=None, compare=False)
+    arrival: Arrival = field(default_factory=Arrival)
 
 
 @dataclass
@@ -70,8 +83,18 @@ class _Allowance:
     entries: int = limits.ZIP_ENTRIES
     size: int = limits.ZIP_EXPANDED_BYTES
 
+    def takes(self, size: int, entries: int = 0) -> bool:
+        """Large files never get the last quarter, so that one student's cannot crowd out the class."""
+        large = size > limits.MEGABYTE or entries > limits.ZIP_ENTRIES // 100
+        spare = (limits.ZIP_EXPANDED_BYTES // 4, limits.ZIP_ENTRIES // 4) if large else (0, 0)
+        if size > self.size - spare[0] or entries > self.entries - spare[1]:
+            return False
+        self.size -= size
+        self.entries -= entries
+        return True
 
-def search(paths: Sequence[Path]) -> Iterator[Found]:
+
+def search(paths: Sequence[Path], *, leave_out: Path | None = None) -> Iterator[Found]:
     """The paths themselves may be links, since the instructor named them."""
     if absent := [path for path in paths if not path.exists()]:
         raise GraderError(f"{absent[0]}: there is no such file or folder.")
@@ -80,16 +103,19 @@ def search(paths: Sequence[Path]) -> Iterator[Found]:
     for path in roots:
         whole = Path(os.path.abspath(path))
         if path.is_dir():
-            yield from _in_folder(path, Place(path.as_posix() if len(roots) > 1 else "", (whole.name,)))
+            place = Place(path.as_posix() if len(roots) > 1 else "", (_printable(whole.name),))
+            yield from _in_folder(path, place, leave_out)
         else:
-            shown = path.as_posix() if len(roots) > 1 else path.name
-            yield from _on_disk(str(path), Place(shown, (whole.parent.name, whole.name)))
+            names = _printable(whole.parent.name), _printable(whole.name)
+            yield from _on_disk(str(path), Place(path.as_posix() if len(roots) > 1 else names[1], names))
 
 
-def _in_folder(root: Path, place: Place) -> Iterator[Found]:
+def _in_folder(root: Path, place: Place, leave_out: Path | None) -> Iterator[Found]:
     waiting = [(str(root), place)]
     while waiting:
         folder, place = waiting.pop()
+        if leave_out and Path(folder).resolve() == leave_out.resolve():
+            continue
         try:
             with os.scandir(folder) as listing:
                 entries = [entry for entry in listing if not _LITTER.fullmatch(entry.name)]
@@ -98,7 +124,7 @@ def _in_folder(root: Path, place: Place) -> Iterator[Found]:
             continue
         if any(entry.name == "assignment.toml" for entry in entries):
             # Its templates and its table of grades would pass for answers.
-            entries = [entry for entry in entries if entry.name not in _ASSIGNMENTS_OWN]
+            entries = [entry for entry in entries if not _ASSIGNMENTS_OWN.fullmatch(entry.name)]
         for entry in entries:
             inner = place.inside(_printable(entry.name))
             if entry.is_symlink():
@@ -119,13 +145,34 @@ def _printable(name: str) -> str:
 def _on_disk(path: str, place: Place) -> Iterator[Found]:
     name = place.names[-1]
     try:
-        if fault := _reason_not_to_open(name, 0 if _is_zip(name) else os.path.getsize(path)):
-            yield Found(place, fault=fault)
+        size = os.path.getsize(path)
+        if fault := _reason_not_to_open(name, 0 if _is_zip(name) else size):
+            if size > limits.KEPT_FILE_BYTES:
+                yield Found(place, b"", fault, str(size), place.file)
+            else:
+                fetch = Path(path).read_bytes
+                yield Found(place, b"", fault, file_digest(fetch()), place.file, fetch)
             return
         with open(path, "rb") as file:
-            yield from _in_zip(file, place, _Allowance(), 1) if _is_zip(name) else [Found(place, file.read())]
+            if _is_zip(name):
+                yield from (
+                    replace(each, origin=place.file) for each in _in_zip(file, place, _Allowance(), 1)
+                )
+            else:
+                yield _read(place, file.read())
     except OSError as error:
         yield Found(place, fault=f"The file cannot be opened: {error.strerror}.")
+
+
+def _read(place: Place, content: bytes) -> Found:
+    return Found(place, content, None, file_digest(content), place.file)
+
+
+def _unread_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: Place, fault: str) -> Found:
+    # What unpacks to many times its size is no photograph or document, and could fill the disk.
+    worth_keeping = member.file_size <= min(limits.KEPT_FILE_BYTES, 20 * member.compress_size)
+    fetch = partial(read_member, archive, member) if worth_keeping and fault != _LINK else None
+    return Found(place, b"", fault, f"{member.CRC:08x}-{member.file_size}", fetch=fetch)
 
 
 def _is_zip(name: str) -> bool:
@@ -159,16 +206,14 @@ def _in_zip(file: IO[bytes], place: Place, allowance: _Allowance, depth: int) ->
         if not fault and _is_zip(inner.names[-1]):
             yield from _in_zip(io.BytesIO(content), inner, allowance, depth + 1)
         else:
-            yield Found(inner, content, fault)
+            yield _read(inner, content) if not fault else _unread_member(archive, member, inner, fault)
 
 
-def _members(
-    archive: zipfile.ZipFile, place: Place, allowance: _Allowance, depth: int
-) -> list[tuple[zipfile.ZipInfo, Place, str | None]]:
-    """Each file, and any reason not to read it. A zip that is refused uses none of the allowance."""
-    if len(archive.infolist()) > allowance.entries:
+def _members(archive: zipfile.ZipFile, place: Place, allowance: _Allowance, depth: int) -> list[_Member]:
+    """Each file, and any reason not to read it."""
+    if depth > 1 and not allowance.takes(0, len(archive.infolist())):
         raise too_many_entries()
-    members: list[tuple[zipfile.ZipInfo, Place, str | None]] = []
+    members: list[_Member] = []
     for member in archive.infolist():
         path = _member_path(member)
         names = [name for name in path.split("/") if name not in ("", ".")]
@@ -183,16 +228,27 @@ def _members(
         members.append(
             (member, place.inside(*names), fault or _reason_not_to_open(names[-1], member.file_size))
         )
-    # An inner zip is charged for what is read from it, not for the PDFs that it also holds.
-    sizes = [m.file_size - m.compress_size * _is_zip(m.filename) for m, _, fault in members if not fault]
-    size = sum(max(0, each) for each in sizes)
-    if depth > 1 and size > limits.ZIP_INNER_BYTES:
-        raise expands_too_far(limits.ZIP_INNER_BYTES)
-    if size > allowance.size:
-        raise expands_too_far(limits.ZIP_EXPANDED_BYTES)
-    allowance.size -= size
-    allowance.entries -= len(archive.infolist())
-    return sorted(members, key=lambda member: member[1].file)
+    return sorted(_within(members, allowance, depth), key=lambda member: member[1].file)
+
+
+def _within(members: list[_Member], allowance: _Allowance, depth: int) -> Iterator[_Member]:
+    """A student's zip is taken whole or refused. Of a class's zip only the largest files are refused."""
+    if depth > 1:
+        size = sum(map(_size, members))
+        if size > limits.ZIP_INNER_BYTES:
+            raise expands_too_far(limits.ZIP_INNER_BYTES)
+        if not allowance.takes(size):
+            raise expands_too_far(limits.ZIP_EXPANDED_BYTES)
+        yield from members
+        return
+    for member in sorted(members, key=_size):
+        yield member if allowance.takes(_size(member)) else (*member[:2], _CROWDED)
+
+
+def _size(member: _Member) -> int:
+    """An inner zip is charged for what is read from it, not for the PDFs that it also holds."""
+    info, _, fault = member
+    return 0 if fault else max(0, info.file_size - info.compress_size * _is_zip(info.filename))
 
 
 def _member_path(member: zipfile.ZipInfo) -> str:

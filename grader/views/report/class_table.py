@@ -20,21 +20,15 @@ def class_summary(results: Results) -> str:
     counts = Counter(student.status for student in results.students)
     percents = [student.percent for student in results.students if student.percent is not None]
     average = f", mean {mean(percents):.0f} %" if percents else ""
+    excused = f"; {counts['excused']} excused" if counts["excused"] else ""
     graded, missing, to_review = (counts[status] for status in ("graded", "missing", "needs-review"))
-    return f"{graded} graded{average}; {missing} missing; {to_review} to review"
+    return f"{graded} graded{average}; {missing} missing; {to_review} to review{excused}"
 
 
 def untimed_lines(results: Results) -> Iterator[str]:
     """For an assignment with a deadline."""
     if count := sum(student.file is not None and student.submitted is None for student in results.students):
         yield f"The deadline was not applied to {count} submission(s) whose source records no time."
-
-
-def attention_lines(results: Results) -> Iterator[str]:
-    if results.attention:
-        yield from ("", "Needs your attention:")
-    for item in results.attention:
-        yield f"- {item.file}{f' ({item.student})' if item.student else ''}: {item.reason}"
 
 
 def change_lines(changes: Sequence[Change]) -> Iterator[str]:
@@ -55,5 +49,8 @@ def _remarks(student: StudentResult) -> str:
     verdicts = Counter(part.verdict if part.override is None else "overridden" for part in counted)
     remarks = [f"answers solve the data of {student.copied_from}"] if student.copied_from else []
     remarks += [f"{count} {verdict}" for verdict, count in verdicts.items() if verdict != "correct"]
-    remarks += ["late"] * student.late + ["total overridden"] * (student.override is not None)
+    remarks += ["late"] * student.late + ["total overridden"] * (
+        student.override is not None and student.score is not None
+    )
+    remarks += [f"adjusted by {student.adjustment:+g}"] * bool(student.adjustment)
     return ", ".join(remarks) + (f" ({', '.join(mistakes)})" if mistakes else "")

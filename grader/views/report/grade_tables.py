@@ -43,6 +43,7 @@ def _row(student: StudentResult, parts: list[str]) -> Row:
     percent = None if student.percent is None else round(student.percent, 2)
     overrides = [(part.id, part.override) for part in student.parts] + [("total", student.override)]
     notes = [f"{what}: {note}" if note else what for what, note in overrides if note is not None]
+    notes += [f"adjusted by {student.adjustment:+g}"] * bool(student.adjustment)
     return [
         *(student.id, student.name or None, student.status, student.score, student.max_score, percent),
         *(scores.get(part) for part in parts),

@@ -39,7 +39,8 @@ def roll(results: Results, topics: Sequence[Topic], mistakes: Sequence[Mistake])
 
 
 def is_adjusted(student: StudentResult) -> bool:
-    return student.override is not None or any(part.override is not None for part in student.parts)
+    decided = (note is not None for note in (student.override, *(part.override for part in student.parts)))
+    return bool(student.adjustment) or any(decided)
 
 
 def _line(student: StudentResult, groups: Sequence[str], at: Mapping[str, str]) -> Line:

@@ -1,0 +1,116 @@
+"""`grader history`, `decide`, `accept` and `withdraw`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli.console import progress_bars, show
+from grader.cli.options import AssignmentFolder
+from grader.common.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.grading.record.entries import Decision
+
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Your reason. Students never see it.")]
+By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides; else your login.")]
+
+
+def history(
+    folder: AssignmentFolder,
+    student: Annotated[str | None, typer.Argument(help="An id; else the whole class, in brief.")] = None,
+) -> None:
+    """Show what was handed in and decided, and when."""
+    from grader.views.history import history_lines
+    from grader.workflows.decide import history_of
+
+    show(*history_lines(history_of(folder, student), in_full=student is not None))
+
+
+def decide(
+    folder: AssignmentFolder,
+    student: Annotated[str, typer.Argument(help="The student's id.")],
+    score: Annotated[
+        str | None, typer.Option(metavar="POINTS", help="Set the score: points, a percentage, or `full`.")
+    ] = None,
+    excuse: Annotated[bool, typer.Option("--excuse", help="Excuse the student.")] = False,
+    comment: Annotated[str | None, typer.Option(metavar="TEXT", help="For the student's feedback.")] = None,
+    part: Annotated[
+        str, typer.Option("--part", metavar="PART", help="Score, excuse or comment on one part, such as 1b.")
+    ] = "",
+    adjust: Annotated[
+        str | None, typer.Option(metavar="POINTS", help="Add points, or with a minus take them off.")
+    ] = None,
+    extend: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Give the student this deadline.")
+    ] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Count this file as the student's: its name or an id.")
+    ] = None,
+    note: Note = "",
+    by: By = None,
+) -> None:
+    """Set or adjust a student's score, excuse them, extend their deadline, or comment."""
+    from grader.grading.record.entries import Decision
+    from grader.grading.scores import EXCUSED
+
+    if excuse and score:
+        raise GraderError("Give --score or --excuse, not both.")
+    decisions = [
+        *[Decision("assign", student, file or "")] * (file is not None),
+        *[Decision("extend", student, "", extend or "")] * (extend is not None),
+        *[Decision("score", student, part, EXCUSED if excuse else score or "")]
+        * (excuse or score is not None),
+        *[Decision("adjust", student, "", adjust or "")] * (adjust is not None),
+        *[Decision("comment", student, part, comment or "")] * (comment is not None),
+    ]
+    if not decisions:
+        raise GraderError("Say what you decide: --score, --adjust, --excuse, --extend, --comment or --file.")
+    if part and not any(decision.subject == part for decision in decisions):
+        raise GraderError("--part goes with --score, --excuse or --comment.")
+    _decide(folder, decisions, note, by)
+
+
+def accept(
+    folder: AssignmentFolder,
+    items: Annotated[list[str] | None, typer.Argument(metavar="[ITEM]...", help="Ids of open items.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every item, except those of students who have no mark yet.")
+    ] = False,
+    note: Note = "",
+    by: By = None,
+) -> None:
+    """Settle open items by leaving the marks as they are."""
+    from grader.grading.record.entries import Decision
+
+    if bool(items) == everything:
+        raise GraderError(f"Give the ids that `grader grade {folder}` lists, or --all.")
+    _decide(folder, [Decision("accept", subject=item) for item in items] if items else None, note, by)
+
+
+def withdraw(
+    folder: AssignmentFolder,
+    names: Annotated[
+        list[str], typer.Argument(metavar="NAME...", help="A file's name, or an id from `grader history`.")
+    ],
+    note: Note = "",
+    by: By = None,
+) -> None:
+    """Stop counting a hand-in, or take back a decision. The history keeps both."""
+    from grader.grading.record.entries import Decision
+
+    _decide(folder, [Decision("withdraw", subject=name) for name in names], note, by)
+
+
+def _decide(folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None) -> None:
+    from grader.views.history import attention_lines, decision_text
+    from grader.views.report.class_table import change_lines
+    from grader.workflows import decide as workflow
+
+    with progress_bars() as progress:
+        made, graded = workflow.decide(folder, decisions, note=note, by=by, progress=progress)
+    show(*(f"[{each.id}] {each.student or 'The class'}: {decision_text(each)}" for each in made))
+    show(*change_lines(graded.changes or ()), *graded.notes)
+    show(*attention_lines(graded.results.attention, folder))
+    raise typer.Exit(1 if graded.results.attention else 0)

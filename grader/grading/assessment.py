@@ -1,0 +1,70 @@
+"""Grading a record. Results are a function of the record, the assignment and `overrides.csv`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.assignment.assignment import Assignment
+from grader.common.progress import Progress, no_progress
+from grader.grading import overrides
+from grader.grading.classroom import class_results, counted_work
+from grader.grading.decisions import Standing
+from grader.grading.record import typed
+from grader.grading.record.deliveries import KeptFiles
+from grader.grading.record.entries import Entry
+from grader.grading.record.store import Record, new_entry, with_decisions
+from grader.grading.results import Results
+from grader.grading.student import Marked
+from grader.submission.collect import Sorted, collect, sort_out
+from grader.submission.gathering.search import Found
+from grader.submission.records import Attachment, Attention
+
+
+@dataclass(frozen=True)
+class Assessment:
+    results: Results
+    overridden: Entry  # what the record lacks of overrides.csv; the results take it as added
+    marks: dict[str, Marked]
+
+
+def assess(
+    assignment: Assignment,
+    record: Record,
+    rows: overrides.Overrides,
+    *,
+    earlier: Results | None = None,
+    known: Mapping[str, Marked] = {},
+    other_items: Sequence[Attention] = (),
+    progress: Progress = no_progress,
+) -> Assessment:
+    """`earlier` shows what a new row of overrides was set on, and `known` are marks that may be reused."""
+    standing = Standing(record.decisions)
+    collection = collect(hand_ins_of(assignment, record, KeptFiles(record).standing()), standing.rulings)
+    collection = replace(collection, attachments=dict(_attachments(record, standing)))
+    counted, marks = counted_work(assignment, collection, standing, known, progress)
+    marked = {student: own.marked for student, own in counted.items()}
+    seen = {student.id: student for student in earlier.students} if earlier else {}
+    new = overrides.new_decisions(rows, record.decisions, marked, seen)
+    entry = with_decisions(new_entry(after=record), new)
+    items = (*collection.attention, *overrides.unread_files(assignment.folder), *other_items)
+    return Assessment(class_results(assignment, counted, items, record.plus(entry).decisions), entry, marks)
+
+
+def hand_ins_of(assignment: Assignment, record: Record, files: Iterable[Found]) -> Sorted:
+    """Those in `files`, and those that were typed in."""
+    sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
+    handed = [typed.candidate(each) for each in typed.receipts(record.entries) if not each.hand_in.is_check]
+    known = [each if sheets.keys() >= set(each.students) else typed.unenrolled(each) for each in handed]
+    return sort_out(files, assignment.students, sheets, known)
+
+
+def _attachments(record: Record, standing: Standing) -> Iterator[tuple[str, tuple[Attachment, ...]]]:
+    """As with answers, the latest hand-in that attaches anything to a part counts for that part."""
+    latest: dict[str, dict[str, list[Attachment]]] = {}
+    rulings = standing.rulings
+    for receipt in typed.receipts(record.entries):
+        attached = receipt.hand_in.attachments
+        if attached and (student := rulings.get(receipt.id, receipt.hand_in.student)):
+            own = latest.setdefault(student, {})
+            own |= {one.part: [each for each in attached if each.part == one.part] for one in attached}
+    for student, parts in latest.items():
+        yield student, tuple(each for part in parts.values() for each in part)

@@ -1,0 +1,64 @@
+"""The one guard for whatever takes grades out of a folder."""
+
+import shlex
+from dataclasses import replace
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.versioned import FORMAT
+from grader.common.errors import GraderError
+from grader.common.staging import finish_staged
+from grader.grading import basis, overrides
+from grader.grading.assessment import assess
+from grader.grading.intake import take_in
+from grader.grading.record.deliveries import files_in, fingerprint
+from grader.grading.record.entries import SUBMISSIONS
+from grader.grading.record.store import load_record
+from grader.grading.results import FILE, Results, load_results, results_path
+
+
+class OutOfDate(GraderError):
+    pass
+
+
+def current_results(assignment: Assignment) -> Results:
+    """The stored results, if grading again would give the same. The caller holds the lock."""
+    folder, rows = assignment.folder, overrides.load_overrides(assignment)
+    finish_staged(results_path(folder).parent, FILE)
+    results, record = load_results(folder), load_record(folder)
+    recorded = results.graded_under
+    now = basis.settings_basis(assignment, rows) | basis.record_basis(record.entries)
+    sources = [key.removeprefix(basis.SOURCE) for key in recorded if key.startswith(basis.SOURCE)]
+    for source in sources:
+        if source == SUBMISSIONS or (folder / source).exists():
+            now[basis.SOURCE + source] = fingerprint(files_in(folder, source))
+    changed = list(basis.changed_since(recorded, now)) if results.format == FORMAT else []
+    if not changed and recorded.get(basis.PROGRAM) != now[basis.PROGRAM]:
+        intake = take_in(assignment, record, (), results)
+        fresh = assess(assignment, intake.record, rows, earlier=results, other_items=intake.items).results
+        if _grades(fresh) == _grades(results):
+            return replace(results, attention=fresh.attention)
+        changed = ["grader has been upgraded, and a score has changed"]
+    if changed:
+        moved = [s for s in sources if s != SUBMISSIONS and f"{s} has changed" in changed]
+        command = shlex.join(["grader", "grade", str(folder), *(str((folder / s).resolve()) for s in moved)])
+        raise OutOfDate(
+            f"The results are out of date: {' and '.join(changed)} since the last grading."
+            f" Nothing was exported. Grade again first: {command}"
+        )
+    return results
+
+
+def settled_only(results: Results) -> Results:
+    """With no grade for a student who has an open item."""
+    reasons = {item.student: item.reason for item in reversed(results.attention) if item.kind != "page"}
+    students = (
+        replace(student, status="needs-review", score=None, review=student.review or reasons[student.id])
+        if student.id in reasons
+        else student
+        for student in results.students
+    )
+    return replace(results, students=tuple(students))
+
+
+def _grades(results: Results) -> list[object]:
+    return [(student.id, student.status, student.score, student.max_score) for student in results.students]

@@ -1,0 +1,129 @@
+"""Hand-ins that come in no file: typed in a browser, or typed in from paper."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from grader.common import limits
+from grader.common.digests import digest, short_id
+from grader.common.errors import GraderError
+from grader.common.storage import locked
+from grader.grading.record.entries import Entry, TypedHandIn
+from grader.grading.record.store import (
+    RECORD,
+    append,
+    entry_names,
+    keep_copy,
+    load_entries,
+    new_entry,
+    student_tag,
+)
+from grader.submission import answers
+from grader.submission.gathering.accounts import upload_in
+from grader.submission.gathering.handins import HandIn
+from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.search import Arrival
+from grader.submission.records import AnswerFile, Attachment
+
+BROWSER, PAPER = "browser", "paper"
+
+
+class NoAttemptsLeft(GraderError):
+    pass
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: str
+    received: datetime
+    hand_in: TypedHandIn
+    by: str = ""
+    run: str = ""  # the id of its entry
+
+
+def add_hand_in(
+    folder: Path,
+    student: str,
+    typed: Mapping[str, str],
+    *,
+    source: str = BROWSER,
+    by: str = "",
+    attachments: Sequence[Attachment] = (),
+) -> Receipt:
+    """Keep answers, by part id. They are on the disk when this returns, and count at the next grading.
+
+    A deadline is held against the time of a hand-in from the browser, and against no other.
+    """
+    entry = new_entry(by)
+    submitted = entry.time if source == BROWSER else None
+    return _added(
+        folder, entry, TypedHandIn(student, _storable(typed), source, submitted, tuple(attachments))
+    )
+
+
+def add_check(folder: Path, student: str, typed: Mapping[str, str], attempts: int) -> Receipt:
+    """Use one of the student's `attempts`. The answers are kept, and not graded."""
+    (folder / RECORD).mkdir(exist_ok=True)
+    with locked(folder / RECORD):
+        if sum(receipt.hand_in.is_check for receipt in receipts_of(folder, student)) >= attempts:
+            raise NoAttemptsLeft(f"All {attempts} attempts have been used.")
+        return _added(folder, new_entry(), TypedHandIn(student, _storable(typed), BROWSER, is_check=True))
+
+
+def keep_attachment(folder: Path, part: str, name: str, content: bytes) -> Attachment:
+    """It counts once a hand-in names it."""
+    if len(content) > limits.KEPT_FILE_BYTES:
+        raise GraderError(
+            f"The file is larger than the limit of {limits.KEPT_FILE_BYTES // limits.MEGABYTE} MB."
+        )
+    return Attachment(part, _whole(name[:200]), keep_copy(folder, name, content))
+
+
+def receipts_of(folder: Path, student: str) -> list[Receipt]:
+    """One student's typed hand-ins and checks, the earliest first, without reading the rest of the record."""
+    entries = load_entries(folder, entry_names(folder, f"*-{student_tag(student)}"))
+    return [receipt for receipt in receipts(entries) if receipt.hand_in.student == student]
+
+
+def receipts(entries: Sequence[Entry]) -> Iterator[Receipt]:
+    for entry in entries:
+        for position, hand_in in enumerate(entry.hand_ins):
+            yield Receipt(short_id(entry.id, "hand-in", position), entry.time, hand_in, entry.by, entry.id)
+
+
+def candidate(receipt: Receipt) -> Candidate:
+    typed = receipt.hand_in
+    file = typed.file or f"{typed.source}, {receipt.received:%Y-%m-%d %H:%M:%S}"
+    entries = tuple(answers.Entry(part, text, 0) for part, text in typed.answers.items())
+    content = AnswerFile(
+        typed.student or None, entries=entries, times=(typed.submitted,) if typed.submitted else ()
+    )
+    names, arrival = tuple(file.split("/")), Arrival(receipt.run, receipt.received, typed.source, receipt.id)
+    own_digest = digest(typed.answers, typed.file)
+    hand_in = HandIn(file, names, upload_in(names), content, typed.fault, receipt.id, own_digest, arrival)
+    students = (typed.student,) * bool(typed.student)
+    return Candidate(replace(hand_in, is_typed=True, marked_late=typed.late), students, typed.student or None)
+
+
+def unenrolled(typed: Candidate) -> Candidate:
+    return Candidate(typed.hand_in, (), doubt=f"The student `{typed.holder}` is not on the roster.")
+
+
+def _added(folder: Path, entry: Entry, hand_in: TypedHandIn) -> Receipt:
+    entry = replace(entry, hand_ins=(hand_in,))
+    append(folder, entry)
+    return next(receipts([entry]))
+
+
+def _storable(typed: Mapping[str, str]) -> dict[str, str]:
+    if sum(len(part) + len(text) for part, text in typed.items()) > limits.ANSWER_FILE_BYTES:
+        raise GraderError(
+            f"The answers are longer than the limit of {limits.ANSWER_FILE_BYTES // limits.MEGABYTE} MB."
+        )
+    return {_whole(part): _whole(text).strip() for part, text in typed.items() if text.strip()}
+
+
+def _whole(text: str) -> str:
+    """Without half a surrogate pair, which a browser can send and no file can hold."""
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()

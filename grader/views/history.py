@@ -1,0 +1,106 @@
+"""The record and its open items, as the terminal shows them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader.grading.history import Decided, Event, HandedIn
+from grader.grading.record.entries import SUBMISSIONS, Decision
+from grader.grading.scores import EXCUSED
+from grader.submission.records import Action, Attention
+
+ITEMS_SHOWN_WITH_ALL = 2
+
+_HOW: dict[Action, tuple[str, str]] = {
+    "accept": ("accept {folder} ITEM", "leave it as it is"),
+    "score": ("decide {folder} STUDENT --score POINTS", "set the total, or with --part one part"),
+    "excuse": ("decide {folder} STUDENT --excuse", "excuse the student"),
+    "extend": ("decide {folder} STUDENT --extend DATE", "give a later deadline"),
+    "assign": ("decide {folder} STUDENT --file ITEM", "say whose the file is"),
+    "withdraw": ("withdraw {folder} ITEM", "withdraw the file or the decision"),
+}
+_STATES = {
+    "kept": "",
+    "withdrawn": " [withdrawn]",
+    "removed": " [removed from submissions/]",
+    "check": " [a check]",
+}
+
+
+def item_line(item: Attention) -> str:
+    where = " ".join(filter(None, [item.file, item.student and f"({item.student})"]))
+    return f"- [{item.id}] {where}: {item.reason}"
+
+
+def attention_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
+    if not items:
+        return
+    yield from (
+        "",
+        "Needs your attention:",
+        *map(item_line, items),
+        "",
+        "To settle an item, with its id for ITEM:",
+    )
+    offered = {action for item in items for action in item.actions}
+    ways = [way for action, way in _HOW.items() if action in offered]
+    if sum("accept" in item.actions and not item.blocks for item in items) >= ITEMS_SHOWN_WITH_ALL:
+        ways.append(("accept {folder} --all", "accept the marks of every student who has one"))
+    commands = [(command.format(folder=folder), meaning) for command, meaning in ways]
+    width = max(len(command) for command, _ in commands)
+    yield from (f"  grader {command:<{width}}  {meaning}" for command, meaning in commands)
+
+
+def left_out_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
+    """For an export."""
+    if items:
+        yield from ("", "These items are open, and the students whom they name were left out:")
+        yield from map(item_line, items)
+        yield f"Settle them and export again. To accept the marks as they are: grader accept {folder} --all"
+
+
+def history_lines(events: Sequence[Event], *, in_full: bool) -> Iterator[str]:
+    """`in_full` is for one student: with the answers, and without the student's id on each line."""
+    if not events:
+        yield "Nothing has been handed in or decided."
+    for event in events:
+        who = "" if in_full else f"{', '.join(event.students) or '-'}  "
+        told = _hand_in_text(event) if isinstance(event, HandedIn) else _decided_text(event)
+        yield f"{event.time:%Y-%m-%d %H:%M}  [{event.id}]  {who}{told}"
+        if in_full and isinstance(event, HandedIn):
+            details = [event.trouble, event.copy and f"Kept as {event.copy}"]
+            details += (f"{label} = {text}" for label, text in event.answers.items())
+            yield from (f"    {detail}" for detail in details if detail)
+
+
+def decision_text(decision: Decision) -> str:
+    part, value = decision.subject or "the total", decision.value
+    match decision.action:
+        case "score" if value == EXCUSED:
+            return f"excused from {decision.subject}" if decision.subject else "excused"
+        case "score":
+            return f"{part} set to {value}"
+        case "adjust":
+            return f"score adjusted by {value}"
+        case "extend":
+            return f"deadline moved to {value[:16].replace('T', ' ')}"
+        case "comment":
+            return f"comment{f' on {part}' if decision.subject else ''}: {value}"
+        case "accept":
+            return f"accepted: {value}"
+        case "assign":
+            return f"{value} counted as theirs"
+        case "withdraw":
+            return f"withdrew [{decision.subject}] {value}".rstrip()
+
+
+def _decided_text(event: Decided) -> str:
+    decision = event.decision
+    note = f"; {decision.note}" if decision.note else ""
+    return f"{decision_text(decision)} (by {decision.by}{note}){' [withdrawn]' * event.withdrawn}"
+
+
+def _hand_in_text(event: HandedIn) -> str:
+    named = event.source.rpartition("/")[2] in event.file
+    source = "" if named else f" from {event.source}{'/' * (event.source == SUBMISSIONS)}"
+    sent = f", sent {event.submitted:%Y-%m-%d %H:%M}" if event.submitted else ""
+    return f"handed in {event.file}{source}{sent}{_STATES[event.state]}"

@@ -1,0 +1,155 @@
+"""Adding decisions to the record. They take effect at the next grading, and never wait for one."""
+
+import getpass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment, open_assignment
+from grader.assignment.part_labels import part_id_of
+from grader.assignment.spec import FILE, read_deadline
+from grader.assignment.versioned import FORMAT
+from grader.common import limits
+from grader.common.errors import GraderError
+from grader.common.progress import Progress, no_progress
+from grader.grading.decisions import enrolled, perhaps, tied
+from grader.grading.history import Decided, Event, HandedIn, history
+from grader.grading.record.entries import Decision
+from grader.grading.record.store import append, load_record, new_entry, with_decisions
+from grader.grading.results import Results, load_results, report_path, results_path
+from grader.grading.scores import read_adjustment, read_score
+from grader.grading.student import max_scores_of
+from grader.workflows.grade import Graded, grade
+
+
+def add_decisions(
+    assignment: Assignment, decisions: Iterable[Decision], seen: Results, by: str
+) -> tuple[Decision, ...]:
+    """All of them or none. Each is tied to the work in `seen`, the results that its maker was looking at."""
+    checker = _Checker(assignment, seen)
+    checked = list(map(checker.checked, decisions))
+    entry = with_decisions(new_entry(by, after=checker.record), checked)
+    if entry.decisions:
+        append(assignment.folder, entry)
+    return entry.decisions
+
+
+def as_marked(results: Results, note: str = "") -> Iterator[Decision]:
+    """Decisions that accept every open item, except those that leave a student with no mark to accept."""
+    waiting = {item.student for item in results.attention if item.blocks}
+    for item in results.attention:
+        if item.student not in waiting and "accept" in item.actions:
+            yield Decision("accept", subject=item.id, note=note)
+
+
+def decide(
+    folder: Path,
+    decisions: Sequence[Decision] | None,
+    *,
+    note: str = "",
+    by: str | None = None,
+    progress: Progress = no_progress,
+) -> tuple[tuple[Decision, ...], Graded]:
+    """Decide on the last results, and grade again. With None for `decisions`, accept all as marked."""
+    assignment = open_assignment(folder)
+    seen = load_results(folder) if results_path(folder).exists() else None
+    pages = seen is None or report_path(folder).exists()
+    if seen is None or seen.format != FORMAT or len(seen.students) != len(assignment.enrolments):
+        seen = grade(folder, feedback=pages, progress=progress).results
+    noted = (
+        replace(each, note=each.note or note)
+        for each in (as_marked(seen) if decisions is None else decisions)
+    )
+    made = add_decisions(assignment, noted, seen, by or _user())
+    return made, grade(folder, feedback=pages, progress=progress)
+
+
+def history_of(folder: Path, student: str | None = None) -> list[Event]:
+    assignment = open_assignment(folder)
+    return history(assignment, load_record(folder), student and enrolled(student, assignment.enrolments))
+
+
+def _user() -> str:
+    with suppress(OSError, KeyError):  # a container's user may have no name
+        return getpass.getuser()
+    return "instructor"
+
+
+class _Checker:
+    """Turns a decision as it was typed into one that can be stored, or says what is wrong with it."""
+
+    def __init__(self, assignment: Assignment, seen: Results) -> None:
+        self._assignment, self._seen, self.record = assignment, seen, load_record(assignment.folder)
+        self._results = {student.id: student for student in seen.students}
+        self._items = {item.id: item for item in seen.attention}
+
+    @cached_property
+    def _events(self) -> list[Event]:
+        return history(self._assignment, self.record)
+
+    def checked(self, decision: Decision) -> Decision:
+        if max(len(decision.note), len(decision.value)) > limits.WRITTEN_LENGTH:
+            raise GraderError(f"A note or comment may be at most {limits.WRITTEN_LENGTH} characters long.")
+        if decision.action == "accept":
+            return self._accepting(decision)
+        if decision.action == "withdraw":
+            event = self._event(decision.subject, "withdraw")
+            student = event.students[0] if event.students else ""
+            return replace(decision, student=student, subject=event.id, value=_named(event))
+        student = decision.student
+        student = student if student in self._results else enrolled(student, self._results)
+        return self._about_a_student(replace(decision, student=student))
+
+    def _about_a_student(self, decision: Decision) -> Decision:
+        match decision.action:
+            case "assign":
+                event = self._event(decision.subject, "assign")
+                if isinstance(event, Decided):
+                    raise GraderError(f"`{decision.subject}` is a decision, not a hand-in.")
+                return replace(decision, subject=event.id, value=event.file)
+            case "extend":
+                if self._assignment.spec.late is None:
+                    raise GraderError(f"There is no deadline to extend: {FILE} has no [late].")
+                return replace(decision, value=read_deadline(decision.value).isoformat())
+            case "score":
+                decision = replace(decision, value=read_score(decision.value))
+            case "adjust":
+                decision = replace(decision, subject="", value=read_adjustment(decision.value))
+        paper = self._assignment.paper(decision.student)
+        decision = replace(decision, subject=part_id_of(decision.subject, paper.sheet.labels))
+        return tied(decision, self._results[decision.student], max_scores_of(paper))
+
+    def _accepting(self, decision: Decision) -> Decision:
+        item = self._items.get(decision.subject.lower())
+        if item is None:
+            raise GraderError(
+                f"No open item has the id `{decision.subject}`.{perhaps(decision.subject, self._items)}"
+            )
+        if "accept" not in item.actions:
+            raise GraderError(f"{item.id} has no mark to accept. {item.reason}")
+        return replace(decision, student=item.student or "", subject=item.id, value=item.reason)
+
+    def _event(self, name: str, verb: str) -> Event:
+        """By its id, by the id of an open item about it, or by the name of its file."""
+        item = self._items.get(name.lower())
+        ids = {name.lower(), *((*item.hand_ins, item.decision) if item else ())}
+        found = [event for event in self._events if event.id in ids] or [
+            event
+            for event in self._events
+            if isinstance(event, HandedIn) and event.state == "kept" and f"/{event.file}".endswith(f"/{name}")
+        ]
+        if len(found) > 1:
+            listed = ", ".join(f"{event.id} ({_named(event)})" for event in found[:10])
+            raise GraderError(f"`{name}` fits several hand-ins. Give the id of the one to {verb}: {listed}.")
+        if not found:
+            see = f"grader history {self._assignment.folder} STUDENT"
+            raise GraderError(f"`{name}` is no hand-in or decision. To see their ids, run: {see}")
+        return found[0]
+
+
+def _named(event: Event) -> str:
+    return (
+        event.file if isinstance(event, HandedIn) else f"{event.decision.action} {event.decision.value}"[:80]
+    )
