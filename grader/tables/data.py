@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
 
 from grader.common.errors import GraderError
 from grader.tables.files import read_grids
@@ -125,12 +126,12 @@ def _levels(rows: Sequence[Row], header: str, cells: Sequence[str]) -> list[str]
     by_spelling: dict[str, str] = {}
     for cell in dict.fromkeys(cells):
         level = levels[cell] = "" if cell in _NO_LEVEL else " ".join(cell.split())
-        first = by_spelling.setdefault(level.casefold(), level)
+        first = by_spelling.setdefault(normalize("NFKC", level).casefold().rstrip(".,;"), level)
         # Genotypes such as `AA` and `Aa` do differ by case alone.
-        if first != level and len(level) > 2:
+        if first != level and max(len(level), len(first)) > 2:
             raise GraderError(
-                f"row {rows[cells.index(cell)].number}, column `{header}`: `{level[:60]}` differs from"
-                f" `{first[:60]}` only in letter case. Spell one level in one way."
+                f"row {rows[cells.index(cell)].number}, column `{header}`: `{level[:60]}` is nearly the"
+                f" same as `{first[:60]}`. Spell one level in one way."
             )
     return [levels[cell] for cell in cells]
 

@@ -65,6 +65,7 @@ def split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     rows, cells = extent(text, separator)
     check_extent(rows, rows if separator == " " else cells)
     text = _HINT.sub("\n", text, 1) if _HINT.match(text) else text
+    text = text.replace("\0", "")
     if "```" in text:
         text = _FENCE.sub(r"\1", text)
     if separator == " ":

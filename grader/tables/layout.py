@@ -16,7 +16,7 @@ HEADER_ROWS = 30
 _ROW_NAMES = {"", "unnamed0", "rownames", "1"}  # as R, pandas and readr head them
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>~$€£]?\s*\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-WITH_UNIT = re.compile(r"[-+−$€£]?\s*\d[\d., ]*[^\d]*")
+WITH_UNIT = re.compile(r"[-+−$€£(]{0,2}\s*\d[\d., ]*[^\d]*")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%]|units?|[kcmµd]?[mgls][²³23]?|°[CF]|h|min|days?|years?|dage|dagar|år|kr|mmHg|\w+/\w+"
 )
@@ -80,9 +80,7 @@ def _named_start(rows: Sequence[Row], names: Sequence[str]) -> tuple[int, Row] |
 
 def _is_units(row: Row) -> bool:
     cells = [cell for cell in row.filled if cell != "-"]
-    return bool(cells) and not any(
-        _STARTS_AS_NUMBER.match(cell) or is_number(cell) or is_missing(cell) for cell in cells
-    )
+    return not any(_STARTS_AS_NUMBER.match(cell) or is_number(cell) or is_missing(cell) for cell in cells)
 
 
 def _start(rows: Sequence[Row]) -> tuple[int, Row | None]:

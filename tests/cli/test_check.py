@@ -40,9 +40,9 @@ def test_each_answer_is_shown_as_it_is_read(tmp_path):
     status, output = check(tmp_path, filled(ANSWERS))
     assert status == 0
     for row in (
-        "1.b1 1,303 1.303 (not 1303)",
-        "1.decision forkast (a) Reject H₀",
-        "1.b0 no answer",
+        "1b (1.b1) 1,303 1.303 (not 1303)",
+        "(1.decision) forkast (a) Reject H₀",
+        "1a (1.b0) no answer",
         "Read: 5.",
     ):
         assert row in output

@@ -238,6 +238,8 @@ def test_names_and_ways_of_writing_come_from_the_sheet(tmp_path):
         ("b1", "the wing length falls by about 1.29 a year", "-1.29"),
         ("b1", "2317,- kr", "2317"),
         ("b1", "1·29", None),
+        ("t_b1", "(3.292)", None),
+        ("t_b1", "(-3.292)", "-3.292"),
         ("r2", "\u202a0.8972\u202c", "0.8972"),
         ("ci_b1", "(-$1.50, -$1.20)", "[-1.50, -1.20]"),
         ("ci_b1", "$1.20 to $1.50", "[1.20, 1.50]"),

@@ -56,7 +56,8 @@ def test_a_factor_may_mix_words_and_numbers(tmp_path):
         ("1,2,a\n2,3", "row 3, column `gear box`: the value is missing."),
         ("1,2.O,a\n2,3,b", "row 2, column `wt`: `2.O` is not a number"),
         ("1,2 kg,a\n2,3 kg,b", "row 2, column `wt`: `2 kg` is not a number"),
-        ("1,2,auto\n2,3,Auto", "row 3, column `gear box`: `Auto` differs from `auto` only in letter case"),
+        ("1,2,auto\n2,3,Auto", "row 3, column `gear box`: `Auto` is nearly the same as `auto`"),
+        ("-,-,\n1,2,auto\n2,3,auto.", "row 4, column `gear box`: `auto.` is nearly the same"),
         ("", "no rows of numbers"),
     ],
 )

@@ -115,6 +115,7 @@ def test_years_head_the_columns_that_are_named_by_them(tmp_path):
         ("x,y\n1,2\n2,abc\n3,4\n", (), "row 3, column `y`: `abc` is not a number"),
         ("x,y\n1,about 2\n2,3\n3,4\n", (), "row 2, column `y`: `about 2`"),
         ("x,y\n1 d,2 cm\n2,3\n3,4\n", (), "row 2, column `x`: `1 d`"),
+        ("x,y\n1,$2\n2,$-3\n", (), "row 2, column `y`: `$2` is not a number"),
         ("x,y\n1,2\n2,3\n3,10²\n", (), "`10²` is not a number"),
         ("x,y\n1,2\nabc,def\n3,4\n", ("x", "y"), "row 3, column `x`"),
         ('x,y\n1,"1,234"\n2,"2,345"\n', (), "could be 1.234 or 1234"),

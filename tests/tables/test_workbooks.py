@@ -98,3 +98,11 @@ def test_an_instructors_table_with_such_a_formula_is_refused(tmp_path, read):
 def test_a_table_with_zeros_from_a_crash_is_refused(tmp_path):
     with pytest.raises(GraderError, match="part of it was lost"):
         read_table(saved(tmp_path, "a.csv", "x,y\n1,2\n2,3\n3,5\n" + "\0" * 50))
+
+
+def test_an_xls_whose_sectors_run_in_a_circle_is_damaged():
+    content = bytearray((FILES / "made-up.xls").read_bytes())
+    short_sectors = 512 * (1 + int.from_bytes(content[60:64], "little"))
+    content[short_sectors + 4 : short_sectors + 8] = bytes(4)  # the second leads back to the first
+    with pytest.raises(GraderError, match="damaged"):
+        read_file("a.xls", bytes(content))

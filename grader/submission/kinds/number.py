@@ -16,6 +16,7 @@ _DATE = re.compile(
     rf"|\d\d?[-. ]+(?:{SHORT_MONTH})\.?(?:[- ]\d+)?",
     re.IGNORECASE,
 )
+_BOOKKEEPERS_MINUS = re.compile(r"\([$€£]?[\d.,]+\)|[$€£]?[\d.,]*\d-")
 
 
 def read_number(text: str, asked: Asked) -> Number:
@@ -23,6 +24,8 @@ def read_number(text: str, asked: Asked) -> Number:
         raise Doubt(
             Message("This looks like a date. Type the number again, as text if it is in a spreadsheet.")
         )
+    if asked.part.scale != "share" and _BOOKKEEPERS_MINUS.fullmatch(text):
+        raise Doubt(Message("Write the number alone, with a minus in front if it is negative."))
     return result_of(without_condition(text), asked, lambda clause: _clause(clause, asked), more_precise)
 
 

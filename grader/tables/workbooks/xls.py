@@ -1,19 +1,27 @@
 """Excel's older format. Calamine would fill every sheet before its size is known, and tells no formats."""
 
 import io
+import struct
 
+import olefile
 import xlrd
 
 from grader.common import limits
-from grader.tables.archives import expands_too_far
+from grader.tables.archives import damaged, expands_too_far
 from grader.tables.grid import check_extent
 from grader.tables.workbooks.cells import Survey, is_percent_format
+
+_SECTOR_COUNTS = (44, 64, 72)
 
 
 def read(content: bytes) -> tuple[dict[str, list[list[object]]], Survey]:
     """The values of each visible sheet."""
     book = xlrd.open_workbook(
-        file_contents=content, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
+        file_contents=_stream(content),
+        logfile=io.StringIO(),
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
     )
     percent = [is_percent_format(book.format_map[style.format_key].format_str) for style in book.xf_list]
     sheets, survey, cells = {}, Survey(), 0
@@ -30,6 +38,18 @@ def read(content: bytes) -> tuple[dict[str, list[list[object]]], Survey]:
     if sum(map(len, texts)) > limits.WORKBOOK_EXPANDED_BYTES:
         raise expands_too_far(limits.WORKBOOK_EXPANDED_BYTES)
     return sheets, survey
+
+
+def _stream(content: bytes) -> bytes:
+    """Left to find it, xlrd follows a damaged file's chain of sectors in a circle until memory runs out."""
+    # The header counts the sectors of each table, and olefile reads as many as it says.
+    if max(struct.unpack_from("<I", content, place)[0] for place in _SECTOR_COUNTS) > len(content) // 512:
+        raise damaged()
+    with olefile.OleFileIO(io.BytesIO(content)) as file:
+        name = "Workbook" if file.exists("Workbook") else "Book"
+        if max(file.get_size(name), file.root.size) > len(content):
+            raise damaged()
+        return bytes(file.openstream(name).read())
 
 
 def _value(cell: xlrd.sheet.Cell, datemode: int) -> object:
