@@ -20,9 +20,11 @@ from grader.bank.wording import question
 from grader.common.content import BUILT_IN
 from grader.common.documents import validated
 from grader.common.errors import GraderError
+from grader.formulas.model import parse_model
 from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
 from grader.language import Language
+from grader.solver.binding import point_in
 from grader.tables.records import Student
 
 _Asked = tuple[list[dict[str, Worth]], list[tuple[SheetPart, ...]]]  # each for every problem
@@ -115,12 +117,23 @@ def _outline(number: int, variant: Variant, parts: tuple[SheetPart, ...], langua
     return SheetProblem(
         number=number,
         data=f"data-{number}.csv" if variant.has_data_file else None,
-        settings=settings,
+        settings=settings | _model_keys(variant, language),
         parts=parts,
         x_names=_names(variant.scenario.x, language),
         y_names=_names(variant.scenario.y, language),
         own_spellings=_own_spellings(variant),
     )
+
+
+def _model_keys(variant: Variant, language: Language) -> dict[str, str]:
+    """As `grader solve` takes them, in the names of the student's data file."""
+    if not variant.recipe.model:
+        return {}
+    design, models = variant.binding.full, {"model": variant.recipe.model, "reduced": variant.recipe.reduced}
+    names = {role: language.translate(column) for role, column in design.words.items()}
+    point = point_in(variant.draw.settings, design, variant.book).items()
+    at = ",".join(f"{names[role]}={language.translate(str(value))}" for role, value in point)
+    return {key: parse_model(text).written(names) for key, text in models.items() if text} | {"at": at}
 
 
 def _own_spellings(variant: Variant) -> Spellings:
@@ -141,7 +154,7 @@ def _sheet_parts(
 
 
 def _sheet_part(number: int, variant: Variant, part: Part, worth: Worth, language: Language) -> SheetPart:
-    book = variant.problem.book
+    book = variant.book
     has_options = part.options or part.kind == "decision"
     options = question(variant, part, language).options if has_options else ()
     return SheetPart(
@@ -193,7 +206,13 @@ def _assembled(folder: Path, spec: AssignmentSpec, frozen: store.Frozen, library
         exercise = _with_marking_fixes(kept.exercise, written, library)
         name = f"{folder / FILE}: problem {number}"
         problem = Problem(
-            name, exercise, kept.scenarios, library.shelf, kept.table, written.fixed, spec.figures
+            name,
+            exercise,
+            kept.scenarios,
+            library.shelf_for(written.exercise),
+            kept.table,
+            written.fixed,
+            spec.figures,
         )
         problem.check()
         check_part_names(written, problem)

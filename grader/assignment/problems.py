@@ -7,19 +7,24 @@ from grader.assignment.spec import ProblemSpec
 from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
-from grader.bank.problem import Problem, scenarios_for
+from grader.bank.loading import scenarios_for, with_table
+from grader.bank.problem import Problem
 from grader.bank.scenario import Scenario, Variable
 from grader.common.errors import GraderError, suggestion
+from grader.formulas.model import parse_model
+from grader.formulas.tree import Name
 from grader.language import Message
+from grader.solver.binding import in_roles, point_of, roles_of
 from grader.solver.fitting import check_fittable
-from grader.tables.data import read_table
-from grader.tables.records import DataFile
+from grader.tables.data import read_columns, read_table
+from grader.tables.records import Data, DataFile
 
 # Nobody works a longer table by hand, so unless the instructor says otherwise it is for software.
 LONGEST_BY_HAND = 100
 
 _TITLE = Message("Linear regression")
 _TEXT = Message("Analyse the linear regression of {y} (y) on {x} (x).")
+_MODEL_TEXT = Message("Analyse the linear model {model}.")
 _USUAL_SUMMARIES = ["n", "x_mean", "y_mean", "sd_x", "sd_y", "r"]
 
 
@@ -30,30 +35,62 @@ def build_problem(
     assert library.folder
     try:
         exercise = exercise_for(spec, library)
-        table = own_table(spec, library.folder)
-        if table:
-            scenarios, data = {"own": _own_scenario(spec, table)}, table.data
+        table, data = None, None
+        if spec.data:
+            scenario, table = _own_data(spec, library.folder / spec.data)
+            scenarios, data = {"own": scenario}, table.data
         else:
-            scenarios, data = scenarios_for(exercise, library, spec.scenario)  # type: ignore[assignment]
+            scenarios, data = scenarios_for(exercise, library, spec.scenario, spec.exercise)
     except GraderError as error:
         raise GraderError(f"{place}: {error}") from None
     if spec.sample and data is None:
         raise GraderError(f"{place}: `sample` needs a table: give `data`, or a scenario with real data.")
-    if spec.method is None and data and (spec.sample or data.rows) > LONGEST_BY_HAND:
+    if spec.method is None and data and _is_for_software(spec, data):
         exercise = exercise.model_copy(update={"method": "software"})
     name = f"{place} ({spec.exercise})" if spec.exercise else place
-    problem = Problem(name, exercise, scenarios, library.shelf, data, spec.fixed, figures)
+    problem = Problem(name, exercise, scenarios, library.shelf_for(spec.exercise), data, spec.fixed, figures)
     problem.check()
     if spec.show is not None:
         _check_enough_is_shown(problem)
     return problem, table
 
 
+def _is_for_software(spec: ProblemSpec, data: Data) -> bool:
+    """Nor does anybody take a column of logarithms, or fit several terms, by hand."""
+    if spec.model and not spec.exercise:
+        model = parse_model(spec.model)
+        variables = [model.response, *(variable for term in model.terms for variable in term)]
+        if len(variables) > 2 or not all(isinstance(variable.tree, Name) for variable in variables):
+            return True
+    return (spec.sample or data.rows) > LONGEST_BY_HAND
+
+
+def _model_keys(spec: ProblemSpec, library: Library) -> dict[str, str]:
+    """In an exercise's own names for the columns: y, and x or x1, x2, ..."""
+    if not spec.model:
+        return {key: text for key, text in (("at", spec.at), ("reduced", spec.reduced)) if text}
+    model = parse_model(spec.model)
+    if spec.data:
+        roles = roles_of(model)
+    else:
+        variables = library.scenario(spec.scenario).variables if spec.scenario else {}
+        by_column = {variable.column: role for role, variable in variables.items()}
+        roles = {name: by_column.get(name, name) for name in model.columns}
+    keys = {
+        "model": in_roles(spec.model, roles),
+        "reduced": in_roles(spec.reduced, roles) if spec.reduced else "",
+    }
+    point = point_of(spec.at, model, roles) if spec.at else {}
+    keys["at"] = ";".join(f"{role}={value}" for role, value in point.items())
+    return {key: text for key, text in keys.items() if text}
+
+
 def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
     """The exercise, with the problem's own keys laid over it and over each of its cases."""
-    plain = Exercise(title=_TITLE.template, text=_TEXT.template)
+    plain = Exercise(title=_TITLE.template, text=(_MODEL_TEXT if spec.model else _TEXT).template)
     exercise = library.exercise(spec.exercise) if spec.exercise else plain
     changes = spec.model_dump(include={"ask", "title", "text", "method", "show", "given"}, exclude_unset=True)
+    changes |= _model_keys(spec, library)
     written = exercise.model_dump(exclude_unset=True) | changes | _summaries(spec, exercise)
     for case in written.get("case", {}).values():
         for key in changes:
@@ -95,11 +132,34 @@ def _check_enough_is_shown(problem: Problem) -> None:
 
 
 def own_table(spec: ProblemSpec, folder: Path) -> DataFile | None:
-    if spec.data is None:
-        return None
-    table = read_table(folder / spec.data, spec.x, spec.y)
-    check_fittable(table.data)
-    return table
+    return _own_data(spec, folder / spec.data)[1] if spec.data else None
+
+
+def _own_data(spec: ProblemSpec, path: Path) -> tuple[Scenario, DataFile]:
+    facts: dict[str, Any] = {
+        "assigned": spec.assigned,
+        "zero_meaningful": spec.zero_meaningful,
+        "table": spec.data,
+    }
+    if not spec.model:
+        check_fittable((table := read_table(path, spec.x, spec.y)).data)
+        x = Variable(name=table.x_name, column=table.x_name, unit=spec.x_unit)
+        return Scenario(
+            x=x, y=Variable(name=table.y_name, column=table.y_name, unit=spec.y_unit), **facts
+        ), table
+    if spec.x or spec.y:
+        raise GraderError("the `model` names its columns, so leave out `x` and `y`.")
+    model = parse_model(spec.model)
+    read, units = (
+        read_columns(path, model.columns, factors=model.factors),
+        {"x": spec.x_unit, "y": spec.y_unit},
+    )
+    variables = {
+        role: Variable(name=read.columns[name].header, column=name, unit=units.get(role, ""))
+        for name, role in roles_of(model).items()
+    }
+    scenario, data = with_table(Scenario(y=variables.pop("y"), predictors=variables, **facts), read)
+    return scenario, DataFile(", ".join(model.predictors), model.columns[0], data, (), read.foot_rows)
 
 
 def check_part_names(spec: ProblemSpec, problem: Problem) -> None:
@@ -121,13 +181,3 @@ def as_shown(exercise: Exercise) -> dict[str, Any]:
     options = {"options": {"__all__": {"when", "mistake", "hint"}}}
     hidden: Any = {"summary": True, "topics": True, "quantity": True, "part": {"__all__": marking | options}}
     return exercise.model_dump(mode="json", exclude=hidden, exclude_unset=True)
-
-
-def _own_scenario(spec: ProblemSpec, table: DataFile) -> Scenario:
-    return Scenario(
-        x=Variable(name=table.x_name, column=table.x_name, unit=spec.x_unit),
-        y=Variable(name=table.y_name, column=table.y_name, unit=spec.y_unit),
-        assigned=spec.assigned,
-        zero_meaningful=spec.zero_meaningful,
-        table=spec.data,
-    )

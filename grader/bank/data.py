@@ -31,21 +31,21 @@ def draw_data(design: Design, scenario: Scenario, precision: Precision, rng: Gen
     y_steps = np.rint(_draw_y(x_steps * scenario.x.spacing, design, scenario, rng) / scenario.y.spacing)
     if precision.by_hand:
         _nudge_to_tidy(y_steps, scenario.y, precision.figures, rng)
-    low, high = _grid(scenario.y)
+    low, high = grid(scenario.y)
     if y_steps.min() < low or y_steps.max() > high:
         raise Unusable(f"{scenario.y.name} leaves its plausible range")
     rows = row_order(x_steps, y_steps, design.order, rng)
-    return Data(_decimals(x_steps[rows], scenario.x), _decimals(y_steps[rows], scenario.y))
+    return Data(as_decimals(x_steps[rows], scenario.x), as_decimals(y_steps[rows], scenario.y))
 
 
 def subsample(table: Data, rows: int, rng: Generator) -> Data:
-    if rows >= len(table.x):
-        raise Unusable(f"a sample of {rows} needs a table with more than its {len(table.x)} rows")
-    chosen = np.sort(rng.choice(len(table.x), rows, replace=False))
-    return Data(tuple(table.x[row] for row in chosen), tuple(table.y[row] for row in chosen))
+    if rows >= table.rows:
+        raise Unusable(f"a sample of {rows} needs a table with more than its {table.rows} rows")
+    chosen = np.sort(rng.choice(table.rows, rows, replace=False))
+    return Data.of({name: tuple(cells[row] for row in chosen) for name, cells in table.items()})
 
 
-def _grid(variable: Variable) -> tuple[int, int]:
+def grid(variable: Variable) -> tuple[int, int]:
     """The ends of the range, counted in steps."""
     assert variable.range
     return int(np.ceil(variable.range[0] / variable.spacing - 1e-9)), int(
@@ -54,7 +54,7 @@ def _grid(variable: Variable) -> tuple[int, int]:
 
 
 def _draw_x(k: int, design: Design, x: Variable, rng: Generator) -> Any:
-    low, high = _grid(x)
+    low, high = grid(x)
     if design.groups:
         widest = (high - low) // (k - 1)
         if widest < 1:
@@ -106,5 +106,5 @@ def _nudge_to_tidy(steps: Any, variable: Variable, figures: int, rng: Generator)
             return
 
 
-def _decimals(steps: Any, variable: Variable) -> tuple[str, ...]:
+def as_decimals(steps: Any, variable: Variable) -> tuple[str, ...]:
     return tuple(f"{value + 0.0:.{variable.decimals}f}" for value in (steps * variable.spacing).tolist())

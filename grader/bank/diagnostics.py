@@ -19,10 +19,12 @@ MOST_JOINED = 200
 
 
 def diagnostic_plots(keys: Keys, x_label: str, y_label: str, language: Language) -> list[Plot]:
-    """The scatter plot with its line, then those of the usual three that the data define."""
-    plots = [scatter_plot(keys, x_label, y_label, language, line="b1" in keys)]
+    """A scatter plot if there is one predictor, then those of the usual three that the data define."""
+    is_a_line = "x" in keys
+    plots = [scatter_plot(keys, x_label, y_label, language, line="b1" in keys)] if is_a_line else []
     if "residual" in keys and keys["sse"]:
-        plots += [residual_plot(keys, x_label, language), normal_plot(keys, language)]
+        residuals = residual_plot(keys, x_label, language) if is_a_line else fitted_plot(keys, language)
+        plots += [residuals, normal_plot(keys, language)]
     if "cooks_d" in keys:
         plots.append(cooks_plot(keys, language))
     return plots

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from grader.bank import panels, plots, tables
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Shown
-from grader.bank.r_listing import r_summary
+from grader.bank.r_listing import KINDS, r_listing
 from grader.bank.sas_listing import sas_observations, sas_summary
 from grader.bank.shuffles import permutation_plot
 from grader.bank.variant import Variant
 from grader.bank.wording import Question, question, worded
 from grader.formulas.prose import Prose
-from grader.language import Language, Message
+from grader.language import Language, Message, Phrase
 
 _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "data": tables.data_table,
@@ -20,7 +20,7 @@ _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "summaries": tables.summaries,
     "observations": tables.observations,
     "anova": tables.anova_table,
-    "r-summary": r_summary,
+    **dict.fromkeys(KINDS, r_listing),
     "sas": sas_summary,
     "sas-observations": sas_observations,
     "scatter": plots.scatter,
@@ -54,7 +54,8 @@ def display(variant: Variant, language: Language) -> Display:
 
 def _paragraphs(variant: Variant) -> Iterator[str | Message]:
     scenario, recipe = variant.scenario, variant.recipe
-    yield from (scenario.story, scenario.credit)
+    if recipe.show or variant.problem.rests_on_its_scenario:
+        yield from (scenario.story, scenario.credit)
     # An instructor's table has no story from which a student could tell.
     if not scenario.story and "assigned" in variant.problem.names_used:
         if scenario.assigned:
@@ -62,4 +63,18 @@ def _paragraphs(variant: Variant) -> Iterator[str | Message]:
         else:
             yield Message("The researcher recorded {x} and {y} as they happened to be.")
     yield recipe.text
+    if recipe.model and variant.has_data_file:
+        yield from _about_the_model(variant)
     yield from (remark.text for remark in recipe.remarks if variant.data_keys.holds(remark.when))
+
+
+def _about_the_model(variant: Variant) -> Iterator[str | Message]:
+    """What a student needs in order to fit it, where no story or listing says so."""
+    recipe, design = variant.recipe, variant.binding.full
+    if not variant.scenario.story and "{model}" not in recipe.text:
+        yield Message("The model is {model}.")
+    if recipe.reduced and "{reduced}" not in recipe.text:
+        yield Message("The reduced model is {reduced}.")
+    for name, levels in design.levels.items() if design.model.intercept else ():
+        words = {"{factor}": design.column_name(name), "{baseline}": levels[0]}
+        yield Phrase.of(Message("The baseline level of {factor} is {baseline}.").template, words)

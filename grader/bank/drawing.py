@@ -10,17 +10,19 @@ import numpy as np
 from numpy.random import Generator
 
 from grader.bank.data import draw_data, subsample
+from grader.bank.effects import draw_by_effects
 from grader.bank.errors import Unusable
 from grader.bank.given import given_values
 from grader.bank.patterns import confirm_pattern, unusual_row
+from grader.bank.points import usual_point
 from grader.bank.printing import plain_decimal
 from grader.bank.problem import Plan, Problem
 from grader.bank.shuffles import with_shuffles
 from grader.bank.variant import Draw, Variant
 from grader.bank.vetting import Flaw, check_usable, flaws
 from grader.common.errors import GraderError
+from grader.formulas.manifest import Setting
 from grader.formulas.tree import Apply, Constant
-from grader.solver.arithmetic import leading_place
 from grader.solver.keys import Undefined
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import Data
@@ -96,7 +98,8 @@ def _usable_draws(problem: Problem, case: str, plan: Plan, rng: Generator) -> It
             causes[str(cause)] += 1
             continue
         yield tries, variant
-        if problem.shared and not problem.recipes[case].values and "x0" in problem.settings:
+        recipe = problem.recipes[case]
+        if problem.shared and not recipe.values and (recipe.at or "x0" in problem.settings):
             return
     if causes.total() == most:
         raise Unusable(causes.most_common(1)[0][0])
@@ -124,13 +127,13 @@ def _held_picks(problem: Problem, case: str, rng: Generator) -> dict[str, str]:
 
 def _draw_once(problem: Problem, start: Draw, rng: Generator) -> Variant:
     """`start` has what is settled before the data."""
-    recipe, settings = problem.recipes[start.case], start.settings
-    if problem.table is None:
-        data = draw_data(recipe.draw, problem.scenarios[start.scenario], problem.precision, rng)
-    else:
-        data = subsample(problem.table, recipe.draw.sample, rng) if recipe.draw.sample else problem.table
-    if "x0" in problem.book.settings and "x0" not in {*settings, *recipe.values}:
-        settings = settings | {"x0": _usual_x0(data, rng)}
+    recipe, where = problem.recipes[start.case], (start.case, start.scenario)
+    book, data = problem.book_for(*where), _data(problem, start, rng)
+    settings = start.settings | problem.point_for(*where)
+    if book.manifest.model:
+        settings |= usual_point(
+            book, problem.binding_for(*where).full, data, {*settings, *recipe.values}, rng
+        )
     variant = Variant(problem, Draw(start.scenario, start.case, data, settings))
     try:
         variant = _with_values(with_shuffles(_with_unusual_row(variant), rng), start.values, rng)
@@ -143,6 +146,17 @@ def _draw_once(problem: Problem, start: Draw, rng: Generator) -> Variant:
     except Unusable as cause:
         raise Unusable(f"{cause}.") from None
     return variant
+
+
+def _data(problem: Problem, start: Draw, rng: Generator) -> Data:
+    design, scenario = problem.recipes[start.case].draw, problem.scenarios[start.scenario]
+    if problem.table is not None:
+        return subsample(problem.table, design.sample, rng) if design.sample else problem.table
+    if scenario.effects:
+        return draw_by_effects(
+            design, scenario, problem.book_for(start.case, start.scenario).data_columns, rng
+        )
+    return draw_data(design, scenario, problem.precision, rng)
 
 
 def _causes(variant: Variant) -> Iterator[str]:
@@ -173,30 +187,33 @@ def _answers_rest_on_case(problem: Problem) -> bool:
     return any(name in problem.exercise.case for condition in conditions for name in condition.inputs)
 
 
-def _usual_x0(data: Data, rng: Generator) -> float:
-    """Inside the data and well away from their middle, where the distance term matters."""
-    x = np.array(data.x, dtype=float)
-    end = _pick([x.min(), x.max()], rng)
-    decimals = min(max(len(text.partition(".")[2]) for text in data.x), 2 - leading_place(np.ptp(x)))
-    return round(float(x.mean() + rng.uniform(0.4, 0.95) * (end - x.mean())), max(decimals, 0))
-
-
 def _with_values(variant: Variant, held: Mapping[str, str], rng: Generator) -> Variant:
     """Each value may use those before it. A setting that the instructor fixed stays."""
     chance: dict[str, Any] = {
         "uniform": lambda low, high: float(low) + rng.random() * float(high - low),
         "pick": lambda *items: _pick(items, rng),
     }
+    fixed = {*variant.problem.settings, *variant.problem.point_for(variant.draw.case, variant.draw.scenario)}
     for name, formula in variant.recipe.values.items():
-        if name in variant.problem.settings:
+        if name in fixed:
             continue
         draw = variant.draw
         text = held.get(name) or plain_decimal(variant.data_keys.evaluate(formula.tree, chance))
-        if name in variant.book.manifest.settings:
-            variant = variant.changed(settings=draw.settings | {name: float(text)})
+        if setting := variant.book.manifest.settings.get(name):
+            variant = variant.changed(
+                settings=draw.settings | {name: _as_setting(name, setting, float(text))}
+            )
         else:
             variant = variant.changed(values={**draw.values, name: text})
     return variant
+
+
+def _as_setting(name: str, setting: Setting, value: float) -> float | str:
+    """A level or an alternative is drawn as the number that stands for it."""
+    words = {number: word for word, number in setting.choices.items()}
+    if words and value not in words:
+        raise Unusable(f"values.{name} must be one of {', '.join(f'{number:g}' for number in words)}")
+    return words.get(value, value)
 
 
 def _with_unusual_row(variant: Variant) -> Variant:

@@ -31,6 +31,10 @@ class Design(Document):
     r2: Annotated[tuple[Probability, Probability], ORDERED] = (0.55, 0.92)
     t: _Sizes | None = None  # the size of the slope's t against 0, in place of r2
     f_lof: _Sizes | None = None  # with replicates: the F for lack of fit
+    effects: dict[str, float] = {}  # factors on a scenario's effects, by term; 0 leaves one out
+    correlation: Annotated[tuple[Probability, Probability], ORDERED] | None = (
+        None  # the size of each `follows`
+    )
     pattern: Pattern = "sound"
     order: Order = "by-x"  # of the rows; the last three are about the residuals, taken in that order
     confirm: bool = False  # the residuals must plainly show `pattern` and no other, also in real data
@@ -119,6 +123,8 @@ class Exhibit(Document):
         "observations",
         "anova",
         "r-summary",
+        "r-anova",
+        "r-comparison",
         "sas",
         "sas-observations",
         PlotKind,
@@ -173,6 +179,9 @@ class Recipe(Document):
     """The keys that an exercise and each of its cases share. A case's replace or extend the exercise's."""
 
     text: str = ""
+    model: str = ""  # in R's notation, with the scenario's names: y, and x or x1, x2, ...
+    reduced: str = ""  # a smaller model to test it against
+    at: str = ""  # the point of prediction, if it is the same for everyone
     remarks: tuple[Remark, ...] = ()
     ask: tuple[str, ...] = ()
     show: Exhibits = (Exhibit(kind="data"),)

@@ -11,11 +11,19 @@ Point = tuple[float, float]
 class DataTable:
     """The student's data, which the handout also holds as a file."""
 
-    headings: tuple[str, str]  # with units
-    columns: tuple[str, str]  # the file's header
-    x: tuple[str, ...]  # with the language's decimal mark
-    y: tuple[str, ...]
+    headings: tuple[str, ...]  # with units
+    symbols: tuple[str, ...]  # what the questions call each column: x and y, or its name in the model
+    columns: tuple[str, ...]  # the file's header
+    rows: tuple[tuple[str, ...], ...]  # with the language's decimal mark
     printed: bool  # False for a table that is too long to print, and is only downloaded
+
+    @property
+    def labelled(self) -> list[tuple[str, str]]:
+        """Each heading with its symbol, unless that would only repeat it."""
+        return [
+            (heading, symbol * (symbol != heading))
+            for heading, symbol in zip(self.headings, self.symbols, strict=True)
+        ]
 
 
 @dataclass(frozen=True)

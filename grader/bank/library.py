@@ -11,6 +11,7 @@ from grader.common.content import BUILT_IN
 from grader.common.documents import read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
+from grader.formulas.quantity import listed
 from grader.formulas.shelf import Shelf
 
 
@@ -31,6 +32,17 @@ class Library:
     @cached_property
     def shelf(self) -> Shelf:
         return Shelf(self.folder)
+
+    def shelf_for(self, exercise: str | None) -> Shelf:
+        """The bank's exercises keep their meaning, whatever names the instructor's formulas take."""
+        return self._shelf_of_the_bank if self.is_built_in(exercise) else self.shelf
+
+    @cached_property
+    def _shelf_of_the_bank(self) -> Shelf:
+        return Shelf(self.folder, built_in_first=True)
+
+    def is_built_in(self, exercise: str | None) -> bool:
+        return self.exercise_paths.get(exercise or "", Path()).parent == BUILT_IN / "exercises"
 
     @property
     def book(self) -> Book:
@@ -74,6 +86,26 @@ class Library:
         if name not in self.scenarios:
             raise GraderError(f"There is no scenario `{name}`. {suggestion(name, self.scenarios)}")
         return self.scenarios[name]
+
+    def general_scenarios(self, exercise: str | None) -> dict[str, Scenario]:
+        """Those that an exercise draws when it names none.
+
+        Of the instructor's own, the bank's exercises draw only those marked `general`. The instructor's
+        exercises draw them all, except any that one of those exercises has named for itself.
+        """
+        built_in = Library().scenarios if self.folder else self.scenarios
+        own_ones = () if self.is_built_in(exercise) else self.scenarios.keys() - self._named_scenarios
+        return {
+            name: scenario
+            for name, scenario in self.scenarios.items()
+            if not scenario.table
+            and (name in built_in or name in own_ones if scenario.general is None else scenario.general)
+        }
+
+    @cached_property
+    def _named_scenarios(self) -> set[str]:
+        own = (path for name, path in self.exercise_paths.items() if not self.is_built_in(name))
+        return {str(name) for path in own for name in listed(read_toml(path).get("scenarios", []))}
 
     def _files(self, subfolder: str) -> list[Path]:
         roots = [BUILT_IN, self.folder] if self.folder else [BUILT_IN]

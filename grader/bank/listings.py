@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from grader.bank.scenario import Variable
 from grader.bank.variant import Variant
 from grader.language import Language
-
-HIDDEN = "?"
+from grader.models.r_output import HIDDEN
 
 
 def entry(variant: Variant, name: str) -> str:
@@ -19,7 +18,7 @@ def entry(variant: Variant, name: str) -> str:
 
 def variable_name(variable: Variable, language: Language) -> str:
     column = unicodedata.normalize("NFC", language.translate(variable.column))
-    return re.sub(r"\W+", "_", column).strip("_")[:24] or "value"
+    return re.sub(r"[^\w.]+", "_", column).strip("_")[:24] or "value"
 
 
 def right_aligned(cells: Sequence[str], widths: Sequence[int]) -> str:

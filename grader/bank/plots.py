@@ -6,19 +6,23 @@ from dataclasses import replace
 from grader.bank import diagnostics
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Curve, Plot, Point
+from grader.bank.model_plots import model_scatter
 from grader.bank.variant import Variant
-from grader.bank.wording import heading
+from grader.bank.wording import column_headings
 from grader.formulas.formula import Formula
 from grader.language import Language
 
 
 def scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
-    keys, scenario = variant.data_keys, variant.scenario
+    keys = variant.data_keys
+    if "x" not in keys:
+        return model_scatter(variant, exhibit, language)
 
     def number(formula: Formula) -> float:
         return float(keys.evaluate(formula.tree))
 
-    labels = heading(scenario.x, language), heading(scenario.y, language)
+    headings = column_headings(variant, language)
+    labels = headings["x"], headings["y"]
     plot = diagnostics.scatter_plot(keys, *labels, language, line=False)
     ends = (keys.number("x").min(), keys.number("x").max())
     if exhibit.grid:
@@ -42,11 +46,11 @@ def scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
 
 
 def residuals(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
-    if exhibit.against == "fitted":
+    if exhibit.against == "fitted" or (exhibit.against == "x" and "x" not in variant.data_keys):
         return diagnostics.fitted_plot(variant.data_keys, language)
     if exhibit.against == "order":
         return diagnostics.time_plot(variant.data_keys, language)
-    return diagnostics.residual_plot(variant.data_keys, heading(variant.scenario.x, language), language)
+    return diagnostics.residual_plot(variant.data_keys, column_headings(variant, language)["x"], language)
 
 
 def normal(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:

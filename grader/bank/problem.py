@@ -1,26 +1,28 @@
 """A problem: an exercise with the scenarios and settings that one assignment gives it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
-from pathlib import Path
+from itertools import chain, product
 from typing import NamedTuple
 
+from grader.bank.checking import check_problem, formulas_of
 from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.library import Library
+from grader.bank.loading import scenarios_for
 from grader.bank.scenario import FACTS, Scenario
-from grader.bank.texts import check_text, exercise_texts
-from grader.common.errors import GraderError, suggestion
+from grader.bank.texts import exercise_texts, scenario_words
+from grader.common.errors import GraderError
 from grader.formulas.book import Book
-from grader.formulas.formula import Formula
+from grader.formulas.model import parse_model
 from grader.formulas.shelf import Shelf
+from grader.language import PLACEHOLDER
+from grader.solver.binding import Binding, bound, point_of
 from grader.solver.calculations import Precision
-from grader.solver.fitting import check_fittable
+from grader.solver.fitting import settings_at
 from grader.solver.keys import Keys
 from grader.solver.settings import Settings, checked, constants
-from grader.tables.data import read_table
 from grader.tables.records import Data
 
 # Read off each draw for the formulas that name them: the most unusual row, and a permutation plot's tails.
@@ -53,15 +55,55 @@ class Problem:
 
     @cached_property
     def book(self) -> Book:
+        """That of the first case and scenario. With a model, a variant's own has its scenario's words."""
+        return self.book_for(next(iter(self.recipes)), next(iter(self.scenarios)))
+
+    def book_for(self, case: str, scenario: str) -> Book:
         """With the exercise's own quantities, and its drawn values, cases and facts as constants."""
+        return self._bound(case, scenario)[1]
+
+    def binding_for(self, case: str, scenario: str) -> Binding:
+        """The model in the scenario's words. An exercise that names none has the straight line."""
+        return self._bound(case, scenario)[0]
+
+    def point_for(self, case: str, scenario: str) -> Settings:
+        """The settings that `at` fixes."""
+        if not (at := self.recipes[case].at):
+            return Settings()
+        binding, book = self._bound(case, scenario)
+        point = settings_at(binding.full, point_of(at, binding.full.model, {}), book)
+        return checked(book, point, "at")
+
+    def _bound(self, case: str, name: str) -> tuple[Binding, Book]:
+        recipe, scenario = self.recipes[case], self.scenarios[name]
+        levels = {role: each.levels for role, each in scenario.variables.items() if each.levels}
+        key = (recipe.model, recipe.reduced, name if recipe.model or levels else "")
+        if key not in self._books:
+            words = {role: variable.column for role, variable in scenario.variables.items()}
+            try:
+                _check_columns(recipe, name, scenario, drawn=self.table is None)
+                binding = bound(recipe.model or "y ~ x", recipe.reduced, self.table or {}, levels, words)
+                if recipe.model:
+                    base = binding.book(self.shelf, self.exercise.book)
+                else:
+                    base = self.shelf.book(self.exercise.book)
+            except GraderError as error:
+                raise GraderError(f"{self.name}: {error}") from None
+            self._books.setdefault(key, (binding, replace(self._extended(base), levels=levels)))
+        return self._books[key]
+
+    @cached_property
+    def _books(self) -> dict[tuple[str, str, str], tuple[Binding, Book]]:
+        return {}
+
+    def _extended(self, base: Book) -> Book:
         values = (name for recipe in self.recipes.values() for name in recipe.values)
-        supplied = {*values, *self.exercise.case, *FACTS, *MEASURED}
-        base = self.shelf.book(self.exercise.book)
-        if clash := sorted(supplied.intersection(base.manifest.core) - base.settings.keys()):
+        own = {*values, *self.exercise.case}
+        if clash := sorted(own.intersection(base.manifest.core) - base.settings.keys()):
             raise GraderError(
                 f"{self.name}: `{clash[0]}` is already a name in the formula book. Choose another."
             )
-        return base.extended(self.exercise.quantity, self.name, supplied)
+        return base.extended(self.exercise.quantity, self.name, own | {*FACTS, *MEASURED} - base.names)
 
     @property
     def precision(self) -> Precision:
@@ -75,143 +117,70 @@ class Problem:
     @cached_property
     def plans(self) -> dict[str, list[Plan]]:
         """The cases that some scenario fits, each with its choices of settings."""
-        plans = {case: list(self._plans(recipe)) for case, recipe in self.recipes.items()}
+        plans = {case: list(self._plans(case)) for case in self.recipes}
         return {case: found for case, found in plans.items() if found}
 
     @cached_property
     def names_used(self) -> frozenset[str]:
-        return frozenset(name for _, formula in self._formulas() for name in formula.inputs)
+        keyed = (formulas_of(recipe, self.exercise.part) for recipe in self.recipes.values())
+        return frozenset(name for _, formula in chain(*keyed) for name in formula.inputs)
+
+    @cached_property
+    def rests_on_its_scenario(self) -> bool:
+        """Whether its texts or formulas speak of one. If not, and nothing is shown, no story is told."""
+        words = {word for scenario in self.scenarios.values() for word in scenario_words(scenario)}
+        named = {name for _, text in exercise_texts(self.exercise) for name in PLACEHOLDER.findall(text)}
+        return len(self.scenarios) == 1 or bool(
+            self.exercise.scenarios or named & words or self.names_used & {*FACTS}
+        )
 
     def part_spec(self, asked: str) -> PartSpec:
         specs = self.exercise.part
         return specs.get(asked) or specs.get(asked.partition(".")[0]) or _PLAIN
 
     def check(self) -> None:
-        """Refuse what cannot be drawn, naming the key."""
-        for key, formula in self._formulas():
-            self.book.check_formula(formula, f"{self.name}: {key}")
-            if formula.random and not key.startswith("values"):
-                raise GraderError(f"{self.name}: {key}: `uniform` and `pick` belong in `values`.")
-        for key, formula in self._single_valued():
-            if self.book.has_rows(formula):
-                raise GraderError(
-                    f"{self.name}: {key}: `{formula.text}` has a value for each observation, but one value "
-                    "is needed here. Use `at`, `sum`, `min` or `max`."
-                )
-        for name, spec in self.exercise.part.items():
-            self.book.check_names(spec.symbols, f"{self.name}: part.{name}.symbols")
-            self._check_asked(name, f"part.{name}")
-        for key, text in exercise_texts(self.exercise):
-            check_text(text, self.book, f"{self.name}: {key}")
-        for recipe in self.recipes.values():
-            self._check_shown(recipe)
-            if not recipe.ask:
-                raise GraderError(f"{self.name}: ask: nothing is asked. List quantities, such as `b1`.")
-            for asked in recipe.ask:
-                self._check_asked(asked, "ask")
-                if recipe.ask.count(asked) > 1:
-                    raise GraderError(f"{self.name}: ask: `{asked}` is asked twice.")
-                if asked in recipe.given and not self.part_spec(asked).options:
-                    raise GraderError(f"{self.name}: ask: `{asked}` is printed on the sheet, as `given`.")
-        if not self.plans:
-            by_case = (condition for recipe in self.recipes.values() for condition in recipe.where)
-            needs = ", ".join(dict.fromkeys(condition.text for condition in self.exercise.where or by_case))
-            raise GraderError(f"{self.name}: no scenario fits this exercise, which needs: {needs}.")
+        check_problem(self)
 
-    def _check_shown(self, recipe: Recipe) -> None:
-        if recipe.draw.sample and self.table is None:
-            raise GraderError(f"{self.name}: draw.sample: a sample needs a scenario with a table of data.")
-        self.book.check_names(recipe.given, f"{self.name}: given")
-        for name in recipe.given:
-            if name not in self.book.columns and (
-                name not in self.book or self.book[name].kind not in _PRINTABLE
-            ):
-                raise GraderError(f"{self.name}: given: `{name}` is not a number that the data determine.")
-        for exhibit in recipe.show:
-            self.book.check_names(exhibit.hide + exhibit.columns, f"{self.name}: show")
-            for name in set(exhibit.columns) - self.book.per_observation:
-                raise GraderError(f"{self.name}: show: `{name}` has no value for each observation.")
-
-    def _check_asked(self, asked: str, key: str) -> None:
-        spec = self.part_spec(asked)
-        if spec.options or spec.formula:
-            return
-        name, dot, row = asked.partition(".")
-        quantity = spec.quantity or name
-        askable = {name for name, q in self.book.quantities.items() if q.kind != "condition"}
-        if quantity not in askable:
-            hint = suggestion(quantity, askable | self.exercise.part.keys() - {asked})
-            raise GraderError(f"{self.name}: {key}: `{quantity}` is not a quantity. {hint}")
-        if dot and not (quantity in self.book.per_observation and row.isdecimal() and int(row) > 0):
-            raise GraderError(
-                f"{self.name}: {key}: `{asked}`: only a per-observation quantity takes a row: `residual.3`."
-            )
-
-    def _formulas(self) -> Iterator[tuple[str, Formula]]:
-        yield from self._single_valued()
-        for recipe in self.recipes.values():
-            yield from (("show", formula) for exhibit in recipe.show for formula in exhibit.formulas())
-        for name, spec in self.exercise.part.items():
-            wrong = (form for mistake in spec.mistakes.values() for form in mistake.formula)
-            yield from ((f"part.{name}", formula) for formula in (spec.formula, *wrong) if formula)
-
-    def _single_valued(self) -> Iterator[tuple[str, Formula]]:
-        for recipe in self.recipes.values():
-            yield from ((f"values.{name}", formula) for name, formula in recipe.values.items())
-            yield from (("where", formula) for formula in recipe.where)
-            yield from (("require", formula) for formula in recipe.require)
-            yield from (("remarks", remark.when) for remark in recipe.remarks)
-        for name, spec in self.exercise.part.items():
-            formulas = [spec.row, spec.within, *(option.when for option in spec.options)]
-            formulas += [option.only for option in spec.options]
-            yield from ((f"part.{name}", formula) for formula in formulas if formula)
-
-    def _plans(self, recipe: Recipe) -> Iterator[Plan]:
-        choices, fixed = recipe.settings, checked(self.book, self.settings, self.name)
+    def _plans(self, case: str) -> Iterator[Plan]:
+        recipe, book = self.recipes[case], self.book_for(case, next(iter(self.scenarios)))
+        choices, fixed = recipe.settings, checked(book, self.settings, self.name)
         picks = (dict(zip(choices, picked, strict=True)) for picked in product(*choices.values()))
-        chosen = (checked(self.book, picked, f"{self.name}: settings") for picked in picks)
+        chosen = (checked(book, picked, f"{self.name}: settings") for picked in picks)
         for settings in dict.fromkeys(picked | fixed for picked in chosen):
-            fitting = (name for name in self.scenarios if self._fits(self.scenarios[name], settings, recipe))
-            if scenarios := tuple(fitting):
+            if scenarios := tuple(name for name in self.scenarios if self._fits(case, name, settings)):
                 yield Plan(settings, scenarios)
 
-    def _fits(self, scenario: Scenario, settings: Settings, recipe: Recipe) -> bool:
-        keys = Keys(self.book, Data.of({}), constants(self.book, settings) | facts(scenario), hide_data=True)
-        return all(map(keys.holds, recipe.where))
+    def _fits(self, case: str, scenario: str, settings: Settings) -> bool:
+        if not (where := self.recipes[case].where):
+            return True
+        book = self.book_for(case, scenario)
+        known = constants(book, settings) | facts(self.scenarios[scenario])
+        return all(map(Keys(book, Data.of({}), known, hide_data=True).holds, where))
 
 
 _PLAIN = PartSpec()
-_PRINTABLE = ("number", "count", "p-value")
 
 
 def facts(scenario: Scenario) -> dict[str, Fraction]:
     return {fact: Fraction(getattr(scenario, fact)) for fact in FACTS}
 
 
-def scenarios_for(
-    exercise: Exercise, library: Library, scenario: str | None = None
-) -> tuple[dict[str, Scenario], Data | None]:
-    """The scenarios to draw on, and the real data if that is what they have."""
-    names = [scenario] if scenario else exercise.scenarios
-    chosen = {name: library.scenario(name) for name in names}
-    real = {name: found for name, found in chosen.items() if found.table}
-    if not real:
-        return chosen or {name: found for name, found in library.scenarios.items() if not found.table}, None
-    if len(chosen) > 1:
-        raise GraderError(
-            f"The scenario `{next(iter(real))}` has a table of real data, so it must stand alone."
-        )
-    ((name, found),) = real.items()
-    path = Path(found.table or "")
-    data = read_table(path, found.x.column, found.y.column).data
-    check_fittable(data)
-    return {name: found.model_copy(update={"table": path.name})}, data
+def _check_columns(recipe: Recipe, name: str, scenario: Scenario, *, drawn: bool) -> None:
+    if (recipe.reduced or recipe.at) and not recipe.model:
+        raise GraderError(f"`{'reduced' if recipe.reduced else 'at'}` needs a `model`.")
+    for model in map(parse_model, filter(None, (recipe.model, recipe.reduced))):
+        for column in set(model.columns) - scenario.variables.keys():
+            have = ", ".join(scenario.variables)
+            raise GraderError(f"model: the scenario `{name}` has no variable `{column}`. It has {have}.")
+        for column in model.factors:
+            if drawn and not scenario.variables[column].levels:
+                raise GraderError(f"model: to draw `{column}` as a factor, give it `levels` in `{name}`.")
 
 
 def load_problem(name: str, library: Library, scenario: str | None = None) -> Problem:
     """An exercise as the bank has it, outside any assignment."""
     exercise = library.exercise(name)
-    scenarios, table = scenarios_for(exercise, library, scenario)
-    problem = Problem(name, exercise, scenarios, library.shelf, table)
+    scenarios, table = scenarios_for(exercise, library, scenario, name)
+    problem = Problem(name, exercise, scenarios, library.shelf_for(name), table)
     problem.check()
     return problem

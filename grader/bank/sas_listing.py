@@ -8,11 +8,12 @@ import numpy as np
 from grader.bank.errors import Unusable
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Listing
-from grader.bank.listings import HIDDEN, entry, right_aligned, variable_name
+from grader.bank.listings import entry, right_aligned, variable_name
 from grader.bank.printing import to_decimals
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.language import Language
+from grader.models.r_output import HIDDEN
 from grader.solver.keys import Keys, Printed
 
 WIDTH = 76

@@ -1,4 +1,4 @@
-"""The keys with which an assignment's problem fixes settings for every student."""
+"""The keys with which an assignment's problem fixes its model and settings for every student."""
 
 from typing import Annotated, Literal
 
@@ -8,6 +8,8 @@ from grader.common.documents import Document
 from grader.solver.settings import NOT_A_PROBABILITY, Settings
 
 Alternative = Literal["two-sided", "less", "greater"]
+
+MODEL_KEYS = ("model", "at", "reduced")
 
 
 def _probability(value: float) -> float:
@@ -30,8 +32,13 @@ class FixedSettings(Document):
     alternative: Alternative | None = None
     alternative_intercept: Alternative | None = None
     settings: dict[str, float | str] = {}  # any book's
+    model: str | None = None
+    at: str | None = None
+    reduced: str | None = None
 
     @property
     def fixed(self) -> Settings:
-        own_keys = self.model_dump(include={*FixedSettings.model_fields} - {"settings"}, exclude_none=True)
+        own_keys = self.model_dump(
+            include={*FixedSettings.model_fields} - {"settings", *MODEL_KEYS}, exclude_none=True
+        )
         return Settings.of(self.settings | own_keys)

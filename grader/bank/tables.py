@@ -3,7 +3,7 @@
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Blank, DataTable, Table
 from grader.bank.variant import Variant
-from grader.bank.wording import capitalised, heading
+from grader.bank.wording import capitalised, column_headings, heading, quantity_name
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Name
 from grader.language import Language, Message
@@ -25,20 +25,32 @@ _THREE_SOURCES = (
 
 
 def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTable:
-    x, y, data = variant.scenario.x, variant.scenario.y, variant.draw.data
+    data = variant.draw.data
+    variables = {role: variable for role, variable in variant.scenario.variables.items() if role in data}
+    columns = tuple(language.translate(variable.column) for variable in variables.values())
+    cells = (
+        map(language.translate if v.levels else language.digits, data[role]) for role, v in variables.items()
+    )
+    is_a_line = "x" in variant.book.columns and not (variant.recipe.model and not variant.scenario.story)
     return DataTable(
-        headings=(heading(x, language), heading(y, language)),
-        columns=(language.translate(x.column), language.translate(y.column)),
-        x=tuple(map(language.digits, data.x)),
-        y=tuple(map(language.digits, data.y)),
-        printed=exhibit.kind == "data" and len(data.x) <= LONGEST_PRINTED_TABLE,
+        headings=tuple(
+            v.column if v.name == v.column and not (v.unit or is_a_line) else heading(v, language)
+            for v in variables.values()
+        ),
+        symbols=tuple(variables) if is_a_line else columns,
+        columns=columns,
+        rows=tuple(zip(*cells, strict=True)),
+        printed=exhibit.kind == "data" and data.rows <= LONGEST_PRINTED_TABLE,
     )
 
 
 def summaries(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
-    book = variant.problem.book
+    book = variant.book
     rows = tuple(
-        ((capitalised(language.translate(book[name].name)), ", ", Name(name)), _cell(variant, name, language))
+        (
+            (capitalised(quantity_name(variant, name, language)), ", ", Name(name)),
+            _cell(variant, name, language),
+        )
         for name in variant.recipe.given
         if name not in book.per_observation
     )
@@ -64,10 +76,9 @@ def anova_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table
 
 
 def observations(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
-    scenario, keys = variant.scenario, variant.data_keys
-    titles = {"x": heading(scenario.x, language), "y": heading(scenario.y, language)}
+    keys, titles = variant.data_keys, column_headings(variant, language)
     header = [
-        (titles.get(name) or capitalised(language.translate(keys.book[name].name)), ", ", Name(name))
+        (titles.get(name) or capitalised(quantity_name(variant, name, language)), ", ", Name(name))
         for name in exhibit.columns
     ]
     numbers = [int(keys.evaluate(exhibit.row.tree))] if exhibit.row else range(1, keys.rows + 1)

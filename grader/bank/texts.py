@@ -1,17 +1,14 @@
 """Every text that a student may read in an exercise or a scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.scenario import Scenario
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.book import Book
 from grader.formulas.grammar import FormulaError
 from grader.formulas.prose import prose
 from grader.formulas.quantity import Quantity
 from grader.language import Language
-
-WORDS = ("x", "y", "x_unit", "y_unit", "row")
 
 Keyed = Iterator[tuple[str, str]]
 
@@ -29,16 +26,25 @@ def exercise_texts(exercise: Exercise) -> Keyed:
 
 
 def scenario_texts(scenario: Scenario) -> Iterator[str]:
-    words = (text for side in (scenario.x, scenario.y) for text in (side.name, side.column, side.unit))
+    words = (text for v in scenario.variables.values() for text in (v.name, v.column, v.unit, *v.levels))
     return filter(None, (scenario.story, scenario.credit, *words))
 
 
-def check_text(text: str, book: Book, place: str) -> None:
+def scenario_words(scenario: Scenario) -> dict[str, str]:
+    """By their placeholders: `{x1}`, `{x1_unit}`, `{x1_column}`, and for a factor `{x1_level1}` and on."""
+    words: dict[str, str] = {}
+    for role, variable in ({"x": scenario.x} | scenario.variables).items():
+        words |= {role: variable.name, f"{role}_unit": variable.unit, f"{role}_column": variable.column}
+        words |= {f"{role}_level{place}": level for place, level in enumerate(variable.levels, 1)}
+    return words
+
+
+def check_text(text: str, names: Collection[str], place: str) -> None:
     """A fault in a hint must show now, and not when a student first earns the hint."""
 
     def fill(name: str, language: Language) -> str:
-        if name not in WORDS and name not in book.names:
-            hint = suggestion(name, {*WORDS, *book.names})
+        if name != "row" and name not in names:
+            hint = suggestion(name, names)
             raise GraderError(f"{place}: the placeholder {{{name}}} has no value. {hint}")
         return "1"
 

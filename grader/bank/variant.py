@@ -12,6 +12,7 @@ from grader.bank.scenario import Scenario
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant
+from grader.solver.binding import Binding
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Printed
 from grader.solver.settings import Settings, constants, with_defaults
@@ -73,9 +74,13 @@ class Variant:
     def recipe(self) -> Recipe:
         return self.problem.recipes[self.draw.case]
 
-    @property
+    @cached_property
     def book(self) -> Book:
-        return self.problem.book
+        return self.problem.book_for(self.draw.case, self.draw.scenario)
+
+    @property
+    def binding(self) -> Binding:
+        return self.problem.binding_for(self.draw.case, self.draw.scenario)
 
     @property
     def settings(self) -> Settings:

@@ -10,7 +10,7 @@ from grader.bank.errors import Unusable
 from grader.bank.panels import check_drawable
 from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
-from grader.formulas.tree import Apply, Name, Node, names_in, walk
+from grader.formulas.tree import ROW, Apply, Name, Node, names_in, walk
 from grader.solver.keys import Keys, Undefined
 from grader.solver.ranges import CLOSE, SAFETY, Range, Vicinity, honest_range, last_place, mistake_ranges
 
@@ -71,8 +71,8 @@ def flaws(variant: Variant) -> Iterator[Flaw]:
 
 def _is_impossible(variant: Variant, part: Part) -> bool:
     """Such as a prediction interval for a weight that reaches below 0."""
-    column = variant.problem.book[part.quantity].measures if part.quantity else ""
-    plausible = getattr(variant.scenario, column).range if column else None
+    column = variant.book.columns.get(variant.book[part.quantity].measures) if part.quantity else None
+    plausible = variant.scenario.variables[column.name].range if isinstance(column, Name) else None
     if not (part.quantity and plausible and plausible[0] >= 0):
         return False
     key = variant.keys.number(part.quantity, part.row)
@@ -114,7 +114,7 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
 def _could_round_into_credit(variant: Variant, part: Part, quantity: str) -> bool:
     """Whether a mistake just beside the key might be rounded past recognition, and new data would help."""
     problem = variant.problem
-    drawn = problem.table is None and quantity in problem.book.from_data
+    drawn = problem.table is None and quantity in variant.book.from_data
     return drawn and problem.precision.by_hand and part.kind in ("number", "line") and not part.spec.within
 
 
@@ -171,7 +171,7 @@ def _comparisons(keys: Keys, tree: Node) -> Iterator[Apply]:
 
 
 def _is_close_call(keys: Keys, comparison: Apply) -> bool:
-    if keys.book.from_data.isdisjoint(set(names_in(comparison)) - {"x"}):
+    if keys.book.from_data.isdisjoint(set(names_in(comparison)) - {"x", ROW}):
         return False
     try:
         left, right = (keys.evaluate(side) for side in comparison.operands)

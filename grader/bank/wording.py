@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 
 from grader.bank.scenario import Variable
+from grader.bank.texts import scenario_words
 from grader.bank.variant import Part, Variant
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.grammar import FormulaError, parse
 from grader.formulas.manifest import Setting
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import Name, Node
-from grader.language import Language, Message
+from grader.language import PLACEHOLDER, Language, Message
 from grader.solver.settings import RELATION_UNDER
+
+# Any other word gives way to an exercise's own value or quantity of that name.
+_OLDEST_WORDS = ("x", "y", "x_unit", "y_unit")
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,28 @@ def heading(variable: Variable, language: Language) -> str:
     return f"{name} ({language.translate(variable.unit)})" if variable.unit else name
 
 
+def column_headings(variant: Variant, language: Language) -> dict[str, str]:
+    """For each of the book's columns: its variable in words, or else its term in the model."""
+    design, variables = variant.binding.full, variant.scenario.variables
+    terms = {slope.tree: design.named(slope.label) for slope in design.slopes}
+    terms[design.model.response.tree] = design.named(design.model.response.label)
+    return {
+        name: heading(variables[tree.name], language)
+        if isinstance(tree, Name)
+        else language.translate(terms.get(tree, name))
+        for name, tree in variant.book.columns.items()
+    }
+
+
 def capitalised(text: str) -> str:
     """A leading symbol or acronym (`t statistic`, `p-value`, `pH`) keeps its case."""
     return text[:1].upper() + text[1:] if text[1:2].islower() else text
+
+
+def quantity_name(variant: Variant, name: str, language: Language) -> str:
+    """In words, with its placeholders filled."""
+    text = language.translate(variant.book[name].name)
+    return PLACEHOLDER.sub(lambda found: _fill(variant, None, found[1], language), text)
 
 
 def question(variant: Variant, part: Part, language: Language) -> Question:
@@ -67,7 +90,7 @@ def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[
     """The quantity in words, and every setting that it depends on."""
     assert part.quantity
     quantity = variant.book[part.quantity]
-    yield capitalised(language.translate(quantity.name))
+    yield capitalised(quantity_name(variant, part.quantity, language))
     if quantity.symbol and part.kind in ("number", "count"):
         yield from (", ", parse(f"at({part.quantity}, {part.row})") if part.row else Name(part.quantity))
     yield "."
@@ -79,27 +102,30 @@ def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[
     for key, setting in sorted(used.items(), key=lambda item: item[1].probability):
         if setting.prompt:
             yield from (" ", *worded(variant, setting.prompt, language))
-        elif setting.parameter and _is_of_a_test(variant, part):
-            yield from _hypotheses(variant, key, setting)
+        elif setting.alternative and (parameter := _parameter_tested(variant, part, setting)):
+            yield from _hypotheses(variant, parameter, key, setting)
 
 
-def _is_of_a_test(variant: Variant, part: Part) -> bool:
-    """And not, say, a standard error that is worked back from a printed t."""
+def _parameter_tested(variant: Variant, part: Part, null: Setting) -> str:
+    """None for, say, a standard error that is worked back from a printed t."""
     assert part.quantity
-    return part.kind in ("p-value", "decision") or part.quantity.partition("_")[0] == "t"
+    of_a_test = part.kind in ("p-value", "decision") or part.quantity.startswith("t_")
+    return variant.book[part.quantity].parameter or (null.parameter if of_a_test else "")
 
 
-def _hypotheses(variant: Variant, key: str, null: Setting) -> Iterator[str | Node]:
+def _hypotheses(variant: Variant, parameter: str, key: str, null: Setting) -> Iterator[str | Node]:
     value = Language().number(float(variant.settings[key]), 15)
     relation = RELATION_UNDER[str(variant.settings.get(null.alternative, "two-sided"))]
-    yield from (" ", Name("H0"), ": ", parse(f"{null.parameter} == {value}"), "; ")
-    yield from (Name("Ha"), ": ", parse(f"{null.parameter} {relation} {value}"), ".")
+    yield from (" ", Name("H0"), ": ", parse(f"{parameter} == {value}"), "; ")
+    yield from (Name("Ha"), ": ", parse(f"{parameter} {relation} {value}"), ".")
 
 
 def _fill(variant: Variant, part: Part | None, name: str, language: Language) -> str:
-    scenario, draw = variant.scenario, variant.draw
-    words = {"x": scenario.x.name, "y": scenario.y.name, "x_unit": scenario.x.unit, "y_unit": scenario.y.unit}
-    if name in words:
+    draw, book = variant.draw, variant.book
+    words = {**book.words, **scenario_words(variant.scenario)}
+    if name in book.manifest.settings and isinstance(level := draw.settings.get(name), str):
+        return language.translate(level)
+    if name in words and (name in _OLDEST_WORDS or (name not in book.values and name not in book)):
         return language.translate(words[name]) or language.say("unit(s)")
     if name == "row" and part and part.row:
         return str(part.row)

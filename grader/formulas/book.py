@@ -25,6 +25,7 @@ class Book:
     values: frozenset[str] = frozenset()  # what a problem supplies besides settings: drawn values and facts
     spelled: Mapping[str, Spelling] = field(default_factory=dict)
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the data's factors, from 1
+    words: Mapping[str, str] = field(default_factory=dict)  # a model's terms, for placeholders in texts
 
     def __getitem__(self, name: str) -> Quantity:
         return self.quantities[name]

@@ -32,31 +32,26 @@ class Shelf:
     """`folder/solutions/` may hold new books, and files that add to the built-in ones."""
 
     folder: Path | None = None
-    _read: dict[tuple[str, bool], Book] = field(default_factory=dict, repr=False)
+    built_in_first: bool = (
+        False  # a name that both the instructor and a built-in book define stays the book's
+    )
+    _books: dict[str, Book] = field(default_factory=dict, repr=False)
 
     def names(self) -> list[str]:
         return sorted({path.parent.name for root in self._roots() for path in root.glob(f"*/{MANIFEST}")})
 
     def book(
-        self,
-        name: str = USUAL_BOOK,
-        shape: Shape = _NO_MODEL,
-        bind: Callable[[Book], Book] | None = None,
-        *,
-        built_in_first: bool = False,
+        self, name: str = USUAL_BOOK, shape: Shape = _NO_MODEL, bind: Callable[[Book], Book] | None = None
     ) -> Book:
-        """`bind` adds a model's columns and settings, which the quantities may then name.
-
-        With `built_in_first`, a name that the instructor and a built-in book both define stays the book's.
-        """
-        layers = tuple(self.layers(name))
+        """`bind` adds a model's columns and settings, which the quantities may then name."""
         if bind:
-            return _read(name, layers, shape, bind, built_in_first)
-        if not any(layer.own for layer in layers):
-            return _built_in(name, layers)
-        if (key := (name, built_in_first)) not in self._read:
-            self._read[key] = _read(name, layers, shape, None, built_in_first)
-        return self._read[key]
+            return _read(name, tuple(self.layers(name)), shape, bind, self.built_in_first)
+        if name not in self._books:
+            layers = tuple(self.layers(name))
+            own = any(layer.own for layer in layers)
+            book = _read(name, layers, shape, None, self.built_in_first) if own else _built_in(name, layers)
+            self._books.setdefault(name, book)
+        return self._books[name]
 
     def manifest(self, name: str) -> Manifest:
         """Without what it has for each coefficient."""
@@ -110,6 +105,8 @@ def _read(
     built_in_first: bool,
 ) -> Book:
     book = _outline(name, layers, shape)
+    if bind is None and book.manifest.model and not book.columns:
+        raise GraderError(f'The formula book `{name}` needs a model, such as model = "y ~ x1 + x2".')
     book = bind(book) if bind else book
     for layer in layers:
         files = {path: _quantities(path, shape) for path in layer.files}
@@ -143,7 +140,7 @@ def _outline(name: str, layers: tuple[Layer, ...], shape: Shape) -> Book:
         if (path := folder / SPELLINGS).is_file():
             tables = dict(_expanded(_toml(path), shape, path))
             spelled |= validated(dict[str, Spelling], tables, path)
-    return Book(name, manifest, spelled=spelled)
+    return Book(name, manifest, spelled=spelled, words=shape.words)
 
 
 def _expanded(tables: Mapping[str, Any], shape: Shape, path: Path) -> list[tuple[str, Any]]:

@@ -89,20 +89,18 @@ class Binding:
     full: Design
     reduced: Design | None = None
 
-    def book(self, shelf: Shelf, name: str, *, built_in_first: bool = False) -> Book:
+    def book(self, shelf: Shelf, name: str) -> Book:
         """The book `name`, or the one that it passes such a model on to."""
         roles = shelf.manifest(name).model
         if not self.full.slopes:
             raise GraderError("The model has no predictor. Name at least one, right of the ~.")
         if roles and roles.needs and not self._shape(roles).holds(roles.needs.tree):
             if roles.otherwise and roles.otherwise != name:
-                return self.book(shelf, roles.otherwise, built_in_first=built_in_first)
+                return self.book(shelf, roles.otherwise)
             roles = None
         if roles is None:
             raise GraderError(f"The formula book `{name}` cannot take the model `{self.name(self.full)}`.")
-        book = shelf.book(
-            name, self._shape(roles), lambda book: self._bound(book, roles), built_in_first=built_in_first
-        )
+        book = shelf.book(name, self._shape(roles), lambda book: self._bound(book, roles))
         return book if "{k}" in roles.predictor else self._predicting_on_its_scale(book, roles)
 
     @staticmethod
@@ -194,6 +192,7 @@ class Binding:
         }
         words |= {f"source{t}": design.term_name(term) for t, term in enumerate(model.terms, 1)}
         words |= {f"group{g}": level for g, level in enumerate(levels, 1)}
+        words |= {"model": self.name(design)} | ({"reduced": self.name(self.reduced)} if self.reduced else {})
         indices = {"i": coefficients, "j": coefficients, "k": slopes, "t": terms, "g": groups, "h": groups}
         return Shape(indices, facts, self._pieces(roles, coefficients) | self._group_pieces(roles), words)
 

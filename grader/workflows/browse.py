@@ -74,7 +74,7 @@ def preview(exercise: str, seed: int, scenario: str | None = None, folder: Path 
 
 
 def preview_lines(variant: Variant, language: Language, *, answers: bool = False) -> Iterator[str]:
-    shown, book = display(variant, language), variant.problem.book
+    shown, book = display(variant, language), variant.book
     yield from problem_lines(shown, language, book)
     for exhibit in shown.exhibits:
         if isinstance(exhibit, Plot):
@@ -83,7 +83,7 @@ def preview_lines(variant: Variant, language: Language, *, answers: bool = False
             x, y = exhibit.columns
             note = language.say(
                 "The data file has {count} rows. Its column “{x}” is x, and its column “{y}” is y.",
-                count=len(exhibit.x),
+                count=len(exhibit.rows),
                 x=x,
                 y=y,
             )
@@ -97,7 +97,7 @@ def preview_lines(variant: Variant, language: Language, *, answers: bool = False
 
 def write_preview(variant: Variant, language: Language, path: Path) -> None:
     """The story and the exhibits, for the plots that a terminal cannot show."""
-    write_page(path, practice_page(display(variant, language), language, variant.problem.book))
+    write_page(path, practice_page(display(variant, language), language, variant.book))
 
 
 def _existing(folder: Path | None) -> Path | None:

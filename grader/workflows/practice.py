@@ -64,7 +64,7 @@ def practise(exercise: str, seed: int, language: Language, terminal: Terminal) -
 
 
 def _introduce(variant: Variant, language: Language, terminal: Terminal) -> None:
-    shown, book = display(variant, language), variant.problem.book
+    shown, book = display(variant, language), variant.book
     terminal.show(*problem_lines(shown, language, book), "")
     has_plots = any(isinstance(exhibit, Plot) for exhibit in shown.exhibits)
     download = next((e for e in shown.exhibits if isinstance(e, DataTable) and not e.printed), None)
@@ -99,7 +99,7 @@ class _Session:
 
     def __init__(self, variant: Variant, language: Language, terminal: Terminal) -> None:
         self.variant, self.language, self.terminal = variant, language, terminal
-        self.book, self.worker = variant.problem.book, worker_for(variant, language)
+        self.book, self.worker = variant.book, worker_for(variant, language)
         self.sheet, self.rules = sheet_and_rules(variant, language)
         self.accepted: list[Entry] = []
         self.settled = asked_steps(variant)

@@ -58,7 +58,7 @@ def closing_lines(
 
 
 def _point(variant: Variant, record: Record, language: Language) -> str:
-    part, book = record.part, variant.problem.book
+    part, book = record.part, variant.book
     if part.quantity:
         return f"{capitalised(language.translate(book[part.quantity].name))}. {record.remark}"
     return f"{plain(question(variant, part, language).prompt, language, book)} {record.remark}"

@@ -69,7 +69,7 @@ def test_show_gives_the_answers_only_when_asked(tmp_path):
 
 def test_the_page_names_every_key():
     models = [getattr(exercise, name) for name in ("Exercise", "Design", "PartSpec", "Option", "Exhibit")]
-    models += [exercise.Choices, exercise.Digits, scenario.Scenario, scenario.Variable, Quantity, Mistake]
+    models += [exercise.Printing, scenario.Scenario, scenario.Variable, Quantity, Mistake]
     keys = {key for model in models for key in model.model_fields}
     keys |= set(get_args(exercise.Exhibit.model_fields["kind"].annotation))
     assert [key for key in keys if not re.search(rf"`{key}[`. ]", PAGE)] == []

@@ -21,7 +21,7 @@ def listing(folder, kind, scenario, ask):
 
 
 def test_the_r_listing_has_the_published_figures_in_rs_digits(tmp_path):
-    assert listing(tmp_path, "r-summary", "fuel", "n").splitlines()[7:] == [
+    assert [line.rstrip() for line in listing(tmp_path, "r-summary", "fuel", "n").splitlines()[7:]] == [
         "Coefficients:",
         "            Estimate Std. Error t value Pr(>|t|)",
         "(Intercept)  0.14593    0.11106   1.314    0.199",

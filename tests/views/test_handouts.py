@@ -112,7 +112,9 @@ def test_names_titles_and_columns_stay_text(tmp_path, text):
 def test_data_files_open_in_pandas_and_have_the_mark_that_excel_needs(code, columns, options, marked):
     language = Language(code)
     x, y = (tuple(map(language.digits, column)) for column in (("1.5", "-2"), ("1.303", "40")))
-    content = data_csv(DataTable(columns, columns, x, y, True), language).encode()
+    content = data_csv(
+        DataTable(columns, columns, columns, tuple(zip(x, y, strict=True)), True), language
+    ).encode()
     frame = pandas.read_csv(io.BytesIO(content), **options)
     assert (tuple(frame.columns), frame.values.tolist()) == (columns, [[1.5, 1.303], [-2, 40]])
     assert content.startswith(b"\xef\xbb\xbf") == marked

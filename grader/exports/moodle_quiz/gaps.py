@@ -89,4 +89,4 @@ def _hint(variant: Variant, part: Part, hint: str, language: Language) -> str:
 
 
 def _text(variant: Variant, text: Node | Prose, language: Language) -> str:
-    return plain(text, language, variant.problem.book)
+    return plain(text, language, variant.book)

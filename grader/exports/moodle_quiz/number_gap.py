@@ -83,7 +83,7 @@ def number_gap(
     # As in `grade`, a shortcut that magnifies rounding does not excuse a named mistake.
     right += [each for each in rare if not any(m.core.meets(each) for m in mistakes)]
     # An R² above 1 is a percentage.
-    shares = [*right, *near] if variant.problem.book[quantity].scale == "share" else []
+    shares = [*right, *near] if variant.book[quantity].scale == "share" else []
     later = [*rare, *near, *(Band(100 * low, 100 * high) for low, high in shares if 100 * low > 1)]
     more_digits = language.say("This is right as far as it goes. Give more digits.")
     alternatives = [
@@ -104,7 +104,7 @@ def _mistakes(
         core, halo = Band.of(landing, end), Band.of(landing.widened(SAFETY), end)
         if part.kind != "count":
             core, halo = core.typed(variant.problem.figures), halo.typed(FEWEST_FIGURES)
-        hint = plain(worded(variant, form.hint, language, part), language, variant.problem.book)
+        hint = plain(worded(variant, form.hint, language, part), language, variant.book)
         yield _Mistake(form.code, hint, landing.exact[end], core, halo)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.bank.exhibits import Curve, Plot
 from grader.bank.variant import Variant
-from grader.bank.wording import heading
+from grader.bank.wording import column_headings
 from grader.language import Language
 from grader.marking.verdicts import PartResult
 
@@ -38,7 +38,7 @@ def line_plots(
         if part.name in results and results[part.name].numbers
     }
     for quantities in (("b0", "b1"), ("line",)):
-        if all(quantity in answered for quantity in quantities):
+        if "x" in variant.book.columns and all(quantity in answered for quantity in quantities):
             pieces = [answered[quantity] for quantity in quantities]
             intercept, slope = (number for _, result in pieces for number in result.numbers)
             lost = [name for name, result in pieces if result.verdict in ("wrong", "partial")]
@@ -50,7 +50,7 @@ def line_plots(
 def _line_plot(
     variant: Variant, intercept: float, slope: float, language: Language, with_key: bool
 ) -> Plot | None:
-    x, y = ([*map(float, column)] for column in (variant.draw.data.x, variant.draw.data.y))
+    x, y = (variant.data_keys.number(column).tolist() for column in "xy")
     # Data that the sheet withheld stay withheld: the line may not even be fitted to them.
     points = tuple(zip(x, y, strict=True)) if variant.has_data_file else ()
 
@@ -58,7 +58,8 @@ def _line_plot(
         return Curve(tuple((end, b0 + b1 * end) for end in (min(x), max(x))), label, dashed)
 
     own = line(intercept, slope, language.say("Your line"), dashed=True)
-    labels = heading(variant.scenario.x, language), heading(variant.scenario.y, language)
+    headings = column_headings(variant, language)
+    labels = headings["x"], headings["y"]
     if not with_key:
         caption = language.say("Your line and the data")
         description = language.say("A scatter plot of the data, with the line that your answers give.")

@@ -35,8 +35,8 @@ def problem_lines(shown: Display, language: Language, book: Book) -> Iterator[st
         yield from ("", *wrapped(plain(paragraph, language, book)))
     for exhibit in shown.exhibits:
         if isinstance(exhibit, DataTable) and exhibit.printed:
-            header = language.say("No."), f"{exhibit.headings[0]}, x", f"{exhibit.headings[1]}, y"
-            rows = [(str(i), *pair) for i, pair in enumerate(zip(exhibit.x, exhibit.y, strict=True), 1)]
+            header = language.say("No."), *(", ".join(filter(None, pair)) for pair in exhibit.labelled)
+            rows = [(str(i), *row) for i, row in enumerate(exhibit.rows, 1)]
             yield from ("", *aligned(header, rows))
         elif isinstance(exhibit, Table):
             yield from ("", *table_lines(exhibit, language, book))

@@ -114,7 +114,10 @@ class Worker:
             given = (self.language.say("This value is given."),)
             return WorkedStep(wanted, title, given, (*self.symbol(wanted), self.result(wanted)))
         formula = self.formula(wanted.name)
-        if any(route.formula.text == self.route(wanted.name).text for route in quantity.other_routes):
+        if any(
+            route.formula.text == self.route(wanted.name).text
+            for route in quantity.other_routes + quantity.inverses
+        ):
             # The book's words are about the usual way, which is not open here.
             explanation = (self.language.say("Work this out from the values that you have."),)
         if quantity.kind in ("decision", "condition"):

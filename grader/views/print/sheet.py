@@ -92,7 +92,7 @@ def _is_narrow(shown: Shown) -> bool:
         return not (shown.grid or shown.panels) and not any(bar.label for bar in shown.bars)
     if isinstance(shown, Table):
         return max(map(len, shown.rows), default=0) <= 2
-    return isinstance(shown, DataTable) and len(shown.x) <= 16
+    return isinstance(shown, DataTable) and len(shown.rows) <= 16 and len(shown.columns) == 2
 
 
 def _exhibit(shown: Shown, problem: ShownProblem, alone: bool, language: Language) -> Json:
@@ -114,23 +114,23 @@ def _exhibit(shown: Shown, problem: ShownProblem, alone: bool, language: Languag
 
 def _data(table: DataTable, file: str | None, room: int, language: Language) -> Json:
     """In blocks side by side, which leaves the page to the questions. Paper has no download button."""
-    printed = len(table.x) <= LONGEST_PRINTED_TABLE
-    rows = [(str(i), x, y) for i, (x, y) in enumerate(zip(table.x, table.y, strict=True), 1) if printed]
-    width = 12 + max(map(len, table.x)) + max(map(len, table.y))
+    printed = len(table.rows) <= LONGEST_PRINTED_TABLE
+    rows = [(str(i), *row) for i, row in enumerate(table.rows, 1) if printed]
+    width = 6 + sum(3 + max(map(len, column)) for column in zip(table.symbols, *table.rows, strict=True))
     count = max(1, min(room // width, math.ceil(len(rows) / _SHORT_COLUMN)))
     length = max(1, math.ceil(len(rows) / count))
     if printed:
         where = language.say("The data are also in the file {file}.", file=file)
     else:
         where = language.say(
-            "The data are in the file {file}, which has {count} rows.", file=file, count=len(table.x)
+            "The data are in the file {file}, which has {count} rows.", file=file, count=len(table.rows)
         )
     return {
         "kind": "data",
         "caption": language.say("Data"),
         "number": language.say("No."),
-        "x": one_line(table.headings[0]),
-        "y": one_line(table.headings[1]),
+        "symbols": list(map(one_line, table.symbols)),
+        "legend": [[one_line(symbol), one_line(heading)] for heading, symbol in table.labelled if symbol],
         "blocks": [columns_of(rows[start : start + length]) for start in range(0, len(rows), length)],
         "file": where if file else "",
     }

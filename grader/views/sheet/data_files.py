@@ -2,11 +2,14 @@
 
 import csv
 import io
+import re
 
 from grader.bank.exhibits import DataTable
 from grader.common.text import inert
 from grader.language import Language
 from grader.views.report.grade_tables import spreadsheet_text
+
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
 def data_csv(table: DataTable, language: Language) -> str:
@@ -20,8 +23,13 @@ def delimited(table: DataTable, separator: str) -> str:
     text = io.StringIO()
     header = [spreadsheet_text(inert(name)) for name in table.columns]
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows([header, *zip(table.x, table.y, strict=True)])
+    writer.writerows([header, *([_as_text(cell) for cell in row] for row in table.rows)])
     return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A level is no formula to a spreadsheet, whatever it starts with."""
+    return cell if _NUMBER.fullmatch(cell) else spreadsheet_text(inert(cell))
 
 
 def reading_commands(name: str, language: Language) -> tuple[str, str]:

@@ -87,7 +87,7 @@ def _problem(outline: SheetProblem, variant: Variant, language: Language) -> Sho
         heading=language.say("Problem {number}", number=outline.number),
         points=_points(sum(part.points for part in outline.parts), language),
         display=shown,
-        book=variant.problem.book,
+        book=variant.book,
         fields=tuple(
             _field(part, labels[part.id], question, looked_up, language)
             for part, question in zip(outline.parts, shown.questions, strict=True)

@@ -13,7 +13,11 @@ from grader.views.solution.summary import summary
 
 def solution_page(source: DataFile, solution: Solution, language: Language) -> str:
     keys, summarised = solution.keys, summary(source, solution, language)
-    plots = diagnostic_plots(keys, inert(source.x_name), inert(source.y_name), language)
+    x, y = source.x_name, source.y_name
+    if solution.binding:
+        design = solution.binding.full
+        x, y = design.named(design.slopes[0].label), design.named(design.model.response.label)
+    plots = diagnostic_plots(keys, inert(x), inert(y), language)
     return render_page(
         "solution.html",
         language,

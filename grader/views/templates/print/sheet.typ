@@ -34,12 +34,11 @@
     )
   })
 } else {
-  let (x, y) = (emph("x"), emph("y"))
   block(breakable: false, {
     caption(shown.caption)
-    block(below: 0.7em)[#x: #shown.x#h(1.5em)#y: #shown.y]
+    block(below: 0.7em, shown.legend.map(((symbol, words)) => [#emph(symbol): #words]).join(h(1.5em, weak: true) + [ ]))
     stack(dir: ltr, spacing: 1.4em, ..shown.blocks.map(columns => number-columns(
-      (small(shown.number), x, y), (text(fill: muted, columns.first()), ..columns.slice(1)),
+      (small(shown.number), ..shown.symbols.map(emph)), (text(fill: muted, columns.first()), ..columns.slice(1)),
     )))
     small(shown.file)
   })
