@@ -4,6 +4,7 @@ from grader.common.storage import write_whole
 from grader.exports import returning
 from grader.exports.mail_merge import Letter, write_mail_merge
 from grader.exports.request import Exported, ExportRequest
+from grader.exports.scores import note
 
 
 def export(request: ExportRequest) -> Exported:
@@ -19,4 +20,6 @@ def export(request: ExportRequest) -> Exported:
         else:
             path.unlink(missing_ok=True)  # an earlier export's, with a mark that no longer stands
     notes = [f"There are {len(letters)} feedback pages. Send each student only their own."]
-    return write_mail_merge(out, letters, [*notes, *returning.left_out(request)])
+    return write_mail_merge(
+        out, letters, [*notes, *returning.left_out(request), *note("Excused", column.excused)]
+    )

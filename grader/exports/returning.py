@@ -18,6 +18,7 @@ def score_column(request: ExportRequest) -> ScoreColumn:
         request.assignment.spec.title,
         request.assignment.students,
         {result.id: Score(result.score, result.max_score) for result in results if result.score is not None},
+        [result.id for result in results if result.status == "excused"],
         uploaders={student: upload.account for student, upload in uploads.items() if upload},
     )
 
@@ -25,11 +26,9 @@ def score_column(request: ExportRequest) -> ScoreColumn:
 def left_out(request: ExportRequest) -> list[str]:
     """Who gets no grade, and why."""
     students = request.results.students
-    new = sorted(request.assignment.enrolments.keys() - {student.id for student in students})
     return [
         *note("No grade is written for missing students", [s.id for s in students if s.status == "missing"]),
         *note("No grade is written until you review", [s.id for s in students if s.status == "needs-review"]),
-        *note("No grade is written for those enrolled since the last grading", new),
     ]
 
 

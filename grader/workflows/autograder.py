@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment, open_assignment
@@ -10,9 +11,14 @@ from grader.assignment.sheet import Sheet
 from grader.common.storage import write_whole
 from grader.common.text import inert
 from grader.exports.gradescope import report
+from grader.exports.gradescope.marking import OVERRIDES_SAVED, mark_upload
 from grader.exports.gradescope.metadata import Metadata, identify, load_metadata
 from grader.exports.gradescope.options import marks_shown
+from grader.exports.gradescope.uploads import uploads_in, work_after
 from grader.grading.classroom import mark_class
+from grader.grading.decisions import Standing
+from grader.grading.lateness import deadline_for
+from grader.grading.record.store import load_record
 from grader.grading.results import StudentResult
 from grader.language import Message
 from grader.submission.containers import UnreadableFile, foreign, read_file
@@ -34,6 +40,8 @@ _UNKNOWN = Message(
     "Your e-mail address and student id on Gradescope do not lead to one student of this assignment. "
     "Tell your instructor."
 )
+_EXCUSED = Message("Your instructor has excused you from this assignment.")
+_EARLIER_COUNT = Message("Your earlier answers still count for every part that this upload does not answer.")
 _GROUP = Message("Each student has their own sheet, so hand in alone and not as a group.")
 _ONE_FILE = Message("Hand in one file with your answers to this assignment, such as answers.txt.")
 
@@ -53,18 +61,23 @@ def autograde(root: Path) -> str:
     opened = (each for file in files for each in hand_ins(file, lambda label: bool(labels.fitting(label))))
     handed = sorted(opened, key=lambda each: each.file)
     submission = _submission(student, handed, sheet, metadata)
-    result = _marked(assignment, submission, metadata)
+    work = _with_extension(work_after(metadata.uploads, submission, sheet), metadata)
+    result = _marked(assignment, work, root / "source" / OVERRIDES_SAVED)
     answers = read_answers(submission.entries, sheet)
     notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet, Register(assignment.students)))
     check = Check(student, sheet, replace(answers, notes=notes))
     reading = list(check_lines(check)) if submission.entries else []
-    if result.score is None and not _has_marks(result):
-        reasons = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
-        reasons = reasons or [_unmarked(check, result)]
+    faults = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
+    if result.status == "excused" or (result.score is None and not _has_marks(result)):
+        reasons = [_EXCUSED] if result.status == "excused" else faults or [_unmarked(check, result)]
         _tell(*(f"NOT GRADED: {reason}" for reason in reasons))
-        return report.not_graded(assignment.language, reasons, reading)
-    marks = metadata.visibility(marks_shown(assignment), assignment.spec.late, student)
-    return report.graded(assignment, result, reading, check.passed, marks)
+        return report.not_graded(assignment.language, reasons, reading, uploads_in(work, sheet))
+    if work.earlier or (submission.review and not work.review):
+        reading += map(assignment.language.render, [*faults, _EARLIER_COUNT])
+    marks = metadata.visibility(marks_shown(assignment), _extended(assignment, student))
+    return report.graded(
+        assignment, result, reading, check.passed and not faults, marks, uploads_in(work, sheet)
+    )
 
 
 def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: Metadata) -> Submission:
@@ -77,13 +90,29 @@ def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: 
     return replace(submission, submitted=metadata.created_at, late=False)
 
 
-def _marked(assignment: Assignment, submission: Submission, metadata: Metadata) -> StudentResult:
-    """As one of the whole class, whose keys show whether the answers solve a classmate's data."""
-    student = submission.student
-    spec = assignment.spec.model_copy(update={"late": metadata.late_rule(assignment.spec.late, student)})
-    results = mark_class(replace(assignment, spec=spec), Collection({student: submission}, ()))
-    result = next(found for found in results.students if found.id == student)
-    _tell(f"{student}: {result.status}", *(item.reason for item in results.attention))
+def _with_extension(work: Submission, metadata: Metadata) -> Submission:
+    return replace(
+        work, extension=metadata.extension, earlier=work.earlier and _with_extension(work.earlier, metadata)
+    )
+
+
+def _extended(assignment: Assignment, student: str) -> datetime | None:
+    """The student's own deadline in assignment.toml or by a decision, if they have one."""
+    late, granted = (
+        assignment.spec.late,
+        Standing(load_record(assignment.folder).decisions).of(student).extension,
+    )
+    if late is None or not (granted or student in late.extensions):
+        return None
+    deadline = deadline_for(late, student, granted)
+    return deadline.replace(tzinfo=deadline.tzinfo or late.zone)
+
+
+def _marked(assignment: Assignment, work: Submission, stamp: Path) -> StudentResult:
+    saved = datetime.fromisoformat(stamp.read_text()) if stamp.exists() else None
+    results = mark_upload(assignment, work, saved)
+    result = next(found for found in results.students if found.id == work.student)
+    _tell(f"{result.id}: {result.status}", *(item.reason for item in results.attention))
     if result.copied_from:
         parts = ", ".join(match.part for match in result.copy_evidence)
         _tell(f"These answers solve the data of {result.copied_from}: {parts}")

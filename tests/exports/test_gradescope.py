@@ -14,16 +14,19 @@ import pytest
 from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.exports.gradescope.metadata import User, identify
+from grader.grading.record.entries import Decision
 from grader.tables.records import Student
 from grader.views.feedback.page import feedback_page
 from grader.views.feedback.text import feedback_text
 from grader.workflows.autograder import autograde
+from grader.workflows.decide import decide
 from grader.workflows.export import export
 from tests.classroom import Classroom, problem
 from tests.installing import copy_product, libraries, offline
 from tests.tables.table_support import saved
 
 DUE = "2027-02-01T15:00:00.000000-08:00"
+EARLY, LATER = "2020-01-01T12:00:00.000000-08:00", "2099-01-01T12:00:00.000000-08:00"
 ANALYSIS = problem(exercise="full-analysis")
 LATE = "late = { deadline = 2027-02-02T00:00:00+01:00, penalty = 0.5 }\n"
 
@@ -38,7 +41,7 @@ class Replica:
             opened.extractall(self.root / "source")
         shutil.copy(self.root / "source" / "run_autograder", self.root)
 
-    def hand_in(self, files, users=({"email": "s001@example.edu", "sid": None},), at=DUE):
+    def hand_in(self, files, users=({"email": "s001@example.edu", "sid": None},), at=DUE, after=None):
         shutil.rmtree(self.root / "submission", ignore_errors=True)
         (self.root / "submission").mkdir()
         for name, content in files.items():
@@ -49,7 +52,11 @@ class Replica:
             "created_at": at,
             "assignment": dates,
             "users": users,
-            "previous_submissions": [],
+            "previous_submissions": [
+                {"submission_time": EARLY, "results": {}},
+                {"submission_time": DUE, "results": after},
+            ]
+            * bool(after),
         }
         (self.root / "submission_metadata.json").write_text(json.dumps(metadata))
         return self
@@ -227,8 +234,8 @@ def test_an_undecided_formula_leaves_the_other_marks_standing(tmp_path, monkeypa
 def test_overrides_apply_and_their_notes_stay_private(room):
     (room.folder / "overrides.csv").write_text("student,part,score,note\ns001,1.b0,1,hush\ns002,,9,hush\n")
     replica = Replica(room)
-    part = replica.hand_in(answers({"1.b0": "12345"})).graded()
-    total = replica.hand_in({"answers.pdf": "%PDF"}, [{"sid": "s002"}]).graded()
+    part = replica.hand_in(answers({"1.b0": "12345"}), at=EARLY).graded()
+    total = replica.hand_in({"answers.pdf": "%PDF"}, [{"sid": "s002"}], EARLY).graded()
     assert (part["score"], total["score"]) == (1, 9) and "hush" not in json.dumps([part, total])
 
 
@@ -245,6 +252,50 @@ def test_deadline_and_extension(tmp_path, at, own_due, share, visibility):
     user = {"sid": "s001", "assignment": {"due_date": own_due}}
     results = Replica(room).hand_in(answers(room.key("s001")), [user], at).graded()
     assert (results["score"], results["visibility"]) == (share * len(room.key("s001")), visibility)
+
+
+def test_a_later_upload_wipes_out_nothing(room):
+    replica, key = Replica(room), room.key("s001")
+    first = replica.hand_in(answers(key | {"1.r2": "12345"})).graded()
+    word = replica.hand_in({"answers.docx": "PK word/document.xml"}, after=first).graded()
+    corrected = replica.hand_in(answers({"1.r2": key["1.r2"]}), after=word).graded()
+    assert [each["score"] for each in (first, word, corrected)] == [len(key) - 1, len(key) - 1, len(key)]
+    assert "answers.docx" in seen_at_once(word) and "earlier answers still count" in seen_at_once(word)
+
+
+def test_the_same_answers_again_are_not_late(tmp_path):
+    room = Classroom(tmp_path / "hw", LATE + ANALYSIS)
+    replica, files = Replica(room), answers(room.key("s001"))
+    first = replica.hand_in(files).graded()
+    assert replica.hand_in(files, at=LATER, after=first).graded()["score"] == len(room.key("s001"))
+
+
+@pytest.mark.parametrize("by_row", [False, True])
+def test_a_score_is_for_the_work_that_had_been_uploaded(room, by_row):
+    if by_row:
+        (room.folder / "overrides.csv").write_text("student,part,score,note\ns001,,2,\n")
+    else:
+        decide(room.folder, [Decision("score", "s001", "", "2")])
+    replica = Replica(room)
+    before = replica.hand_in(answers({"1.b1": "12345"}), at=EARLY).graded()
+    assert (before["score"], before["extra_data"]["status"]) == (2, "graded")
+    again = replica.hand_in(answers(room.key("s001")), at=LATER, after=before).graded()
+    assert (again["score"], again["extra_data"]["status"]) == (len(room.key("s001")), "needs-review")
+
+
+def test_an_excuse_and_an_extension_that_were_decided(tmp_path):
+    late = 'late = { deadline = 2027-02-02T00:00:00, penalty = 0.5, timezone = "Europe/Copenhagen" }\n'
+    room = Classroom(tmp_path / "hw", late + ANALYSIS)
+    room.grade()
+    decide(
+        room.folder, [Decision("score", "s002", "", "excused"), Decision("extend", "s001", "", "2027-02-09")]
+    )
+    replica, key, at = Replica(room), room.key("s001"), "2027-02-08T10:00:00.000000-08:00"
+    extended = replica.hand_in(answers(key), at=at).graded()
+    assert (extended["score"], extended["visibility"]) == (len(key), "after_published")
+    assert replica.hand_in(answers(room.key("s003")), [{"sid": "s003"}], at).graded()["score"] == len(key) / 2
+    excused = replica.hand_in(answers({"1.b1": "1"}), [{"sid": "s002"}], EARLY).graded()
+    assert "score" not in excused and "excused" in excused["output"]
 
 
 def test_a_deadline_with_no_time_zone_is_refused(tmp_path):

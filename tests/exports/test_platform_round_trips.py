@@ -6,7 +6,9 @@ import zipfile
 import pytest
 
 from grader.common.errors import GraderError
+from grader.grading.record.entries import Decision
 from grader.tables.roster import read_roster
+from grader.workflows.decide import decide
 from grader.workflows.export import export
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
@@ -113,6 +115,19 @@ def test_canvas_feedback_for_an_anonymous_download(classroom, tmp_path):
     feedback = contents(export(classroom.folder, "canvas").paths[1])
     assert "for s001" in feedback["anon_Ab3xY_77001_feedback.txt"]
     assert "for s002" in feedback["anon_90210_77002_feedback.txt"]
+
+
+def test_an_open_item_holds_back_the_grade_and_the_feedback(classroom, tmp_path):
+    sheet, _, _ = grade_moodle(classroom, tmp_path, WORKSHEET.replace("s001,Submitted", "s001,Draft"))
+    table, feedback = export(classroom.folder, "moodle", into=sheet).paths
+    assert [row[2] for row in rows(table)[1:]] == ["s002"] == [name[:4] for name in contents(feedback)]
+    decide(classroom.folder, None)
+    decide(classroom.folder, [Decision("score", "s004", "", "excused")])
+    assert [row[-1] for row in rows(export(classroom.folder, "canvas").paths[0])[1:]] == [
+        "3.00",
+        "2.25",
+        "EX",
+    ]
 
 
 def test_canvas_with_no_gradebook_never_invents_a_canvas_number(classroom):

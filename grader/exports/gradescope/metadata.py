@@ -6,8 +6,9 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
-from grader.assignment.spec import Late
 from grader.exports.gradescope.options import Visibility
+from grader.exports.gradescope.uploads import Upload
+from grader.submission.records import Extension
 from grader.tables.ids import id_key
 from grader.tables.records import Student
 from grader.tables.register import Register
@@ -32,28 +33,46 @@ class User(_Record):
     assignment: Dates | None = None  # with this user's extension
 
 
+class ExtraData(_Record):
+    uploads: tuple[Upload, ...] = ()
+
+
+class PreviousResults(_Record):
+    extra_data: ExtraData | None = None
+
+
+class Previous(_Record):
+    submission_time: AwareDatetime
+    results: PreviousResults | None = None
+
+
 class Metadata(_Record):
     created_at: AwareDatetime | None = None
     assignment: Dates | None = None
     users: tuple[User, ...] = ()
+    previous_submissions: tuple[Previous, ...] = ()
 
-    def late_rule(self, late: Late | None, student: str) -> Late | None:
-        """The assignment's rule, with any extension that was granted on Gradescope."""
+    @property
+    def extension(self) -> Extension | None:
+        """Granted on Gradescope."""
         usual, own = (dates.due_date for dates in self._dates())
-        if not (late and usual and own and own > usual):
-            return late
-        deadline = late.extensions.get(student, late.deadline)
-        if deadline.tzinfo and deadline > own:
-            return late
-        return late.model_copy(update={"extensions": {**late.extensions, student: own}})
+        return Extension(own.isoformat(), own) if usual and own and own > usual else None
 
-    def visibility(self, wanted: Visibility, late: Late | None, student: str) -> Visibility:
+    @property
+    def uploads(self) -> Sequence[Upload]:
+        """As the latest earlier run recorded them."""
+        earlier = sorted(
+            self.previous_submissions, key=lambda previous: previous.submission_time, reverse=True
+        )
+        kept = (each.results.extra_data for each in earlier if each.results)
+        return next((data.uploads for data in kept if data and data.uploads), ())
+
+    def visibility(self, wanted: Visibility, extended: datetime | None) -> Visibility:
         """A student who may hand in after the others must not get the keys when they do."""
         usual, own = (dates.closing for dates in self._dates())
-        extension = late.extensions.get(student) if late else None
-        if usual and extension and not extension.tzinfo:
-            extension = extension.replace(tzinfo=usual.tzinfo)
-        has_longer = usual and any(time and time > usual for time in (own, extension))
+        if usual and extended and not extended.tzinfo:
+            extended = extended.replace(tzinfo=usual.tzinfo)
+        has_longer = usual and any(time and time > usual for time in (own, extended))
         return "after_published" if wanted == "after_due_date" and has_longer else wanted
 
     def _dates(self) -> tuple[Dates, Dates]:

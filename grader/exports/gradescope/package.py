@@ -5,6 +5,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import UTC, datetime
 from importlib.metadata import requires
 from pathlib import Path
 
@@ -14,11 +15,14 @@ from grader.common.content import BUILT_IN
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.gradescope import options
+from grader.exports.gradescope.marking import OVERRIDES_SAVED
 from grader.exports.gradescope.report import OUR_FAULT, not_graded
 from grader.exports.request import Exported, ExportRequest
 from grader.grading import overrides
 from grader.grading.classroom import mark_class
-from grader.grading.record.store import decision_files
+from grader.grading.decisions import Standing
+from grader.grading.lateness import deadline_for
+from grader.grading.record.store import decision_files, load_record
 from grader.submission.records import Collection
 
 _HERE = Path(__file__).parent
@@ -57,20 +61,22 @@ def export(request: ExportRequest) -> Exported:
     notes += [
         _WHEN[marks],
         "Work that cannot be marked gets no score. Look at each such submission before you publish.",
-        "The zip holds every variant: keep it from students. Export again after any change or override.",
+        "The zip holds every variant: keep it from students. Export again after any change or decision.",
     ]
     return Exported((path,), tuple(notes))
 
 
 def _check_deadlines(assignment: Assignment) -> None:
     late = assignment.spec.late
-    if not late or not (late.penalty or late.per_day):
+    if not late or not (late.penalty or late.per_day) or late.zone:
         return
-    for deadline in (late.deadline, *late.extensions.values()):
+    standing = Standing(load_record(assignment.folder).decisions)
+    for deadline in (deadline_for(late, s, standing.of(s).extension) for s in assignment.enrolments):
         if deadline.tzinfo is None:
             raise GraderError(
                 f"{assignment.folder / spec.FILE}: late: Gradescope does not record times on your course's "
-                f"clock, so each deadline needs its offset from UTC, as in {deadline.isoformat()}+01:00."
+                'clock. Add timezone = "Europe/Copenhagen", say, or give each deadline its offset from UTC, '
+                f"as in {deadline.isoformat()}+01:00."
             )
 
 
@@ -86,6 +92,8 @@ def _members(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
     for name in _CONTENT:
         yield from _placed(_files_in(BUILT_IN / name), BUILT_IN, "product/grader/_bundled")
     yield from _placed(_own_files(assignment), assignment.folder.resolve(), "assignment")
+    if saved := [path.stat().st_mtime for path in overrides.override_files(assignment.folder)]:
+        yield OVERRIDES_SAVED, datetime.fromtimestamp(max(saved), UTC).isoformat().encode()
     yield "assignment/private/variants.json", _variants(assignment)
 
 

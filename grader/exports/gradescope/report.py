@@ -8,6 +8,7 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.spec import FeedbackLevel
 from grader.common.text import inert
 from grader.exports.gradescope.options import Visibility
+from grader.exports.gradescope.uploads import Upload
 from grader.grading.results import StudentResult
 from grader.language import Language, Message
 from grader.marking.verdicts import points
@@ -18,16 +19,26 @@ OUR_FAULT = Message("The autograder failed. This is not your fault. Tell your in
 Test = dict[str, Any]
 
 
-def not_graded(language: Language, reasons: Sequence[Message | str], reading: Sequence[str] = ()) -> str:
+def not_graded(
+    language: Language,
+    reasons: Sequence[Message | str],
+    reading: Sequence[str] = (),
+    uploads: Sequence[Upload] = (),
+) -> str:
     """With no score at all, since any number would stand in the gradebook as if it had been earned."""
     heading = language.say("NOT GRADED. This submission has no mark yet.")
     lines = [heading, *(language.render(r) if isinstance(r, Message) else r for r in reasons)]
     test = _test(language.say("NOT GRADED"), [*lines, "", *reading], "visible", passed=False)
-    return _document(None, lines, [test], "visible", "needs-review")
+    return _document(None, lines, [test], "visible", "needs-review", uploads)
 
 
 def graded(
-    assignment: Assignment, result: StudentResult, reading: Sequence[str], read_well: bool, marks: Visibility
+    assignment: Assignment,
+    result: StudentResult,
+    reading: Sequence[str],
+    read_well: bool,
+    marks: Visibility,
+    uploads: Sequence[Upload],
 ) -> str:
     language, level = assignment.language, assignment.spec.feedback
     # A student who sees marks at once can hand in again.
@@ -42,7 +53,9 @@ def graded(
         _test(language.say("Total"), total_lines(result, language), marks, passed=result.score is not None),
     ]
     so_far = points(sum(part.score for part in result.parts))
-    return _document(so_far if result.score is None else result.score, lines, tests, marks, result.status)
+    return _document(
+        so_far if result.score is None else result.score, lines, tests, marks, result.status, uploads
+    )
 
 
 def _part_tests(
@@ -65,14 +78,19 @@ def _output(lines: Iterable[str]) -> dict[str, str]:
 
 
 def _document(
-    score: float | None, lines: Sequence[str], tests: list[Test], marks: Visibility, status: str
+    score: float | None,
+    lines: Sequence[str],
+    tests: list[Test],
+    marks: Visibility,
+    status: str,
+    uploads: Sequence[Upload],
 ) -> str:
     document = {
         **({} if score is None else {"score": score}),
         **_output(lines),
         "visibility": marks,
         "stdout_visibility": "hidden",
-        "extra_data": {"status": status},
+        "extra_data": {"status": status, "uploads": [upload.model_dump(mode="json") for upload in uploads]},
         "tests": tests,
     }
     return json.dumps(document, indent=1, allow_nan=False) + "\n"

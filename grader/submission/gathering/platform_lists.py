@@ -19,8 +19,8 @@ from grader.tables.timestamps import read_times
 
 _TELLTALE = re.compile(rb"SIS|Se[ck]tion|Status|Participant|Deltag")
 _DRAFT = (
-    "Moodle shows this as a draft, which the student has not submitted. It is graded. To accept it, submit"
-    " it for them in Moodle and grade with a fresh worksheet; or else set the total in overrides.csv."
+    "Moodle shows this as a draft, which the student has not submitted. It has been marked."
+    " Accept the mark, or withdraw the hand-in."
 )
 
 Key = tuple[str, str]
@@ -93,7 +93,9 @@ class PlatformLists:
         for submission in submissions:
             if sent := self._sent(submission):
                 if sent.draft and not submission.review:
-                    yield Attention(submission.file, _DRAFT, submission.student)
+                    yield Attention(
+                        submission.file, _DRAFT, submission.student, "remark", hand_ins=(submission.hand_in,)
+                    )
             elif other := self.sent.get(("student", submission.student)):
                 misfits.setdefault(other.worksheet, []).append(submission.student)
         for worksheet, students in misfits.items():
