@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from grader.formulas.boxes import Box, items_of
+from grader.formulas.boxes import Box, brackets, items_of
 from grader.formulas.layout import lay_out
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Node
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _LOWERED = str.maketrans("0123456789aij", "₀₁₂₃₄₅₆₇₈₉ₐᵢⱼ")
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _BEFORE_A_STOP = re.compile(r"<math[^<]*(?:<(?!/math>)[^<]*)*</math>[.,:;?)]+")
+_LONGEST_NUMERATOR = 30  # characters, of which a phone has room for few more
 _ACCENTED = {"y\u0304": "ȳ", "y\u0302": "ŷ"}
 
 
@@ -50,11 +52,24 @@ def mathml(text: Node | Prose | str, language: Language, book: "Book | None" = N
 def mathml_terms(node: Node, language: Language, book: "Book | None" = None) -> tuple[Markup, ...]:
     """One formula in pieces that each start at an operator, since a browser breaks no line in a `<math>`."""
     terms = [""]
-    for item in items_of(lay_out(node, language, book)):
+    for item in chain.from_iterable(map(_breakable, items_of(lay_out(node, language, book)))):
         if item["kind"] == "operator":
             terms.append("")
         terms[-1] += _element(item)
     return tuple(Markup(f"<math>{term}</math>") for term in terms if term)
+
+
+def _breakable(box: Box) -> list[Box]:
+    """A fraction whose numerator is a long sum is written with a slash."""
+    if (
+        box["kind"] != "fraction"
+        or box["above"]["kind"] != "row"
+        or len(_line(box["above"])) <= _LONGEST_NUMERATOR
+    ):
+        return [box]
+    opening, closing = ({"kind": "sign", "text": sign} for sign in "()")
+    below = brackets(box["below"]) if box["below"]["kind"] in ("row", "fraction") else box["below"]
+    return [opening, *box["above"]["items"], closing, {"kind": "operator", "text": "/"}, below]
 
 
 def _pieces(text: Node | Prose | str) -> Prose:

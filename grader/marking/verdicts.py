@@ -83,7 +83,6 @@ class PartResult:
     cause: Cause | None = None  # on the part that bears it, and on each that follows from it
     accepted: tuple[tuple[float, float], ...] = ()  # the least and greatest right value, for each of `key`
     rule: Rule | None = None  # None in results of release 0.1.0
-    comment: str = ""  # a marker's on a written answer, for the student
 
 
 def causes_of(parts: Iterable[PartResult]) -> tuple[Cause, ...]:

@@ -1,5 +1,6 @@
 """The record and its open items, as the terminal shows them."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -50,6 +51,16 @@ def attention_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
     yield from (f"  grader {command:<{width}}  {meaning}" for command, meaning in commands)
 
 
+def settling_commands(item: Attention) -> Iterator[tuple[str, str]]:
+    """Each command that settles the item, as it is typed in the assignment's folder, and what it does."""
+    filled = {"ITEM": item.id, "STUDENT": shlex.quote(item.student) if item.student else "STUDENT"}
+    for command, meaning in (way for action, way in _HOW.items() if action in item.actions):
+        yield (
+            " ".join(filled.get(word, word) for word in f"grader {command}".format(folder=".").split()),
+            meaning,
+        )
+
+
 def left_out_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
     """For an export."""
     if items:
@@ -64,12 +75,15 @@ def history_lines(events: Sequence[Event], *, in_full: bool) -> Iterator[str]:
         yield "Nothing has been handed in or decided."
     for event in events:
         who = "" if in_full else f"{', '.join(event.students) or '-'}  "
-        told = _hand_in_text(event) if isinstance(event, HandedIn) else _decided_text(event)
-        yield f"{event.time:%Y-%m-%d %H:%M}  [{event.id}]  {who}{told}"
+        yield f"{event.time:%Y-%m-%d %H:%M}  [{event.id}]  {who}{event_text(event)}"
         if in_full and isinstance(event, HandedIn):
             details = [event.trouble, event.copy and f"Kept as {event.copy}"]
             details += (f"{label} = {text}" for label, text in event.answers.items())
             yield from (f"    {detail}" for detail in details if detail)
+
+
+def event_text(event: Event) -> str:
+    return _hand_in_text(event) if isinstance(event, HandedIn) else _decided_text(event)
 
 
 def decision_text(decision: Decision) -> str:

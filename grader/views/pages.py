@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,9 @@ def _typesetter(write: Any, language: Language) -> Any:
 
 def _is_wide(rows: Iterable[Sequence[str]]) -> bool:
     """Whether a table with these cells is too wide for a phone. A heading can break at its spaces."""
-    widths = (max(map(len, " ".join(column).split()), default=0) for column in zip(*rows, strict=False))
+    widths = (
+        max(map(len, " ".join(column).split()), default=0) for column in zip_longest(*rows, fillvalue="")
+    )
     return sum(width + 1.5 for width in widths) > _DIGITS_ON_A_PHONE
 
 

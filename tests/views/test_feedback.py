@@ -11,6 +11,7 @@ from grader.grading.results import feedback_path
 from grader.marking.verdicts import Cause, PartResult
 from grader.tables.records import Student
 from grader.views.feedback.page import feedback_page
+from grader.views.feedback.text import feedback_text
 from grader.views.feedback.worked_variant import typed_answer, worked_parts
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
@@ -157,8 +158,11 @@ def with_prose(graded, monkeypatch):
     prose = "\n".join([*HOSTILE, "word " * 300 + "end"])
 
     def result(status, verdict, score):
-        part = PartResult("1.b1", prose, verdict, score, 1, comment="Say <i>why</i>.\nGood start.")
-        return replace(results["slipped"], status=status, parts=(part, *results["slipped"].parts[1:]))
+        part = PartResult("1.b1", prose, verdict, score, 1)
+        said = {"1.b1": "Say <i>why</i>.\nGood start."}
+        return replace(
+            results["slipped"], status=status, comments=said, parts=(part, *results["slipped"].parts[1:])
+        )
 
     return assignment, result
 
@@ -191,3 +195,16 @@ def test_a_cause_is_named_once_with_the_parts_that_follow_from_it(graded):
     text = words(feedback_page(assignment, replace(results["slipped"], parts=parts)))
     assert text.count(cause.message) == text.count("It follows from 1b.") == 1
     assert text.index(cause.message) < text.index("1c, 1d, 1e, 1f, 1g, 1h, 1i:") < text.index("1a Slope")
+
+
+@pytest.mark.parametrize("level", ["full", "scores"])
+def test_adjustments_comments_and_excuses_reach_the_student(graded, level):
+    assignment, results = graded
+    said = {"": "See me <soon>.", "1.b1": "Mind the sign.", "1.b0": "Well carried."}
+    changed = replace(results["slipped"], adjustment=-0.5, comments=said)
+    for text in words(feedback_page(assignment, changed, level)), feedback_text(assignment, changed):
+        assert "Points taken off by your instructor: 0.5." in text
+        assert [text.count(comment) for comment in said.values()] == [1, 1, 1]
+    excused = replace(results["slipped"], status="excused", score=None, override="in hospital")
+    text = words(feedback_page(assignment, excused, level))
+    assert "You are excused" in text and "hospital" not in text and "Right answer" not in text

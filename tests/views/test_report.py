@@ -5,15 +5,19 @@ from urllib.parse import unquote
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from grader.assignment.assignment import open_assignment
+from grader.cli.app import app
 from grader.grading.results import Results, StudentResult
 from grader.marking.verdicts import Cause, PartResult
 from grader.submission.records import Attention
 from grader.tables.records import Student
+from grader.views.pages import render_page
 from grader.views.report.class_statistics import part_statistics
 from grader.views.report.page import report_page
-from grader.views.report.student import student_page
+from grader.views.report.student import student_context, student_page
+from grader.workflows.decide import history_of
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
 from tests.classroom import Classroom, problem
@@ -127,3 +131,24 @@ def test_the_view_of_a_student_is_whole_at_any_feedback_level(tmp_path, level):
     )
     page = student_page(open_assignment(tmp_path), StudentResult("s001", "graded", 0, 1, parts=(ruled,)))
     assert "Reason: It matches a named mistake. One row of the data was skipped." in text_of(page)
+
+
+def test_a_copy_is_red_until_the_reports_own_command_settles_it(tmp_path, monkeypatch):
+    room = Classroom(tmp_path, problem(exercise="fit-line"), count=2)
+    for each in "s001", "s002":
+        room.submit(each, room.key("s001"))
+    grade(tmp_path)
+    pages = tmp_path / "results/report.html", tmp_path / "results/students/s002.html"
+    assert all('badge bad">another' in page.read_text("utf-8") for page in pages)
+    (command,) = re.findall(r"<code>grader (accept [^<]+)</code>", report(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(app, command.split()).exit_code == 0
+    assert not any("badge bad" in page.read_text("utf-8") for page in pages)
+    assert "Nothing is open" in report(tmp_path) and "settled" in text_of(report(tmp_path))
+
+    assignment, copier = open_assignment(tmp_path), grade(tmp_path).results.students[1]
+    context = student_context(assignment, copier, events=history_of(tmp_path, "s002"))
+    history = text_of(render_page("report/student.html", assignment.language, **context)).partition(
+        "History"
+    )[2]
+    assert history.index("handed in s002.txt") < history.index("accepted")

@@ -94,6 +94,7 @@ class _Error:
 
 @dataclass(frozen=True)
 class _Written:
+    id: str
     prompt: Markup
     text: str
     mark: ShownMark
@@ -143,6 +144,8 @@ def feedback_context(
         "score": result.score,
         "max_score": result.max_score,
         "penalty": result.penalty,
+        "adjustment": result.adjustment,
+        "comment": paragraphs(result.comments.get("", "")),
         "total_overridden": result.override is not None,
         "notes": list(map(inert, result.notes)),
         "marks": marks if graded else {},
@@ -162,7 +165,7 @@ def _written(
             if outline.kind == "written" and (own := results.get(outline.id)):
                 marked = result.status == "graded" and own.verdict != "unmarked"
                 prompt = mathml(question(variant, part, language).prompt, language, variant.book)
-                yield _Written(prompt, paragraphs(own.typed), marks[own.id], marked)
+                yield _Written(own.id, prompt, paragraphs(own.typed), marks[own.id], marked)
 
 
 def paragraphs(text: str) -> str:
@@ -236,10 +239,10 @@ def _by_error(parts: Sequence[_Part]) -> tuple[tuple[_Error, ...], tuple[_Part, 
 def shown_marks(result: StudentResult) -> dict[str, ShownMark]:
     """By part id."""
     labels = part_labels(part.id for part in result.parts)
-    return {part.id: _shown_mark(part, labels) for part in result.parts}
+    return {part.id: _shown_mark(part, labels, result.comments.get(part.id, "")) for part in result.parts}
 
 
-def _shown_mark(result: PartResult, labels: Mapping[str, str]) -> ShownMark:
+def _shown_mark(result: PartResult, labels: Mapping[str, str], comment: str) -> ShownMark:
     overridden, short = result.override is not None, result.score < result.max_score
     # Once the instructor has settled a part, our own remark stands only if it still explains a loss.
     remarked = not overridden or (short and result.mistake is not None)
@@ -253,7 +256,7 @@ def _shown_mark(result: PartResult, labels: Mapping[str, str]) -> ShownMark:
         result.max_score,
         *(_OVERRIDDEN if overridden else VERDICTS[result.verdict]),
         message=inert(with_labels(result.message, labels)) if remarked else "",
-        comment=paragraphs(result.comment),
+        comment=paragraphs(comment),
         went_wrong=short if overridden else result.verdict not in ("correct", "unmarked") and not follows,
         follows_from=labels.get(sources[0]) if follows and sources else None,
     )

@@ -11,7 +11,7 @@ from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
 from grader.language import Language
-from grader.views.feedback.page import VERDICTS, ShownMark, shown_marks
+from grader.views.feedback.page import VERDICTS, ShownMark, paragraphs, shown_marks
 from grader.views.feedback.practice import solution_lines
 from grader.views.feedback.worked_variant import worked_parts
 
@@ -40,14 +40,29 @@ def feedback_text(assignment: Assignment, result: StudentResult) -> str:
 
 
 def total_lines(result: StudentResult, language: Language) -> Iterator[str]:
-    if result.score is None:
+    if result.status == "excused":
+        yield language.say("You are excused from this assignment")
+    elif result.score is None:
         yield language.say("Your instructor will look at your answers")
-        return
-    yield _points(result.score, result.max_score, language)
+    else:
+        yield _points(result.score, result.max_score, language)
+        yield from _changes_to_the_total(result, language)
+    yield from _comment_lines(paragraphs(result.comments.get("", "")), language)
+
+
+def _changes_to_the_total(result: StudentResult, language: Language) -> Iterator[str]:
     if result.override is not None:
         yield language.say("Your instructor set this total.")
     if result.penalty:
         yield language.say("Points taken off for handing in late: {points}.", points=round(result.penalty, 2))
+    if (points := round(result.adjustment, 2)) > 0:
+        yield language.say("Points added by your instructor: {points}.", points=points)
+    elif points < 0:
+        yield language.say("Points taken off by your instructor: {points}.", points=-points)
+
+
+def _comment_lines(comment: str, language: Language) -> list[str]:
+    return f"{language.say('Comment')}: {comment}".split("\n") if comment else []
 
 
 def part_texts(assignment: Assignment, result: StudentResult, level: FeedbackLevel) -> Iterator[PartText]:
@@ -72,8 +87,7 @@ def _mark_lines(mark: ShownMark, language: Language, level: FeedbackLevel) -> It
     points = _points(mark.score, mark.max_score, language)
     if mark.typed:
         yield f"{language.say('You wrote')}: {mark.typed}"
-    if mark.comment:
-        yield from f"{language.say('Comment')}: {mark.comment}".split("\n")
+    yield from _comment_lines(mark.comment, language)
     if mark.verdict == VERDICTS["unmarked"][0]:
         yield language.render(mark.verdict)
         return

@@ -10,6 +10,7 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.bank.exhibits import Bar, Plot
 from grader.grading.results import Results
+from grader.views.history import settling_commands
 from grader.views.pages import render_page
 from grader.views.plots.figure import plot_svg
 from grader.views.report.roll import STANDINGS, is_adjusted, roll
@@ -41,6 +42,7 @@ def report_context(assignment: Assignment, results: Results) -> dict[str, Any]:
         "histogram": plot_svg(_histogram(percents), english(assignment)) if percents else None,
         "missing": [student.id for student in students if student.status == "missing"],
         "copiers": [student for student in students if student.copied_from],
+        "open_copies": {item.student for item in results.attention if item.kind == "copied"},
         "adjusted": [student for student in students if student.late or is_adjusted(student)],
         "topics": every,
         "reteach": to_reteach(every),
@@ -53,6 +55,7 @@ def report_context(assignment: Assignment, results: Results) -> dict[str, Any]:
         "sizes": Counter(group for line in lines for group in line.groups),
         "student_link": lambda student: f"students/{quote(student, safe='@')}.html",
         "labels_of": labels_of,
+        "settling_commands": settling_commands,
         "with_labels": with_labels,
         "score_words": score_words,
         "shown": shown,

@@ -54,7 +54,7 @@ def _standings(student: StudentResult) -> Iterator[str]:
     yield student.status
     if student.late:
         yield "late"
-    if is_adjusted(student):
+    if is_adjusted(student) and student.status != "excused":
         yield "adjusted"
     if student.copied_from:
         yield "copied"

@@ -3,6 +3,7 @@
 It is the same at every feedback level, and is never for the student.
 """
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from grader.bank.variant import Part, Variant
 from grader.bank.wording import Question, question
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
+from grader.grading.history import Event
 from grader.grading.results import StudentResult
 from grader.language import Language
 from grader.marking.verdicts import RULES, PartResult
@@ -22,6 +24,7 @@ from grader.views.accepted import accepted_lines
 from grader.views.feedback.look_ups import table_bounds
 from grader.views.feedback.page import VERDICTS, paragraphs
 from grader.views.feedback.worked_variant import right_answers, worker_for
+from grader.views.history import event_text, settling_commands
 from grader.views.pages import render_page
 from grader.views.report.wording import english, mistake_words, score_words, shown
 
@@ -57,9 +60,15 @@ def student_page(assignment: Assignment, result: StudentResult, items: Sequence[
 
 
 def student_context(
-    assignment: Assignment, result: StudentResult, items: Sequence[Attention] = ()
+    assignment: Assignment,
+    result: StudentResult,
+    items: Sequence[Attention] = (),
+    events: Sequence[Event] = (),
 ) -> dict[str, Any]:
-    """What `report/student.html` needs. A server replaces `links`, which are addresses by their text."""
+    """What `report/student.html` needs. A server replaces `links`, which are addresses by their text.
+
+    A stored page has no `events`, since the history can grow while the result stays as it is.
+    """
     language, labels = english(assignment), part_labels(part.id for part in result.parts)
     marked, name = {part.id: part for part in result.parts}, quote(result.id, safe="@")
     variants = assignment.variants(result.id) if marked else ()
@@ -68,6 +77,8 @@ def student_context(
         "student": result,
         "items": items,
         "labels": labels,
+        "history": [(event, with_labels(event_text(event), labels)) for event in events],
+        "history_command": f"grader history . {shlex.quote(result.id)}",
         "problems": [_problem(n, variant, marked, labels, language) for n, variant in enumerate(variants, 1)],
         "links": {
             "Class report": "../report.html#students",
@@ -77,6 +88,7 @@ def student_context(
         "verdicts": VERDICTS,
         "paragraphs": paragraphs,
         "their_language": assignment.spec.language,
+        "settling_commands": settling_commands,
         "with_labels": with_labels,
         "score_words": score_words,
         "shown": shown,
