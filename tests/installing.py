@@ -3,8 +3,9 @@
 import os
 import shutil
 import subprocess
-import sysconfig
 from pathlib import Path
+
+import pytest
 
 CHECKOUT = Path(__file__).parent.parent
 
@@ -12,7 +13,7 @@ CHECKOUT = Path(__file__).parent.parent
 def libraries(folder):
     """Links to the installed libraries, without grader itself or pip."""
     folder.mkdir()
-    for path in Path(sysconfig.get_path("purelib")).iterdir():
+    for path in Path(pytest.__file__).parent.parent.iterdir():
         if path.name.split("-")[0] not in ("grader", "pip") and path.suffix != ".pth":
             (folder / path.name).symlink_to(path)
     return folder
