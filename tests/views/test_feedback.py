@@ -139,7 +139,8 @@ def test_overrides_and_penalties_are_explained(graded):
 
 def test_a_page_that_fails_does_not_stop_the_class(graded, monkeypatch, tmp_path):
     shutil.copytree(graded[0].folder, tmp_path / "week")
-    monkeypatch.setattr("grader.views.feedback.page.worked_parts", lambda *_: 1 / 0)
+    feedback_path(tmp_path / "week", "source").unlink()
+    monkeypatch.setattr("grader.views.feedback.page.worked_parts", lambda *_, **__: 1 / 0)
     results = grade(tmp_path / "week").results
     assert {result.id: result for result in results.students} == graded[1]
     assert any(item.student == "source" and "scores only" in item.reason for item in results.attention)

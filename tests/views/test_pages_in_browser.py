@@ -146,6 +146,13 @@ def test_a_server_can_extend_each_page_under_a_strict_policy(page, graded, tmp_p
 
 def test_no_exercise_has_a_number_cut_off_on_a_phone(page, tmp_path):
     exercises = "".join(problem(exercise=name) for name in Library().exercise_paths)
+    rows = (
+        f"{n * 7 % 11}.25,{1000 + n * n}.5,{n * 5 % 7}00.5,{'ab'[n % 2]}ype,{n * 3 % 13}1.125\n"
+        for n in range(14)
+    )
+    (tmp_path / "wide.csv").write_text("consumption,weight,horsepower,gearbox,displacement\n" + "".join(rows))
+    model = "consumption ~ weight + horsepower + gearbox + displacement"
+    exercises += problem(data="wide.csv", model=model, ask=["b1", "se_b2", "p_b3", "ci_b4", "r2"])
     room = Classroom(tmp_path, 'language = "da"\n' + exercises, count=1)
     room.submit("s001", room.key("s001"))
     result = room.grade()["s001"]

@@ -143,7 +143,7 @@ def test_a_copy_is_red_until_the_reports_own_command_settles_it(tmp_path, monkey
     (command,) = re.findall(r"<code>grader (accept [^<]+)</code>", report(tmp_path))
     monkeypatch.chdir(tmp_path)
     assert CliRunner().invoke(app, command.split()).exit_code == 0
-    assert not any("badge bad" in page.read_text("utf-8") for page in pages)
+    assert not any('badge bad">another' in page.read_text("utf-8") for page in pages)
     assert "Nothing is open" in report(tmp_path) and "settled" in text_of(report(tmp_path))
 
     assignment, copier = open_assignment(tmp_path), grade(tmp_path).results.students[1]

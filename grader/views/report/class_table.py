@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import mean
 
+from grader.assignment.part_labels import part_labels
 from grader.grading.changes import Change
 from grader.grading.results import Results, StudentResult
+
+ERRORS_NAMED = 6
 
 
 def class_lines(results: Results) -> Iterator[str]:
@@ -44,7 +47,6 @@ def score_text(student: StudentResult) -> str:
 
 
 def _remarks(student: StudentResult) -> str:
-    mistakes = dict.fromkeys(part.mistake for part in student.parts if part.mistake)
     counted = student.parts if student.status == "graded" else ()
     verdicts = Counter(part.verdict if part.override is None else "overridden" for part in counted)
     remarks = [f"answers solve the data of {student.copied_from}"] if student.copied_from else []
@@ -53,4 +55,10 @@ def _remarks(student: StudentResult) -> str:
         student.override is not None and student.score is not None
     )
     remarks += [f"adjusted by {student.adjustment:+g}"] * bool(student.adjustment)
-    return ", ".join(remarks) + (f" ({', '.join(mistakes)})" if mistakes else "")
+    labels = part_labels(part.id for part in counted)
+    errors = [
+        labels[part.id] for part in counted if part.verdict in ("wrong", "partial") and part.override is None
+    ]
+    return ", ".join(remarks) + (
+        f" (errors at {', '.join(errors)})" if 0 < len(errors) <= ERRORS_NAMED else ""
+    )
