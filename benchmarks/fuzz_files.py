@@ -107,8 +107,9 @@ def damaged(content: bytes, generator: random.Random) -> bytes:
 
 def collected(path: Path) -> None:
     """`collect` survives anything, so what it reports is raised here to be counted."""
-    for note in collect(sort_out(search([path]), STUDENTS, SHEETS)).attention:
-        raise (RuntimeError if "A fault in grader" in note.reason else GraderError)(note.reason)
+    attention = collect(sort_out(search([path]), STUDENTS, SHEETS)).attention
+    if reasons := " ".join(dict.fromkeys(note.reason for note in attention)):
+        raise (RuntimeError if "A fault in grader" in reasons else GraderError)(reasons)
 
 
 READERS: dict[str, Callable[[Path], object]] = {
