@@ -26,11 +26,11 @@ def keep_private(folder: Path, *, new: bool = False, grading_repository: bool = 
     """
     path = folder / ".gitignore"
     lines = _lines(path)
-    grading_repository |= "!/submissions/**" in lines
-    if new or "/submissions/" in lines or not lines:
-        work = _WORK if new or lines else (_WORK[0], "/record/")
-        return _add(path, _KEYS, work, *[_GRADING_REPOSITORY] * grading_repository)
-    return _add(path, _KEYS, *[_GRADING_REPOSITORY] * grading_repository)
+    if grading_repository or "!/submissions/**" in lines:
+        return _add(path, _KEYS, _GRADING_REPOSITORY)
+    if new or "/submissions/" in lines:
+        return _add(path, _KEYS, _WORK)
+    return _add(path, _KEYS) if lines else _add(path, _KEYS, (_WORK[0], "/record/"))
 
 
 def keep_roster_private(folder: Path, roster: Path) -> list[Path]:

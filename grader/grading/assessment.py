@@ -38,23 +38,27 @@ def assess(
 ) -> Assessment:
     """`earlier` shows what a new row of overrides was set on, and `known` are marks that may be reused."""
     standing = Standing(record.decisions)
-    collection = collect(hand_ins_of(assignment, record, KeptFiles(record).standing()), standing.rulings)
-    collection = replace(collection, attachments=dict(_attachments(record, standing)))
-    counted, marks = counted_work(assignment, collection, standing, known, progress)
-    marked = {student: own.marked for student, own in counted.items()}
+    handed = hand_ins_of(assignment, record, KeptFiles(record).standing(), standing)
+    collection = replace(collect(handed, standing.rulings), attachments=dict(_attachments(record, standing)))
+    work, marks = counted_work(assignment, collection, standing, known, progress)
+    marked = {student: own.marked for student, own in work.items()}
     seen = {student.id: student for student in earlier.students} if earlier else {}
-    new = overrides.new_decisions(rows, record.decisions, marked, seen)
-    entry = with_decisions(new_entry(after=record), new)
+    entry = with_decisions(
+        new_entry(after=record), overrides.new_decisions(rows, record.decisions, marked, seen)
+    )
+    if entry.decisions:
+        standing = Standing(record.plus(entry).decisions)
+        work, marks = counted_work(assignment, collection, standing, marks, progress)
     items = (*collection.attention, *overrides.unread_files(assignment.folder), *other_items)
-    return Assessment(class_results(assignment, counted, items, record.plus(entry).decisions), entry, marks)
+    return Assessment(class_results(assignment, work, items, standing.accepted), entry, marks)
 
 
-def hand_ins_of(assignment: Assignment, record: Record, files: Iterable[Found]) -> Sorted:
+def hand_ins_of(assignment: Assignment, record: Record, files: Iterable[Found], standing: Standing) -> Sorted:
     """Those in `files`, and those that were typed in."""
     sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
     handed = [typed.candidate(each) for each in typed.receipts(record.entries) if not each.hand_in.is_check]
     known = [each if sheets.keys() >= set(each.students) else typed.unenrolled(each) for each in handed]
-    return sort_out(files, assignment.students, sheets, known)
+    return sort_out(files, assignment.students, sheets, known, standing.withdrawn)
 
 
 def _attachments(record: Record, standing: Standing) -> Iterator[tuple[str, tuple[Attachment, ...]]]:

@@ -12,18 +12,22 @@ from grader.common.content import BUILT_IN
 from grader.common.digests import digest, file_digest
 from grader.common.documents import read_toml
 from grader.grading import overrides
-from grader.grading.record.entries import Entry
+from grader.grading.record.entries import SUBMISSIONS, Entry
 from grader.grading.record.store import RECORD
 
 PROBLEMS = "problems"
+VARIANTS = "variants"
 PROGRAM = "program"
 SOURCE = "source "  # and its path from the assignment's folder
+# An upgrade or an enrolment seldom changes a grade, so it outdates the results only if it does.
+MOSTLY_HARMLESS = PROGRAM, VARIANTS
 
 _LIBRARIES = "numpy", "scipy", "sympy", "mpmath", "lark", "jinja2", "pydantic"
 _CHANGES = {
     spec.FILE: f"{spec.FILE} has changed",
     overrides.FILE: f"{overrides.FILE} has changed",
-    PROBLEMS: "an exercise, a solution, the class list or the variants have changed",
+    PROBLEMS: "an exercise or a solution has changed",
+    SOURCE + SUBMISSIONS: f"the files in {SUBMISSIONS}/ have changed",
     RECORD: "a hand-in or a decision has come",
 }
 
@@ -37,7 +41,8 @@ def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[st
     return {
         spec.FILE: digest(assignment.spec.model_dump(mode="json", exclude_defaults=True)),
         overrides.FILE: digest(scores, [item.file for item in overrides.unread_files(folder)]),
-        PROBLEMS: digest([file_digest(path.read_bytes()) for path in variants], exercises, books),
+        PROBLEMS: digest(exercises, books),
+        VARIANTS: digest([file_digest(path.read_bytes()) for path in variants]),
         PROGRAM: _program(),
     }
 
@@ -50,13 +55,13 @@ def record_basis(entries: Sequence[Entry]) -> dict[str, str]:
 
 def terms(basis: Mapping[str, str]) -> str:
     """All that marks and pages depend on, but for a student's own work and decisions."""
-    return digest([basis.get(key) for key in (spec.FILE, PROBLEMS, PROGRAM)])
+    return digest([basis.get(key) for key in (spec.FILE, PROBLEMS, VARIANTS, PROGRAM)])
 
 
 def changed_since(recorded: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
-    """In words. A source that is gone is not in `now`, and the program is left to the caller."""
+    """In words. A source that is gone is not in `now`, and `MOSTLY_HARMLESS` is left to the caller."""
     for key, value in now.items():
-        if key != PROGRAM and recorded.get(key) != value:
+        if key not in MOSTLY_HARMLESS and recorded.get(key) != value:
             yield _CHANGES.get(key) or f"{key.removeprefix(SOURCE)} has changed"
 
 

@@ -11,6 +11,7 @@ from grader.grading.scores import exceeds
 from grader.marking.verdicts import points
 
 TOTAL = ""
+NO_WORK = digest({}, [], ())
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Standing:
         self.withdrawn: set[str] = set()  # ids of hand-ins and of decisions
         for decision in reversed(history):
             if decision.action == "withdraw" and decision.id not in self.withdrawn:
-                self.withdrawn.add(decision.subject)
+                self.withdrawn.update(decision.subject.split())
         self.accepted: set[str] = set()  # ids of items
         self._own: dict[str, OwnDecisions] = {}
         self._owners: dict[str, str] = {}

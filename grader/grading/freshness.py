@@ -32,12 +32,12 @@ def current_results(assignment: Assignment) -> Results:
         if source == SUBMISSIONS or (folder / source).exists():
             now[basis.SOURCE + source] = fingerprint(files_in(folder, source))
     changed = list(basis.changed_since(recorded, now)) if results.format == FORMAT else []
-    if not changed and recorded.get(basis.PROGRAM) != now[basis.PROGRAM]:
+    if not changed and any(recorded.get(key) != now[key] for key in basis.MOSTLY_HARMLESS):
         intake = take_in(assignment, record, (), results)
         fresh = assess(assignment, intake.record, rows, earlier=results, other_items=intake.items).results
         if _grades(fresh) == _grades(results):
             return replace(results, attention=fresh.attention)
-        changed = ["grader has been upgraded, and a score has changed"]
+        changed = ["an upgrade or an enrolment has changed a score"]
     if changed:
         moved = [s for s in sources if s != SUBMISSIONS and f"{s} has changed" in changed]
         command = shlex.join(["grader", "grade", str(folder), *(str((folder / s).resolve()) for s in moved)])
@@ -61,4 +61,4 @@ def settled_only(results: Results) -> Results:
 
 
 def _grades(results: Results) -> list[object]:
-    return [(student.id, student.status, student.score, student.max_score) for student in results.students]
+    return [(s.id, s.status, s.score, s.max_score) for s in results.students if s.status != "missing"]

@@ -13,7 +13,10 @@ from grader.grading.record.deliveries import KeptFiles
 from grader.grading.record.entries import Decision
 from grader.grading.record.store import Record
 from grader.submission.collect import sort_out
+from grader.submission.gathering.handins import HandIn, id_of
 from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.search import Found
+from grader.submission.records import AnswerFile
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,8 @@ def history(assignment: Assignment, record: Record, student: str | None = None) 
 
 def _handed_in(assignment: Assignment, record: Record, standing: Standing) -> Iterator[HandedIn]:
     kept, rulings = KeptFiles(record), standing.rulings
-    handed = hand_ins_of(assignment, record, kept.standing())
-    for candidate in handed.candidates:
+    handed = hand_ins_of(assignment, record, kept.standing(), standing)
+    for candidate in (*handed.candidates, *map(_platform_list, handed.listed)):
         own_id = candidate.hand_in.id
         owner = rulings.get(own_id)
         ruled = Candidate(candidate.hand_in, (owner,)) if owner else candidate
@@ -75,6 +78,13 @@ def _handed_in(assignment: Assignment, record: Record, standing: Standing) -> It
     )
     checks = (receipt for receipt in typed.receipts(record.entries) if receipt.hand_in.is_check)
     yield from (_event(typed.candidate(receipt), "check") for receipt in checks)
+
+
+def _platform_list(found: Found) -> Candidate:
+    place = found.place
+    return Candidate(
+        HandIn(place.file, place.names, None, AnswerFile(), id=id_of(found), arrival=found.arrival), ()
+    )
 
 
 def _event(candidate: Candidate, state: Literal["kept", "withdrawn", "removed", "check"]) -> HandedIn:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.assignment.assignment import Assignment
 from grader.common.digests import file_digest
@@ -20,7 +21,7 @@ class Work:
     student: str
     submission: Submission | None
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Covers all that `mark_student` reads of a submission."""
         versions = self.submission.versions if self.submission else []

@@ -31,7 +31,9 @@ def old_sheet_concerns(old: Assignment, submission: Submission, marked: Marked) 
     right = {part.id for part in then.result.parts if part.verdict == "correct"}
     gained = sum((part.id in right) - (part.verdict == "correct") for part in numeric)
     if gained >= min(2, len(numeric)):
-        reason = _REASON.format(percent=100 * then.earned / then.result.max_score)
+        reason = _REASON.format(
+            percent=100 * sum(part.score for part in then.result.parts) / then.result.max_score
+        )
         yield Attention(
             submission.file, reason, submission.student, about=work_in(marked.result), blocks=True
         )

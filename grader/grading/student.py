@@ -27,12 +27,6 @@ class Marked:
     keys: tuple[Mapping[str, float], ...] = ()  # for each problem, those that copying is traced by
     failed: bool = False  # through a fault of ours, so the next run tries again
 
-    @property
-    def earned(self) -> float:
-        """A part that waits for a person counts in full."""
-        waiting = {concern.part for concern in self.concerns if concern.blocks}
-        return sum(part.max_score if part.id in waiting else part.score for part in self.result.parts)
-
 
 @dataclass(frozen=True)
 class Marking:

@@ -1,12 +1,12 @@
 """From files and typed-in answers to the work that counts for each student."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from grader.assignment.sheet import Sheet
 from grader.submission.gathering.choice import choose, item_about
-from grader.submission.gathering.handins import HandIn, hand_ins
+from grader.submission.gathering.handins import HandIn, hand_ins, id_of
 from grader.submission.gathering.ownership import Candidate, Ownership
 from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
 from grader.submission.gathering.readmes import doubted, holds_answers
@@ -32,7 +32,8 @@ class Sorted:
     candidates: Sequence[Candidate]
     sheets: Mapping[str, Sheet]
     lists: Callable[[str | None], PlatformLists]  # as they stood before a run, or with None as they stand
-    readmes: frozenset[str] = field(default_factory=frozenset)  # the ids of those that are in a README
+    readmes: frozenset[str]  # the ids of those that are in a README
+    listed: Sequence[Found]  # the platforms' lists, which are nobody's hand-in
 
 
 def sort_out(
@@ -40,6 +41,7 @@ def sort_out(
     students: Sequence[Student],
     sheets: Mapping[str, Sheet],
     typed: Sequence[Candidate] = (),
+    withdrawn: Container[str] = (),
 ) -> Sorted:
     """`typed` came from no file, so their students are known. The order of the files does not matter."""
     register = Register(students)
@@ -52,7 +54,11 @@ def sort_out(
         if found.place.is_readme:
             in_readmes += (each for each in hand_ins(found, is_part) if holds_answers(each, is_part))
         # A list that a student uploaded says nothing about who is who.
-        elif may_be_list(found) and ownership.is_the_instructors(found.place) and lists.take(found):
+        elif (
+            may_be_list(found)
+            and ownership.is_the_instructors(found.place)
+            and (id_of(found) in withdrawn or lists.take(found))
+        ):
             listed.append(found)
         else:
             handed += hand_ins(found, is_part)
@@ -64,13 +70,14 @@ def sort_out(
             return lists
         then = PlatformLists(register)
         for found in earlier:
-            then.take(found)
+            if id_of(found) not in withdrawn:
+                then.take(found)
         return then
 
     # Every list must be known before any file is judged.
     candidates = [*_candidates(handed, ownership), *map(doubted, _candidates(in_readmes, ownership))]
     in_order = sorted([*without_repeats(candidates), *typed], key=lambda each: _in_order(each.hand_in))
-    return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes))
+    return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes), listed)
 
 
 def collect(handed: Sorted, rulings: Mapping[str, str | None] = {}) -> Collection:

@@ -104,6 +104,8 @@ def decision_text(decision: Decision) -> str:
         case "assign":
             return f"{value} counted as theirs"
         case "withdraw":
+            if (count := len(decision.subject.split())) > 1:
+                return f"withdrew the {count} hand-ins in {value}"
             return f"withdrew [{decision.subject}] {value}".rstrip()
 
 

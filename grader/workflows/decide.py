@@ -16,7 +16,8 @@ from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.grading.decisions import enrolled, perhaps, tied
 from grader.grading.history import Decided, Event, HandedIn, history
-from grader.grading.record.entries import Decision
+from grader.grading.record.deliveries import source_of
+from grader.grading.record.entries import SUBMISSIONS, Decision
 from grader.grading.record.store import append, load_record, new_entry, with_decisions
 from grader.grading.results import Results, load_results, report_path, results_path
 from grader.grading.scores import read_adjustment, read_score
@@ -94,6 +95,8 @@ class _Checker:
             raise GraderError(f"A note or comment may be at most {limits.WRITTEN_LENGTH} characters long.")
         if decision.action == "accept":
             return self._accepting(decision)
+        if decision.action == "withdraw" and (inside := self._inside(decision.subject)):
+            return replace(decision, student="", subject=" ".join(inside), value=decision.subject)
         if decision.action == "withdraw":
             event = self._event(decision.subject, "withdraw")
             student = event.students[0] if event.students else ""
@@ -131,14 +134,25 @@ class _Checker:
             raise GraderError(f"{item.id} has no mark to accept. {item.reason}")
         return replace(decision, student=item.student or "", subject=item.id, value=item.reason)
 
+    def _inside(self, name: str) -> list[str]:
+        """The ids of the hand-ins in a whole zip, folder or table, if it holds several students'."""
+        source = source_of(self._assignment.folder, Path(name))
+        inside = [
+            event
+            for event in self._events
+            if isinstance(event, HandedIn) and event.state == "kept"
+            if _is_named(event, name, source) and not f"/{event.file}".endswith(f"/{name}")
+        ]
+        return [event.id for event in inside] if len({event.students for event in inside}) > 1 else []
+
     def _event(self, name: str, verb: str) -> Event:
         """By its id, by the id of an open item about it, or by the name of its file."""
-        item = self._items.get(name.lower())
+        item, source = self._items.get(name.lower()), source_of(self._assignment.folder, Path(name))
         ids = {name.lower(), *((*item.hand_ins, item.decision) if item else ())}
         found = [event for event in self._events if event.id in ids] or [
             event
             for event in self._events
-            if isinstance(event, HandedIn) and event.state == "kept" and f"/{event.file}".endswith(f"/{name}")
+            if isinstance(event, HandedIn) and event.state == "kept" and _is_named(event, name, source)
         ]
         if len(found) > 1:
             listed = ", ".join(f"{event.id} ({_named(event)})" for event in found[:10])
@@ -147,6 +161,15 @@ class _Checker:
             see = f"grader history {self._assignment.folder} STUDENT"
             raise GraderError(f"`{name}` is no hand-in or decision. To see their ids, run: {see}")
         return found[0]
+
+
+def _is_named(event: HandedIn, name: str, source: str) -> bool:
+    """By the end of its name, by the zip or table that it is in, or by the path that it was graded from."""
+    return (
+        f"/{event.file}".endswith(f"/{name}")
+        or event.file.startswith((f"{name}/", f"{name}, row "))
+        or event.source == source != SUBMISSIONS
+    )
 
 
 def _named(event: Event) -> str:

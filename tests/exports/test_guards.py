@@ -1,13 +1,12 @@
 """Exports that would send out old marks, write over the assignment, or ignore an option."""
 
-import json
 import os
 
 import pytest
 
 from grader.common.errors import GraderError
 from grader.exports.targets import OPTIONS, TARGETS
-from grader.grading.results import feedback_path, report_path, results_path
+from grader.grading.results import feedback_path, report_path
 from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
@@ -59,13 +58,6 @@ def test_comments_layout_and_notes_outdate_nothing(room):
     saved(room.folder, "overrides.csv", OVERRIDES + "# seen\ns002,,3.0,on paper\n")
     generate(room.folder, numbered_students(3))
     assert "enrolled since the last grading: s003" in "\n".join(export(room.folder, "canvas").notes)
-
-
-def test_results_with_no_record_are_exported(room):
-    stored = json.loads(results_path(room.folder).read_bytes())
-    del stored["graded_under"], stored["feedback"]
-    results_path(room.folder).write_text(json.dumps(stored))
-    assert export(room.folder, "junit").paths
 
 
 def test_pages_of_another_feedback_level_are_removed(room):

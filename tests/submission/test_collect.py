@@ -53,7 +53,9 @@ def collect(paths, students, sheets):
 def collected(tmp_path, files, students=STUDENTS):
     for name, content in files.items():
         saved(tmp_path / "in", name, content)
-    collection = collect([tmp_path / "in"], students, SHEETS)
+    collection = collect(
+        [tmp_path / "in"], students, {s.id: SHEETS.get(s.id, Sheet(s.id, (PROBLEM,))) for s in students}
+    )
     listed = {(note.student, note.reason) for note in collection.attention}
     assert all((s.student, s.review) in listed for s in collection.submissions.values() if s.review)
     return collection

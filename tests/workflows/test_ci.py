@@ -128,7 +128,9 @@ def test_git_sees_submissions_only_in_a_grading_repository_and_keys_never(course
 
     init(room.folder, ci="github", source=SOURCE)
     assert room.path.read_text("utf-8") == problem(exercise="fit-line")
-    assert tracked(course) - before == {
+    record = {path for path in tracked(course) if path.startswith("hw/record/")}
+    assert any(path.startswith("hw/record/hand-ins/") for path in record)
+    assert tracked(course) - before - record == {
         ".github/workflows/grade-hw.yml",
         "hw/student-repository/.github/workflows/check.yml",
         "hw/submissions/s001.txt",

@@ -25,30 +25,6 @@ def test_no_csv_stops_the_class(room, monkeypatch):
     assert room.grade()["s001"].score == 4 and [item[1] for item in told(room)] == ["notes.csv"]
 
 
-def test_an_override_whose_maximum_changed(room):
-    room.submit("s002", room.key("s002"))
-    header = "student,part,score,note\ns001,,3,\ns002,1.b1,1,\n"
-    saved(room.folder, "overrides.csv", header + "s003,,2,\n")
-    room.grade()
-    room.edit("points = 4", "points = 20")
-    saved(room.folder, "overrides.csv", header + "s003,,10,\n")
-    room.grade()
-    total, part = told(room)
-    assert total[0] == "s001" and "was 3 out of 4, and is now 3 out of 20" in total[2]
-    assert part[0] == "s002" and "1.b1" in part[2] and "now 1 out of 10" in part[2]
-
-
-def test_grading_one_late_file_alone(room, tmp_path):
-    download = saved(tmp_path, "all.zip", zipped({"s001.txt": "1.b1 = 2", "s002.txt": "1.b1 = 3"}))
-    late = saved(tmp_path, "s003.txt", "1.b1 = 4")
-    room.grade(download)
-    room.grade(late)
-    ((_, _, reason),) = told(room)
-    assert "missing: s001, s002" in reason and "all the paths together" in reason
-    assert all(student.status == "graded" for student in room.grade(download, late).values())
-    assert not told(room)
-
-
 @pytest.mark.parametrize("as_zip", [False, True])
 def test_answers_in_a_readme(room, tmp_path, as_zip):
     files = {

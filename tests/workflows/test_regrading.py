@@ -80,7 +80,7 @@ def test_parts_of_a_missing_student_count_once_all_are_set(room):
     (item,) = room.graded.results.attention
     assert (item.file, item.student, item.reason.endswith("also 1.b0.")) == ("overrides.csv", "s002", True)
     assert regrade(room, HEADER + "s002,1.b1,1,paper\ns002,1.b0,0,paper") == [
-        "- s002: missing -> 1 / 2: every part set in overrides.csv (paper)"
+        "- s002: missing -> 1 / 2: every part set (paper)"
     ]
     assert room.graded.results.attention == ()
     assert list(class_lines(room.graded.results))[2].endswith("1 / 2  2 overridden")

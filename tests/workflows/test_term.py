@@ -236,7 +236,7 @@ def test_two_runs_at_once_both_count(room, tmp_path):
 @pytest.mark.parametrize(("edit", "named"), [(b'"format":99', "newer grader"), (b'"format":', "damaged")])
 def test_a_stored_file_that_cannot_be_trusted_is_refused(room, edit, named):
     path = variants_path(room.folder)
-    path.write_bytes(path.read_bytes().replace(b'"format":1', edit))
+    path.write_bytes(path.read_bytes().replace(b'"format":2', edit))
     with pytest.raises(GraderError, match=named):
         generate(room.folder, numbered_students(4))
 

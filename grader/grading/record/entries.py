@@ -57,12 +57,12 @@ class Decision:
     | comment   | text for the student                       | a part, or none for all   |
     | accept    |                                            | an open item              |
     | assign    |                                            | a hand-in, for `student`  |
-    | withdraw  |                                            | a hand-in or a decision   |
+    | withdraw  |                                            | hand-ins or a decision    |
     """
 
     action: Literal["score", "adjust", "extend", "comment", "accept", "assign", "withdraw"]
     student: str = ""
-    subject: str = ""  # an id
+    subject: str = ""  # an id, or several with spaces between
     value: str = ""
     note: str = ""  # students never see it
     by: str = ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.assignment.sheet import Sheet
+from grader.common.digests import file_digest
 from grader.submission.answers import Blank
 from grader.submission.gathering.ownership import Candidate
 from grader.submission.gathering.sequence import in_sequence, is_before, substance
@@ -35,7 +36,7 @@ def choose(student: str, candidates: Sequence[Candidate], sheet: Sheet) -> tuple
     for candidate in candidates:
         if id(candidate) in counted:
             items += [item_about(candidate, student, candidate.remark, "remark")] if candidate.remark else []
-        elif not any(_makes_good(later, candidate) for later in usable):
+        elif not _is_made_good(candidate, usable, sheet):
             items += _aside(candidate, id(candidate) in with_answers, student)
     return submission, items
 
@@ -146,9 +147,13 @@ def _unusable(
     return _for_review(student, *reasons[0]), items
 
 
-def _makes_good(usable: Candidate, candidate: Candidate) -> bool:
-    """A file that could not be used is no news once the student has handed in again."""
-    return is_before(candidate.hand_in, usable.hand_in)
+def _is_made_good(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) -> bool:
+    """A file that could not be used is no news once the student has handed in all that it might hold."""
+    hand_in = unused.hand_in
+    if not any(is_before(hand_in, later.hand_in) for later in usable):
+        return False
+    given = {part for candidate in usable for part in _given(candidate, sheet)}
+    return hand_in.digest == file_digest(b"") or len(given) == len(sheet.parts)
 
 
 def _aside(candidate: Candidate, answered: bool, student: str) -> Iterator[Attention]:

@@ -50,9 +50,13 @@ def hand_ins(found: Found, is_part: Callable[[str], bool]) -> list[HandIn]:
     handed = []
     for content, fault in _contents(found, is_part):
         file = place.file + (f", row {content.row}" if content.row else "")
-        own_id = short_id(arrival.run, arrival.source, file, found.digest)
+        own_id = id_of(found, content.row)
         handed.append(HandIn(file, place.names, upload, content, fault, own_id, found.digest, arrival))
     return handed
+
+
+def id_of(found: Found, row: int | None = None) -> str:
+    return short_id(found.arrival.run, found.arrival.source, found.place.file, row, found.digest)
 
 
 def _contents(found: Found, is_part: Callable[[str], bool]) -> list[tuple[AnswerFile, str | None]]:

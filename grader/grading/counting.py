@@ -1,0 +1,84 @@
+"""Which work a grade is made from, where a student has handed in more than once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.assignment.spec import AssignmentSpec
+from grader.grading.decisions import TOTAL, OwnDecisions, work_in
+from grader.grading.lateness import Lateness, doubts, lateness
+from grader.grading.scores import EXCUSED, points_of
+from grader.grading.student import Marked
+from grader.submission.records import Attention, Submission
+
+
+@dataclass(frozen=True)
+class Version:
+    """A student's work as it stood after one hand-in."""
+
+    submission: Submission | None
+    lateness: Lateness
+    marked: Marked
+
+
+@dataclass(frozen=True)
+class Counted:
+    marked: Marked
+    lateness: Lateness
+    items: tuple[Attention, ...]  # all that would be open if nothing had been decided
+    decisions: OwnDecisions  # without those about later work that does not count
+
+
+def contenders(
+    submission: Submission | None, spec: AssignmentSpec, own: OwnDecisions
+) -> Iterator[tuple[Submission | None, Lateness]]:
+    """The latest work first. Earlier work competes if the best counts, or if it is less late."""
+    if submission is None:
+        yield None, Lateness()
+        return
+    least = float("inf")
+    for version in submission.versions:
+        late = lateness(version, spec.late, own.extension)
+        if spec.count == "best" or late.share < least:
+            least = late.share
+            yield version, late
+
+
+def counted(
+    versions: Sequence[Version], items: Sequence[Attention], spec: AssignmentSpec, own: OwnDecisions
+) -> Counted:
+    """`versions` are the contenders, and `items` those about the student's files."""
+    best = versions[0]
+    if len(versions) > 1:
+        best = max(versions, key=lambda version: _merit(version, own))
+    later = versions[: next(place for place, version in enumerate(versions) if version is best)]
+    found = [*items, *best.marked.concerns]
+    for version in later:
+        # An answer that could not be read may be what makes later work the better.
+        if _merit(version, own, hopeful=True) > _merit(best, own):
+            found += (concern for concern in version.marked.concerns if concern not in found)
+    if submission := best.submission:
+        if submission.review and not any(item.blocks for item in found):
+            found.append(
+                Attention(submission.file, submission.review, submission.student, "file", blocks=True)
+            )
+        found += doubts(submission, spec.late, own.extension)
+    scores = {
+        part: decision
+        for part, decision in own.scores.items()
+        if decision.work not in {work_in(each.marked.result, part) for each in later if part != TOTAL}
+        or decision.work == work_in(best.marked.result, part)
+    }
+    return Counted(best.marked, best.lateness, tuple(found), replace(own, scores=scores))
+
+
+def _merit(version: Version, own: OwnDecisions, *, hopeful: bool = False) -> tuple[bool, float]:
+    """A part that waits for a person counts in full, and work that we failed to mark is never passed over."""
+    marked, result = version.marked, version.marked.result
+    waiting = {concern.part for concern in marked.concerns if concern.blocks or hopeful}
+    earned: Mapping[str, float] = {p.id: p.max_score if p.id in waiting else p.score for p in result.parts}
+    decided = {
+        part: points_of(decision.value, marked.max_scores[part])
+        for part, decision in own.scores.items()
+        if part in earned and decision.value != EXCUSED and decision.work == work_in(result, part)
+    }
+    return marked.failed, round(sum({**earned, **decided}.values()) * (1 - version.lateness.share), 3)
