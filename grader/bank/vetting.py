@@ -12,7 +12,8 @@ from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import ROW, Apply, Name, Node, names_in, walk
 from grader.solver.keys import Keys, Undefined
-from grader.solver.ranges import CLOSE, SAFETY, Range, Vicinity, honest_range, last_place, mistake_ranges
+from grader.solver.ranges import Range, Vicinity, honest_range, last_place, mistake_ranges
+from grader.solver.tolerances import TOLERANCES
 
 GUESSABLE = 0.05
 GUESSABLE_P = 0.06
@@ -96,9 +97,9 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
     if part.kind == "interval" and not variant.problem.precision.by_hand:
         # Work from one's own rounded centre is right too, and this range allows for no rounding.
         passing = passing.padded(last_place(passing.exact[2], variant.problem.figures) / 2)
-    passing = passing.widened(SAFETY)
+    passing = passing.widened(TOLERANCES.safety)
     if _could_round_into_credit(variant, part, quantity):
-        passing = passing.padded(max(CLOSE * passing.scale - passing.reach, 0))
+        passing = passing.padded(max(TOLERANCES.close * passing.scale - passing.reach, 0))
     tail = part.kind == "p-value"
     near = (
         Vicinity.of_tail(*passing.lows, *passing.highs)
@@ -106,7 +107,7 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
         else Vicinity.of(passing.exact, passing, part.row, last_place(passing.scale, 2) / 2)
     )
     for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked, near):
-        landing, figures = landing.widened(SAFETY), variant.problem.figures
+        landing, figures = landing.widened(TOLERANCES.safety), variant.problem.figures
         if passing.meets(landing, figures) or _looks_like_the_key_rounded(landing, passing, figures):
             yield Flaw(part.name, "mistake", form.code)
 

@@ -37,6 +37,8 @@ class OtherProblem(Document):
     setting: str = ""  # a setting that took one of `values`
     scaled: tuple[str, ...] = ()  # columns, any one of which was multiplied by one of `values`
     values: tuple[float, ...] = ()
+    # For a scaled column: the settings that are converted with it, each with the power of the factor.
+    in_units_of: dict[str, dict[str, int]] = {}
 
 
 class Example(Document):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.bank.variant import Part, Variant
-from grader.marking.claims import Digits
+from grader.marking.typed import Digits
 from grader.marking.verdicts import PartResult
 from grader.solver.ranges import Range, honest_range
 
@@ -79,7 +79,7 @@ class KeyIndex:
     def _chance(self, part: str, claim: Digits, honest: Range) -> float:
         """That an unrelated classmate's key would fit as well, judged by how crowded the keys are there."""
         size = abs(claim.values[0])
-        slack = claim.slacks(as_typed=not claim.lies_in(honest))[0]
+        slack = (claim.strict if honest.holds(claim.values, claim.strict) else claim.slacks)[0]
         width = max(honest.highs[0] - honest.lows[0] + 2 * slack, NARROWEST * size)
 
         def share_within(reach: float) -> float:
@@ -92,7 +92,7 @@ class KeyIndex:
 
 
 def is_traceable(variant: Variant, part: Part) -> bool:
-    return part.kind in ("number", "interval") and part.quantity in variant.problem.book.from_data
+    return part.kind in ("number", "interval") and part.quantity in variant.book.from_data
 
 
 def _ranges(variant: Variant, names: Container[str]) -> dict[str, Range]:
@@ -105,7 +105,7 @@ def _ranges(variant: Variant, names: Container[str]) -> dict[str, Range]:
 def _fit(claim: Digits, honest: Range) -> Range | None:
     """The source may have rounded more than the sheet allows. A looser fit counts, for less."""
     ranges = (honest, honest.padded(LOOSE_FIT * honest.scale))
-    return next((found for found in ranges if claim.lies_in(found, as_typed=True)), None)
+    return next((found for found in ranges if claim.lies_in(found)), None)
 
 
 def _also_solved(ranges: Mapping[str, Range], marked: Sequence[PartResult]) -> frozenset[str]:

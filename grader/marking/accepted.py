@@ -5,7 +5,8 @@ from fractions import Fraction
 from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
 from grader.bank.vetting import numeric_quantities
-from grader.solver.ranges import CLOSE, honest_range
+from grader.solver.ranges import honest_range
+from grader.solver.tolerances import TOLERANCES
 
 
 def accepted_range(
@@ -23,6 +24,6 @@ def accepted_range(
                 room = float(tolerance.around(Fraction(key)))
                 ranges.append((key - room, key + room))
             else:
-                room = 0 if part.kind == "count" else float(CLOSE) * honest.scale
+                room = 0 if part.kind == "count" else float(TOLERANCES.close) * honest.scale
                 ranges.append((min(low, key - room), max(high, key + room)))
     return tuple(ranges)

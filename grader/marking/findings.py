@@ -1,45 +1,210 @@
-"""What the rules find about one claim."""
+"""What each answer is, in one problem worked one way: right, a slip, or worked from a slip."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Literal
 
-from grader.bank.exercise import Option
-from grader.language import Message
-from grader.marking.verdicts import Verdict
+from grader.marking.calculator import OwnPanel, agrees_with_the_rest, is_from_own_answers, is_rare_rounding
+from grader.marking.chains import Links, Place, left_in_circles, settle
+from grader.marking.claims import Claim
+from grader.marking.following import Link, exact_links, rounded_links
+from grader.marking.matching import lands_on
+from grader.marking.standing import Mistakes, Nearness, nearness, standing, vicinity
+from grader.marking.typed import Digits
+from grader.marking.ways import Redone, Rounded, Ways
+from grader.solver.calculations import Calculations
+from grader.solver.method import MistakeForm
+
+Status = Literal[
+    "right",
+    "near",  # as good as right
+    "own-rounding",  # worked from right answers, as they were typed
+    "follows",
+    "slip",
+]
 
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: Verdict
-    credit: float
-    mistake: str | None = None
-    message: Message | str = ""  # a string is an author's hint
+    status: Status
+    origins: int = 0  # the bits of the slips behind it; for a slip, its own
+    own_data: bool = False  # it follows by a step that uses this student's data
+    window: float = 0  # how wide a span of answers would have followed as well
+    named: MistakeForm | None = None
+    nearness: Nearness | None = None
+    stray: bool = False  # neither careful work nor another answer accounts for it
+    in_range: bool = False  # careful work can give it, though not together with the other answers
 
 
-CORRECT = Finding("correct", 1)
-WRONG = Finding("wrong", 0, None, Message("This is not right, and it matches none of the usual mistakes."))
-FEW_DIGITS = Finding("partial", 0.5, None, Message("This is right as far as it goes. Give more digits."))
-LOOSE_BOUND = Finding("partial", 0.5, None, Message("This is true, but a table gives a tighter bound."))
-EMPTY_BOUND = Finding(
-    "wrong", 0, None, Message("This bound rules nothing out. Give the p-value, or bounds from a table.")
-)
-UNTOLERATED = Finding(
-    "wrong", 0, None, Message("This is rounded too much for the tolerance. Give more digits.")
-)
+RIGHT = Finding("right")
+Findings = Mapping[Claim, Finding]
 
 
-def of_options(options: Sequence[Option], picks: Sequence[float], truths: Sequence[float]) -> Finding:
-    """Ticks are worth what they add over guessing: ticking everything is worth nothing."""
-    ticked = [(option, right) for option, picked, right in zip(options, picks, truths, strict=True) if picked]
-    wrong = [option for option, right in ticked if not right]
-    credit = max((len(ticked) - len(wrong)) / sum(truths) - len(wrong) / (len(options) - sum(truths)), 0)
-    verdict: Verdict = "partial" if credit > 1e-9 else "wrong"
-    if not wrong:
-        return Finding(verdict, credit, None, Message("What you chose is right, but more options apply."))
-    return Finding(
-        verdict, credit, wrong[0].mistake, wrong[0].hint or Message("This is not the right choice.")
+@dataclass(frozen=True)
+class Work:
+    """A sheet's claims, held against one problem."""
+
+    claims: Sequence[Claim]
+    own: OwnPanel
+    ways: Ways  # from the claims in doubt
+    in_range: frozenset[Claim]  # of those in doubt
+
+    @property
+    def panel(self) -> Calculations:
+        return self.own.anyone
+
+    @property
+    def doubts(self) -> Sequence[Claim]:
+        return self.ways.claims
+
+
+def sort_out(claims: Sequence[Claim], panel: Calculations) -> Work:
+    """Set the plainly right answers apart from those in doubt."""
+    standings = {claim: standing(claim, panel) for claim in claims}
+    own = OwnPanel(panel, (claim for claim in claims if standings[claim] != "off"))
+    at_odds = frozenset(
+        claim
+        for claim in own.right
+        if standings[claim] == "wide"
+        and isinstance(claim.typed, Digits)
+        and not agrees_with_the_rest(claim, claim.typed, own)
     )
+    if at_odds:
+        own = OwnPanel(panel, (claim for claim in own.right if claim not in at_odds))
+    doubts = [claim for claim in claims if standings[claim] == "off" or claim in at_odds]
+    return Work(claims, own, Ways(own, doubts), at_odds)
 
 
-def carried_from(parts: Sequence[str]) -> Message:
-    return Message("This is worked correctly from your slip in {parts}.", parts=", ".join(parts))
+class Trail:
+    """What can be seen quickly of the claims in doubt: where each way leads, and which are as good as right.
+
+    `unasked` is a wrong value that the student is supposed to have had, but was not asked to show.
+    """
+
+    def __init__(self, work: Work, unasked: Claim | None = None) -> None:
+        self.work, self.panel, self.unasked = work, work.panel, unasked
+        self.ways = Ways(work.own, [*work.doubts, unasked], work.ways) if unasked else work.ways
+        self.rounded, self.mistakes = Rounded(work.own), Mistakes(work.panel, work.claims)
+        self.leads = {claim: self.ways.leading_to(claim) for claim in work.doubts}
+        self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
+        exact = {claim: exact_links(claim, ways, self.rounded) for claim, ways in self.leads.items()}
+        self.unlinked = {claim for claim, links in exact.items() if not links}
+        self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
+        self.sound_bits = sum(claim.bit for claim in self.sound)
+        start: Links = {unasked: []} if unasked else {}
+        self.links = {**start, **{claim: links for claim, links in exact.items() if claim not in self.sound}}
+
+    def is_rare_rounding(self, claim: Claim) -> bool:
+        typed = claim.typed
+        if not isinstance(typed, Digits) or claim.tolerance or claim in self.work.in_range:
+            return False
+        # The key rounded is far likelier to be just that.
+        is_short = self.nearness[claim] == "short" and typed.fewest_typed < typed.figures
+        return not is_short and is_rare_rounding(claim, typed, self.work.own)
+
+    def _excuse(self, claim: Claim) -> Status | None:
+        typed = claim.typed
+        status: Status | None = None
+        if self.nearness[claim] == "near":
+            status = "near"
+        elif claim in self.unlinked and isinstance(typed, Digits):
+            from_own = is_from_own_answers(claim, typed, self.work.own)
+            status = "own-rounding" if from_own else "right" if self.is_rare_rounding(claim) else None
+        return None if status and self.mistakes.on_key(claim) else status
+
+
+def first_findings(trail: Trail) -> Findings:
+    """With no rounding followed and no mistake named: enough to see that a cause lies before every part."""
+    places = settle(trail.links, trail.sound_bits, lambda claims: claims[0])
+    return {claim: _finding(claim, trail, places) for claim in trail.work.claims}
+
+
+def findings_of(trail: Trail) -> Findings:
+    links = _with_rounding(trail)
+    credible = {claim: _credible(claim, links, trail) for claim in links}
+    places = settle(credible, trail.sound_bits, lambda claims: _likeliest_slip(claims, trail))
+    findings = {claim: _finding(claim, trail, places) for claim in trail.work.claims}
+    slips = (claim for claim, found in findings.items() if found.status == "slip")
+    return findings | {claim: replace(findings[claim], named=_mistake(claim, trail)) for claim in slips}
+
+
+def _with_rounding(trail: Trail) -> Links:
+    """Rounding is slow, so it is tried only for the claims that nothing else reaches."""
+    links = trail.links
+    unreached = {*left_in_circles(links, trail.sound_bits), *trail.unlinked}
+    kept = {
+        claim: link.way.value
+        for claim, found in links.items()
+        if not claim.row and isinstance(claim.typed, Digits)
+        for link in reversed(found)
+        if lands_on(claim, claim.typed, link.way.value, 0)
+    }
+    for claim in trail.unlinked & links.keys():
+        if claim.part.kind == "number" and not claim.row and (named := trail.mistakes.on_key(claim)):
+            kept[claim] = named.landing[0]
+    in_memory = Redone(trail.panel.unrounded, kept, in_full=True)
+
+    def more(claim: Claim) -> list[Link]:
+        if claim not in unreached or not (ways := trail.leads.get(claim)):
+            return []
+        return rounded_links(claim, ways, vicinity(claim, trail.panel), trail.rounded, in_memory)
+
+    return {claim: [*found, *more(claim)] for claim, found in links.items()}
+
+
+def _credible(claim: Claim, links: Links, trail: Trail) -> list[Link]:
+    # An answer that was itself worked from a slip was not merely miscopied.
+    worked = sum(c.bit for c, found in links.items() if any(not k.way.doubts & claim.bit for k in found))
+    found = [link for link in links[claim] if not link.way.passed_over & worked]
+    if found and isinstance(claim.typed, Digits) and all(link.way.detours for link in found):
+        # A named mistake outranks an unusual way, unless that way fits better.
+        named = trail.mistakes.on_key(claim)
+        return [link for link in found if not named or link.window / 2 < named.miss]
+    return found
+
+
+def _likeliest_slip(claims: Sequence[Claim], trail: Trail) -> Claim:
+    """A named mistake; else one that is only rare rounding; else the first in the calculation."""
+    return next(chain(filter(trail.mistakes.on_key, claims), filter(trail.is_rare_rounding, claims), claims))
+
+
+def _finding(claim: Claim, trail: Trail, places: Mapping[Claim, Place]) -> Finding:
+    if status := trail.sound.get(claim):
+        return Finding(status, stray=status == "near" and claim in trail.unlinked)
+    if claim not in places:
+        return RIGHT
+    place, near = places[claim], trail.nearness[claim]
+    if not place.link:
+        return Finding("slip", claim.bit, nearness=near, stray=True, in_range=claim in trail.work.in_range)
+    status = "follows" if place.origins else "own-rounding"
+    return Finding(status, place.origins, place.own_data, place.link.window, nearness=near)
+
+
+def _mistake(claim: Claim, trail: Trail) -> MistakeForm | None:
+    """On the true values; else on the student's own; else with a little room for rounding."""
+    near = trail.nearness[claim]
+    if near in ("loose", "empty") or not claim.quantity:
+        return None
+    named = trail.mistakes.on_key(claim)
+    if not named and not near:
+        if form := _mistake_on_own_numbers(claim, trail):
+            return form
+        named = trail.mistakes.on_key(claim, grace=True)
+    return named.form if named else None
+
+
+def _mistake_on_own_numbers(claim: Claim, trail: Trail) -> MistakeForm | None:
+    keys = trail.panel.keys
+    before = keys.method.upstream(claim.quantity)
+    if before.isdisjoint(trail.ways.doubts):
+        return None
+    near = vicinity(claim, trail.panel)
+    for form in keys.method.mistakes(claim.quantity, before & trail.mistakes.answered):
+        if form.when is None or keys.holds(form.when):
+            ways = [
+                way for way in trail.ways.by_mistake(claim, form.formula) if not near or near.holds(way.value)
+            ]
+            if exact_links(claim, ways, trail.rounded) or rounded_links(claim, ways[:1], near, trail.rounded):
+                return form
+    return None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from grader.assignment.scoring import Worth
 from grader.bank.variant import Part, Variant
 from grader.language import Language
-from grader.marking.claims import Digits
-from grader.marking.verdicts import PartResult
+from grader.marking.typed import Digits
+from grader.marking.verdicts import Cause, PartResult, causes_of
 from grader.solver.ranges import facets
 
 
@@ -31,10 +31,14 @@ class MarkedProblem:
     misread: tuple[str, ...] = ()  # ids of those whose other reading would have earned more
     unexplained: tuple[tuple[str, Digits], ...] = ()  # by part name: wrong numbers that follow from nothing
 
+    @property
+    def causes(self) -> tuple[Cause, ...]:
+        return causes_of(self.parts)
+
 
 def key_numbers(variant: Variant, part: Part) -> tuple[float, ...]:
     if part.kind == "line":
-        return variant.keys.number("b0"), variant.keys.number("b1")
+        return tuple(map(variant.keys.number, part.line_parts))
     if part.quantity is None or part.kind == "decision":
         return ()
     return tuple(map(float, facets(variant.keys.number(part.quantity, part.row))[:2]))

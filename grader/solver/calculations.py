@@ -17,10 +17,12 @@ from grader.solver import habits
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys, Undefined
 from grader.solver.method import Method
-from grader.solver.panel_formulas import Lookup, runnable
+from grader.solver.panel_formulas import Lookup, Runnable, runnable
 
 PANEL = 256
 FULL_PANEL = 4096
+# Software rounds nothing, but its users differ in the table row that they take and in what they type back in.
+SOFTWARE = 32
 # Rows times calculators. A long table gets a smaller panel, since nobody works it row by row.
 MOST_CELLS = 400_000
 
@@ -29,6 +31,8 @@ MOST_CELLS = 400_000
 class Precision:
     figures: int = 4
     by_hand: bool = True  # work with software gets no allowance for rounding on the way
+    decimals: int | None = None  # a habit that no sheet allows: so many decimals in place of figures
+    cuts: bool = False  # another: some calculators cut digits off
 
 
 class Calculations:
@@ -37,16 +41,17 @@ class Calculations:
     def __init__(
         self, keys: Keys, precision: Precision, panel: int = PANEL, shortcuts: frozenset[str] = frozenset()
     ) -> None:
-        self.keys, self.precision, self.figures, self.shortcuts = (
-            keys,
-            precision,
-            precision.figures,
-            shortcuts,
-        )
-        self.size = min(panel, max(16, MOST_CELLS // keys.rows)) if precision.by_hand else 1
-        self._exact_names = _never_rounded(keys.method)
+        self.keys, self.precision, self.shortcuts = keys, precision, shortcuts
+        self.rows = keys.rows
+        rounding = habits.Rounding(precision.figures, precision.decimals, precision.cuts)
+        self.rounding = rounding if precision.by_hand else None
+        past_table = keys.rows > habits.TABLE_ROWS[-1]
+        largest = max(16, MOST_CELLS // keys.rows) if precision.by_hand else SOFTWARE if past_table else 1
+        self.size = min(panel, largest)
+        self.exact_names = never_rounded(keys.method) if precision.by_hand else _from_no_table(keys.method)
         self._results: dict[str, Any] = {}
         self._written: dict[str, Any] = {}
+        self.ranges: dict[tuple[str, int | None], Any] = {}  # kept by `honest_range`
 
     def exact(self, name: str) -> Any:
         value = self.keys.number(name)
@@ -55,7 +60,7 @@ class Calculations:
     def result(self, name: str) -> Any:
         """What each calculator gets, before writing it down. Raises `Undefined` as the key does."""
         if name not in self._results:
-            exact = self.size == 1 or name in self._exact_names
+            exact = self.size == 1 or name in self.exact_names
             self._results[name] = self.exact(name) if exact else self._work_out(name)
         return self._results[name]
 
@@ -70,9 +75,23 @@ class Calculations:
         self._results[name], self._written[name] = result, written
 
     def write_down(self, name: str, values: Any) -> Any:
-        if name in self._exact_names or self.keys.book[name].kind not in ("number", "p-value"):
+        if name in self.exact_names or self.keys.book[name].kind not in ("number", "p-value"):
             return values
-        return habits.write_down(name, values, self.figures, self.size)
+        return self.rounded(name, values)
+
+    def rounded(self, label: str, values: Any) -> Any:
+        return habits.write_down(label, values, self.rounding, self.size) if self.rounding else values
+
+    def used_early(self, name: str) -> Any:
+        """A later quantity that a route needs was found some other way, such as by a calculator's key."""
+        return self.write_down(name, self.exact(name))
+
+    def within(self, values: Any) -> Any:
+        """For each row, the sum over its group."""
+        return self.keys.groups.within(values)
+
+    def once_a_group(self, values: Any) -> Any:
+        return values[self.keys.groups.first_rows].sum(axis=0)
 
     def evaluate(self, formula: Formula, lookup: Lookup | None = None) -> Any:
         (result,) = self.evaluate_each([(formula, lookup or self.written)])
@@ -82,19 +101,24 @@ class Calculations:
 
     def evaluate_each(self, formulas: Iterable[tuple[Formula, Lookup]]) -> list[Any]:
         """None for each that is undefined."""
-        results, book, rounding, thorough = [], self.keys.book, self.size > 1, self.size > PANEL
+        results = []
         with np.errstate(all="ignore"):
             for formula, lookup in formulas:
                 try:
-                    results.append(runnable(formula, book, rounding, thorough)(self, lookup))
+                    results.append(self.runnable(formula)(self, lookup))
                 except (ArithmeticError, ValueError):
                     results.append(None)
         return results
 
+    def runnable(self, formula: Formula) -> Runnable:
+        return runnable(
+            formula, self.keys.book, bool(self.rounding), self.size > PANEL or self.precision.cuts
+        )
+
     @cached_property
     def unrounded(self) -> "Calculations":
         """The first calculator alone."""
-        return Calculations(self.keys, Precision(by_hand=False))
+        return Calculations(self.keys, Precision(by_hand=False), 1)
 
     @cached_property
     def full_panel(self) -> "Calculations":
@@ -104,7 +128,7 @@ class Calculations:
     @cached_property
     def with_shortcuts(self) -> tuple["Calculations", ...]:
         """One panel for each set of shortcuts that rounding can upset on these data."""
-        upset = list(self._upset_by_shortcuts())
+        upset = list(self._upset_by_shortcuts()) if self.rounding else []
         sets = (chosen for count in range(len(upset)) for chosen in combinations(upset, count + 1))
         return tuple(Calculations(self.keys, self.precision, PANEL, frozenset(chosen)) for chosen in sets)
 
@@ -117,7 +141,7 @@ class Calculations:
     def _is_changed_by_rounding(self, name: str) -> bool:
         written = self.written(name)
         return bool(
-            getattr(written, "ndim", 0) and written.max() - written.min() > 1e-11 * abs(self.exact(name))
+            getattr(written, "ndim", 0) and (np.ptp(written, axis=-1) > 1e-11 * np.abs(written).max()).any()
         )
 
     def _work_out(self, name: str) -> Any:
@@ -125,12 +149,11 @@ class Calculations:
         rank = method.steps[name].rank
 
         def lookup(source: str) -> Any:
-            if method.rank(source) < rank:
-                return self.written(source)
-            # A later quantity used early was found some other way, such as by a calculator's key.
-            return self.write_down(source, self.exact(source))
+            is_known = method.rank(source) < rank
+            is_known |= source in self.shortcuts and name not in method.upstream(source)
+            return self.written(source) if is_known else self.used_early(source)
 
-        plain, routes = _routes_taken(method, name, self.shortcuts)
+        plain, routes = _routes_taken(method, name, self.shortcuts, self.precision.cuts)
         found = self.evaluate_each([(route, lookup) for route in routes])
         ways = [key] * plain + [way for way in found if way is not None] or [key]
         if isinstance(key, Span):
@@ -139,14 +162,31 @@ class Calculations:
 
 
 @lru_cache(maxsize=512)
-def _never_rounded(method: Method) -> frozenset[str]:
+def never_rounded(method: Method) -> frozenset[str]:
     book = method.book
     exact = (name for name, q in book.quantities.items() if q.unrounded or q.kind in ("count", "condition"))
     return frozenset({*book.columns, *book.constants, *exact, *method.known})
 
 
+@lru_cache(maxsize=512)
+def _from_no_table(method: Method) -> frozenset[str]:
+    looked_up = {name for name, step in method.steps.items() if "t_quantile" in step.routes[0].operators}
+    others = (name for name in method.steps if looked_up.isdisjoint({name, *method.sources(name)}))
+    return never_rounded(method).union(others)
+
+
 @lru_cache(maxsize=16384)
-def _routes_taken(method: Method, name: str, shortcuts: frozenset[str]) -> tuple[int, tuple[Formula, ...]]:
+def other_routes(method: Method, name: str) -> tuple[Formula, ...]:
+    """The unusual ones that a student may round their way through: no raw sum is multiplied in them."""
+    step, book = method.steps[name], method.book
+    raw = {other for other in method.steps if book[other].unrounded}
+    return tuple(r for r in step.forward + step.backward if not step.is_usual(r) and raw.isdisjoint(r.inputs))
+
+
+@lru_cache(maxsize=16384)
+def _routes_taken(
+    method: Method, name: str, shortcuts: frozenset[str], careless: bool
+) -> tuple[int, tuple[Formula, ...]]:
     """How many routes simply give the key, and the others.
 
     A route from raw sums alone has nothing to round, and floats might not hold it.
@@ -154,12 +194,13 @@ def _routes_taken(method: Method, name: str, shortcuts: frozenset[str]) -> tuple
     step = method.steps[name]
     # Shortcuts are for work straight through the book, not for mixing with a calculator's results.
     usual = tuple(route for route in step.routes if route in step.forward) if shortcuts else step.routes
-    routes = step.shortcuts if name in shortcuts else usual
+    others = other_routes(method, name) if shortcuts or careless else ()
+    routes = step.shortcuts if name in shortcuts else usual + others
     worked = tuple(
         route
         for route in routes
         if method.from_summaries
         or "t_quantile" in route.operators
-        or not _never_rounded(method) >= {*route.inputs}
+        or not never_rounded(method) >= {*route.inputs}
     )
     return len(routes) - len(worked), worked

@@ -6,7 +6,7 @@ Each is one position in an array. The first takes every first route and rounds n
 import hashlib
 import math
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,14 @@ from grader.solver.distributions import DISTRIBUTIONS
 TABLE_ROWS = (30, 40, 50, 60, 80, 100, 120)
 
 _UNROUNDED = 1e12
+
+
+class Rounding(NamedTuple):
+    """What is kept of a value that is written down. The sheet allows `figures` alone."""
+
+    figures: int
+    decimals: int | None = None  # in place of figures
+    cuts: bool = False  # whether some calculators cut digits off rather than round
 
 
 @cache
@@ -41,6 +49,12 @@ def _rounding(label: str, size: int) -> tuple[Any, Any]:
     return finer, np.where(_chances(f"tie {label}", size) < 0.5, 1e-7, -1e-7)
 
 
+@cache
+def _cuts(size: int) -> Any:
+    """Rounding after half a place is taken off is cutting. Just under half spares a value that ends there."""
+    return np.where(_chances("cuts", size) > 0.6, 0.5 - 1e-6, 0)
+
+
 def choose(label: str, ways: list[Any], size: int) -> Any:
     """Each calculator's result by the way that it takes."""
     chosen = ways[0]
@@ -50,11 +64,12 @@ def choose(label: str, ways: list[Any], size: int) -> Any:
     return chosen
 
 
-def write_down(label: str, values: Any, figures: int, size: int) -> Any:
+def write_down(label: str, values: Any, rounding: Rounding, size: int) -> Any:
     """Each calculator's value as it carries it on: rounded or not."""
-    if size == 1:
-        return values
-    if getattr(values, "ndim", 0) >= 2:
+    figures, decimals, cuts = rounding
+    if decimals is not None:
+        scale = 10.0**decimals
+    elif getattr(values, "ndim", 0) >= 2:
         sizes = np.abs(values[..., :1])
         scale = 10.0 ** (figures - 1 - np.floor(np.log10(np.where(sizes > 1e-200, sizes, 1))))
     elif 1e-200 < (exact := abs(_first(values))) < math.inf:
@@ -65,6 +80,8 @@ def write_down(label: str, values: Any, figures: int, size: int) -> Any:
     scale = scale * finer
     scaled = values * scale
     scaled += tie
+    if cuts:
+        scaled -= np.sign(scaled) * _cuts(size)
     np.rint(scaled, scaled)
     scaled /= scale
     return scaled
@@ -88,12 +105,16 @@ def _first(values: Any) -> Any:
 
 
 @lru_cache(maxsize=2048)
-def t_from_table(probability: float, df: float, size: int) -> Any:
-    """The quantile as each calculator finds it: exactly, or to three decimals from a printed table."""
+def t_from_table(probability: float, df: float, size: int, by_hand: bool) -> Any:
+    """The quantile as each calculator finds it: exactly, or to three decimals from a printed table.
+
+    Past the table's last row, that row and the ∞ row count, even where the rest is done with software.
+    """
     quantile, rows = DISTRIBUTIONS["t_quantile"], [df]
-    if size == 1:
+    if size == 1 or not (by_hand or df > TABLE_ROWS[-1]):
         return float(quantile(probability, df))
     if df > TABLE_ROWS[0]:
-        rows += [row for row in TABLE_ROWS if row <= df][-1:] + [row for row in TABLE_ROWS if row >= df][:1]
+        above = next((row for row in TABLE_ROWS if row >= df), math.inf)
+        rows += [max(row for row in TABLE_ROWS if row <= df), above]
     ways = [quantile(probability, df), *(round(quantile(probability, row), 3) for row in rows)]
     return choose("t table", ways, size)

@@ -23,9 +23,16 @@ from grader.solver.keys import Keys
 
 class Panel(Protocol):
     keys: Keys
+    rows: int
     size: int
-    figures: int
+    rounding: habits.Rounding | None  # None where nothing is rounded
     column_dimensions: int
+
+    def rounded(self, label: str, values: Any) -> Any: ...
+
+    def within(self, values: Any) -> Any: ...
+
+    def once_a_group(self, values: Any) -> Any: ...
 
 
 _OF_FACTORS = ("*", "/", "sqrt", "sum", "groups")
@@ -35,8 +42,8 @@ Runnable = Callable[[Panel, Lookup], Any]
 
 
 @lru_cache(maxsize=16384)
-def runnable(formula: Formula, book: Book, rounding: bool, thorough: bool) -> Runnable:
-    """With `rounding`, calculators may write down a term of a sum, a root or a logarithm on the way.
+def runnable(formula: Formula, book: Book, by_hand: bool, thorough: bool) -> Runnable:
+    """Working `by_hand`, calculators may write down a term of a sum, a root or a logarithm on the way.
 
     `thorough` ones may write down every product and quotient.
     """
@@ -45,7 +52,7 @@ def runnable(formula: Formula, book: Book, rounding: bool, thorough: bool) -> Ru
     shortcut = any(route.formula is formula for q in quantities.values() for route in q.shortcuts)
     raw = {name for name, quantity in quantities.items() if quantity.unrounded}
 
-    def is_jotted(node: Apply, parent: str) -> bool:
+    def is_written_down(node: Apply, parent: str) -> bool:
         term = parent in ("+", "-", "±") and node.operator in ("*", "/", "^", "sum", "groups")
         looked_up = parent != "" and node.operator in ("sqrt", "log", "log10")
         factor = thorough and parent in _OF_FACTORS and node.operator in ("*", "/", "^")
@@ -62,11 +69,18 @@ def runnable(formula: Formula, book: Book, rounding: bool, thorough: bool) -> Ru
             return lambda panel, lookup: lookup(name)
         operands = [build(operand, node.operator, f"{path}.{i}") for i, operand in enumerate(node.operands)]
         apply = _applied(node.operator, operands)
-        if not (rounding and is_jotted(node, parent)):
+        if not (by_hand and is_written_down(node, parent)):
             return apply
-        return lambda panel, lookup: habits.write_down(path, apply(panel, lookup), panel.figures, panel.size)
+        return lambda panel, lookup: panel.rounded(path, apply(panel, lookup))
 
-    return build(formula.tree, "", formula.text)
+    return build(formula.tree, "", _spelled(formula.tree))
+
+
+def _spelled(node: Node) -> str:
+    """What seeds a formula's rounding, so that respacing or rebracketing its text moves no mark."""
+    if isinstance(node, Apply):
+        return f"{node.operator}({','.join(map(_spelled, node.operands))})"
+    return node.name if isinstance(node, Name) else str(node.value)
 
 
 def _applied(name: str, operands: list[Runnable]) -> Runnable:
@@ -90,10 +104,12 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 def _tail(function: Callable[..., Any], statistic: Any, *rest: Any) -> Any:
-    """A tail area is slow and monotone, so it is found at the extremes and interpolated between."""
+    """A tail area is slow and monotone, so between close extremes it is interpolated."""
     if _dimensions(statistic) != 1 or any(map(_dimensions, rest)):
         return function(statistic, *rest)[()]
     low, high = np.fmin.reduce(statistic), np.fmax.reduce(statistic)
+    if high - low > 0.2 * abs(high):
+        return function(statistic, *rest)
     knots = np.array(sorted([low, statistic[0], min(max(low, 0), high), high]))
     return np.interp(statistic, knots, function(knots, *rest))
 
@@ -101,13 +117,13 @@ def _tail(function: Callable[..., Any], statistic: Any, *rest: Any) -> Any:
 def _t_quantile(panel: Panel, probability: Any, df: Any) -> Any:
     if _dimensions(probability) or _dimensions(df):
         return DISTRIBUTIONS["t_quantile"](probability, df)
-    return habits.t_from_table(float(probability), float(df), panel.size)
+    return habits.t_from_table(float(probability), float(df), panel.size, panel.rounding is not None)
 
 
 def _by_row(panel: Panel, values: Any) -> Any:
     if _dimensions(values) == panel.column_dimensions:
         return values
-    return np.repeat(np.atleast_1d(values)[None], panel.keys.rows, axis=0)
+    return np.repeat(np.atleast_1d(values)[None], panel.rows, axis=0)
 
 
 def _squeezed(values: Any) -> Any:
@@ -115,7 +131,7 @@ def _squeezed(values: Any) -> Any:
 
 
 def _over_groups(panel: Panel, values: Any) -> Any:
-    return _squeezed(_by_row(panel, values)[panel.keys.groups.first_rows].sum(axis=0))
+    return _squeezed(panel.once_a_group(_by_row(panel, values)))
 
 
 def _over_columns(function: Callable[..., Any], panel: Panel, *operands: Any) -> Any:
@@ -130,7 +146,7 @@ def _as_exact(name: str, panel: Panel, *operands: Any) -> Any:
 _ON_PANEL: dict[str, Callable[..., Any]] = {
     "sum": lambda panel, values: _squeezed(np.add.reduce(_by_row(panel, values))),
     "groups": _over_groups,
-    "within": lambda panel, values: panel.keys.groups.within(_by_row(panel, values)),
+    "within": lambda panel, values: panel.within(_by_row(panel, values)),
     "t_quantile": _t_quantile,
     **{name: partial(_over_columns, function) for name, function in OVER_COLUMNS.items()},
     **{name: partial(_as_exact, name) for name in ("round", "signif", "nice")},

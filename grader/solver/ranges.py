@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from operator import add, sub
 from typing import Any, NamedTuple
 
@@ -13,13 +12,7 @@ from grader.solver.calculations import Calculations
 from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
 from grader.solver.method import MistakeForm
-
-FLOAT_NOISE = 1e-11
-# A mistake is recognised, and a variant kept clear of it, this share of a range's width beyond its ends.
-SAFETY = 0.15
-# An answer this near the key is correct, unless it matches a mistake.
-CLOSE = Fraction(5, 1000)
-WORTH_A_LOOK = 0.04
+from grader.solver.tolerances import TOLERANCES
 
 
 class Range(NamedTuple):
@@ -42,7 +35,9 @@ class Range(NamedTuple):
 
     def holds(self, values: Sequence[float], slacks: Sequence[float]) -> bool:
         return all(
-            low - slack - FLOAT_NOISE * abs(low) <= value <= high + slack + FLOAT_NOISE * abs(high)
+            low - slack - TOLERANCES.float_noise * abs(low)
+            <= value
+            <= high + slack + TOLERANCES.float_noise * abs(high)
             for low, high, value, slack in zip(self.lows, self.highs, values, slacks, strict=True)
         )
 
@@ -89,7 +84,7 @@ class Vicinity(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[float], honest: Range, row: int | None, more: float = 0) -> "Vicinity":
-        room = WORTH_A_LOOK * max(abs(values[-1]), honest.scale) + 2 * honest.reach + more
+        room = TOLERANCES.worth_a_look * max(abs(values[-1]), honest.scale) + 2 * honest.reach + more
         rooms = [room + 0.002 * abs(value) for value in values]
         return cls(tuple(map(sub, values, rooms)), tuple(map(add, values, rooms)), row)
 
@@ -124,6 +119,13 @@ def last_place(value: float, figures: int) -> float:
 
 
 def honest_range(panel: Calculations, name: str, row: int | None = None) -> Range:
+    if (name, row) not in panel.ranges:
+        panel.ranges[name, row] = _honest_range(panel, name, row)
+    found: Range = panel.ranges[name, row]
+    return found
+
+
+def _honest_range(panel: Calculations, name: str, row: int | None) -> Range:
     found = Range.of(panel.result(name), row)
     if panel.shortcuts:
         return found

@@ -48,7 +48,7 @@ def work_out_together(wanted: Iterable[tuple[Calculations, frozenset[str]]]) -> 
     """Fill in each panel with the quantities named beside it, as far as that can be done in stacks."""
     alike: dict[tuple[Method, int, frozenset[str]], list[Calculations]] = defaultdict(list)
     for panel, names in wanted:
-        if panel.size > 1:
+        if panel.rounding:
             alike[panel.keys.method, panel.keys.rows, names].append(panel)
     for (method, _, names), panels in alike.items():
         stack = _Stack(panels)

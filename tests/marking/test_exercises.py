@@ -25,7 +25,14 @@ class Student:
 
 
 def test_a_verdict_on_a_claim_follows_the_students_own_interval(tmp_path):
-    student = Student(tmp_path, "coefficient-intervals", lambda variant: not variant.keys["inside"])
+    student = Student(
+        tmp_path,
+        "coefficient-intervals",
+        lambda variant: (
+            abs(variant.keys.number("claimed") - variant.keys.number("b1"))
+            > variant.keys.number("ci_b1").margin
+        ),
+    )
     wide = f"{student.key('b1')} ± {3 * student.key('ci_b1').margin}"
     assert student.lost(ci_b1=wide, claim=student.other("claim")).keys() == {"ci_b1"}
     assert student.lost(claim=student.other("claim")) == {"claim": "interval_misread"}

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from grader.cli.app import app
 from grader.common.errors import GraderError
-from grader.marking import marker, rules
+from grader.marking import results, standing
 from grader.workflows.sweep.guessing import guessing_remarks
 from grader.workflows.sweep.trial import Picked
 from grader.workflows.verify import verify
@@ -104,12 +104,12 @@ def test_twin_mistakes_are_a_note(tmp_path):
 
 
 def test_marking_that_names_no_mistake_is_a_fault(tmp_path, monkeypatch):
-    monkeypatch.setattr(rules, "mistake_ranges", lambda *arguments: ())
+    monkeypatch.setattr(standing, "mistake_ranges", lambda *arguments: ())
     assert "b1: the mistake `wrong_sign` is not named" in faults(run(tmp_path, OWN, "--draws", "1"))
 
 
 def test_marking_that_refuses_the_worked_answer_is_a_fault(tmp_path, monkeypatch):
-    monkeypatch.setattr(marker, "CORRECT", marker.WRONG)
+    monkeypatch.setattr(results, "_verdict", lambda remarks: "wrong")
     assert "slope_formula: the worked solution's answer is marked wrong" in faults(
         run(tmp_path, OWN, "--draws", "1")
     )

@@ -11,9 +11,9 @@ from grader.bank.wording import worded
 from grader.exports.moodle_quiz.cloze import Alternative, Gap
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.marking.claims import FEWEST_FIGURES, NOISE_AROUND_ZERO
 from grader.solver.arithmetic import leading_place
-from grader.solver.ranges import FLOAT_NOISE, SAFETY, Range, honest_range, last_place, mistake_ranges
+from grader.solver.ranges import Range, honest_range, last_place, mistake_ranges
+from grader.solver.tolerances import TOLERANCES
 
 KEY_FIGURES = 6
 # A range is written to so many digits of its width, and rounded outwards.
@@ -39,8 +39,8 @@ class Band(NamedTuple):
     def written(self) -> str:
         """As `value:tolerance`."""
         middle, half = (self.low + self.high) / 2, (self.high - self.low) / 2
-        if half <= FLOAT_NOISE * abs(middle):
-            return f"{_decimal(Decimal(f'{middle:.12g}'))}:{abs(middle) * 2 * FLOAT_NOISE:.0e}"
+        if half <= TOLERANCES.float_noise * abs(middle):
+            return f"{_decimal(Decimal(f'{middle:.12g}'))}:{abs(middle) * 2 * TOLERANCES.float_noise:.0e}"
         place = Decimal(10) ** (leading_place(half) - _WIDTH_FIGURES + 1)
         value = Decimal(repr(middle)).quantize(place)
         reach = max(value - Decimal(repr(self.low)), Decimal(repr(self.high)) - value)
@@ -71,12 +71,12 @@ def number_gap(
     elif fixed:
         right = [accepted]
     else:
-        right = [Band.of(honest, end).typed(figures), *_points(_roundings(key, FEWEST_FIGURES))]
+        right = [Band.of(honest, end).typed(figures), *_points(_roundings(key, TOLERANCES.fewest_figures))]
         panels = variant.panel.with_shortcuts
         rare = [Band.of(honest_range(p, quantity, part.row), end).typed(figures) for p in panels]
         near = [accepted]
     if key == 0 and not whole:
-        right.append(Band(-NOISE_AROUND_ZERO, NOISE_AROUND_ZERO))
+        right.append(Band(-TOLERANCES.noise_around_zero, TOLERANCES.noise_around_zero))
     if part.kind == "p-value":
         right += _points(_as_printed(key))
     clashes = [m.code for m in mistakes if any(m.core.meets(each) for each in (*right, *rare))]
@@ -101,9 +101,9 @@ def _mistakes(
     variant: Variant, part: Part, quantity: str, end: int, language: Language
 ) -> Iterator[_Mistake]:
     for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked):
-        core, halo = Band.of(landing, end), Band.of(landing.widened(SAFETY), end)
+        core, halo = Band.of(landing, end), Band.of(landing.widened(TOLERANCES.safety), end)
         if part.kind != "count":
-            core, halo = core.typed(variant.problem.figures), halo.typed(FEWEST_FIGURES)
+            core, halo = core.typed(variant.problem.figures), halo.typed(TOLERANCES.fewest_figures)
         hint = plain(worded(variant, form.hint, language, part), language, variant.book)
         yield _Mistake(form.code, hint, landing.exact[end], core, halo)
 

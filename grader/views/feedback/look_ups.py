@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from grader.bank.variant import Variant
 from grader.formulas.tree import Apply
 from grader.language import Language
-from grader.marking.claims import TABLE_COLUMNS
+from grader.marking.typed import TABLE_COLUMNS
 from grader.views.sheet.critical_values import DISTRIBUTION, Block, critical_value
 
 

@@ -13,7 +13,7 @@ from scipy import special
 from grader.bank.variant import Variant
 from grader.formulas.tree import Apply, Constant, Node, walk
 from grader.language import Language
-from grader.marking.claims import TABLE_COLUMNS
+from grader.marking.typed import TABLE_COLUMNS
 from grader.solver.keys import Undefined
 from grader.solver.method import Method
 

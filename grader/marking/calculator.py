@@ -1,0 +1,202 @@
+"""One student, one calculator: the panel of those who wrote down this student's right answers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.formulas.formula import Formula
+from grader.marking.claims import Claim
+from grader.marking.matching import distance, facets_for, lands_on
+from grader.marking.typed import Digits
+from grader.solver import habits
+from grader.solver.calculations import FULL_PANEL, PANEL, SOFTWARE, Calculations, never_rounded, other_routes
+from grader.solver.intervals import Span
+from grader.solver.keys import Undefined
+from grader.solver.ranges import Range
+from grader.solver.tolerances import TOLERANCES
+
+
+class OwnPanel(Calculations):
+    """Each calculator carries a right answer on as it was typed, or with the digits that it stands for."""
+
+    def __init__(
+        self,
+        anyone: Calculations,
+        right: Iterable[Claim],
+        size: int = PANEL,
+        shortcuts: frozenset[str] = frozenset(),
+    ) -> None:
+        super().__init__(anyone.keys, anyone.precision, size, shortcuts)
+        self.anyone, self.right = anyone, tuple(right)
+        self.answers: dict[str, dict[int | None, Claim]] = {}
+        for claim in self.right:
+            if isinstance(claim.typed, Digits):
+                self.answers.setdefault(claim.quantity, {}).setdefault(claim.row, claim)
+        self._is_like_anyone = size == PANEL and not shortcuts
+        self.size = self.size if self.rounding else SOFTWARE
+        self.exact_names = never_rounded(anyone.keys.method)
+        self._carried: dict[str, Any] = {}
+
+    def result(self, name: str) -> Any:
+        if self._is_like_anyone and self.keys.method.upstream(name).isdisjoint(self.answers):
+            return self.anyone.result(name)
+        return super().result(name)
+
+    def written(self, name: str) -> Any:
+        if name not in self.answers or name in self.exact_names:
+            return super().written(name)
+        if name not in self._carried:
+            self._carried[name] = self._with_answers(name, self.answers[name])
+        return self._carried[name]
+
+    def used_early(self, name: str) -> Any:
+        return self.written(name) if None in self.answers.get(name, ()) else super().used_early(name)
+
+    def as_typed(self, name: str) -> Any:
+        """The student's right answer if there is one, else the key."""
+        answers = self.answers.get(name)
+        if not answers:
+            return self.exact(name)
+        if None in answers:
+            return answers[None].value
+        column = self.exact(name).copy()
+        for row, claim in answers.items():
+            column[(row or 0) - 1] = claim.value
+        return column
+
+    def _with_answers(self, name: str, answers: dict[int | None, Claim]) -> Any:
+        if None in answers:
+            return self._carried_on(answers[None])
+        column = np.array(np.broadcast_to(super().written(name), (self.keys.rows, self.size)))
+        for row, claim in answers.items():
+            column[(row or 0) - 1] = self._carried_on(claim)
+        return column
+
+    def _carried_on(self, claim: Claim) -> Any:
+        typed, name = claim.value, claim.quantity
+        if isinstance(typed, Span):
+            return typed
+        anyone = self.anyone.result(name) if self._is_like_anyone else self.exact(name)
+        found = anyone[claim.row - 1] if claim.row else anyone
+        in_memory = np.minimum(np.maximum(found, typed - claim.reach), typed + claim.reach)
+        key = self.keys.number(name, claim.row)
+        ways = [typed, in_memory, key, self.rounded(name, typed)]
+        return habits.choose(f"typed {name}", ways, self.size)
+
+    @cached_property
+    def full_panel(self) -> "OwnPanel":
+        return OwnPanel(self.anyone, self.right, FULL_PANEL)
+
+    @cached_property
+    def with_shortcuts(self) -> tuple["OwnPanel", ...]:
+        sets = (panel.shortcuts for panel in self.anyone.with_shortcuts)
+        unseen = (names for names in sets if names.isdisjoint(self.answers))
+        return tuple(OwnPanel(self.anyone, self.right, PANEL, names) for names in unseen)
+
+
+def agrees_with_the_rest(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whether an answer far out in the honest range could come from the rounding that the others show."""
+    if own.keys.method.upstream(claim.quantity).isdisjoint(own.answers):
+        return True
+    routes = _open_routes(claim, own)
+    on_answers = own.unrounded.evaluate_each([(route, own.as_typed) for route in routes])
+    if any(lands_on(claim, typed, found, TOLERANCES.grace) for found in on_answers if found is not None):
+        return True
+    return _is_within(claim, typed, own, routes) or is_rare_rounding(claim, typed, own)
+
+
+def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whether rarer habits give this answer, or a shortcut that magnifies rounding does."""
+    honest, routes = claim.honest(own.anyone), _open_routes(claim, own)
+    if typed.whole or not own.precision.by_hand:
+        return False
+    furthest = TOLERANCES.furthest_rare * honest.scale
+    is_near = typed.lies_in(honest.widened(1).padded(TOLERANCES.near_miss * honest.scale))
+    is_near = is_near and (honest.reach >= furthest or distance(typed, honest.exact) <= furthest)
+    if is_near and _is_within(claim, typed, own.full_panel, routes):
+        return True
+    # What shortcuts really give is right, and the gaps between their results are not.
+    room = min(max(honest.reach / 2 / (typed.scale or 1), TOLERANCES.grace), float(TOLERANCES.close))
+    return any(lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, own, routes))
+
+
+def is_from_own_answers(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whether any route leads here from the right answers exactly as they were typed."""
+    step = own.keys.method.steps[claim.quantity]
+    routes = [
+        route for route in step.forward + step.backward if not own.answers.keys().isdisjoint(route.inputs)
+    ]
+    results = own.unrounded.evaluate_each([(route, own.as_typed) for route in routes])
+    reached = [
+        found
+        for found in results
+        if found is not None and lands_on(claim, typed, found, TOLERANCES.at_a_result)
+    ]
+    if tolerance := claim.tolerance:
+        # It must be those answers that carry the result out of the tolerance, and not its own rounding.
+        key = claim.key(own.keys)
+        limit = float(tolerance.around(max(map(abs, typed.ends))))
+        reached = [
+            r
+            for r in reached
+            if any(abs(a - b) > limit for a, b in zip(facets_for(claim, r), key, strict=True))
+        ]
+    return bool(reached)
+
+
+def _by_shortcuts(claim: Claim, own: OwnPanel, routes: Sequence[Formula]) -> Iterator[Any]:
+    name, method = claim.quantity, own.keys.method
+    if not {*routes} >= {*method.steps[name].routes}:
+        return
+    others = [other for other in own.right if other.quantity != name]
+    panels = (own if len(others) == len(own.right) else OwnPanel(own.anyone, others)).with_shortcuts
+    yield from (panel.result(name) for panel in panels if panel.shortcuts <= {name, *method.upstream(name)})
+
+
+def _is_within(claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula]) -> bool:
+    method, name = own.keys.method, claim.quantity
+
+    def lookup(source: str) -> Any:
+        return own.written(source) if method.rank(source) < method.rank(name) else own.used_early(source)
+
+    for found in own.evaluate_each([(route, lookup) for route in routes]):
+        try:
+            if found is not None and typed.lies_in(Range.of(found, claim.row).widened(TOLERANCES.safety)):
+                return True
+        except Undefined:
+            continue
+    return False
+
+
+def _open_routes(claim: Claim, own: OwnPanel) -> Sequence[Formula]:
+    """Someone who shows all that a step needs, to more figures than asked, did not round their way to it."""
+    steps, from_data = own.keys.method.steps, own.keys.book.from_data
+
+    def shown(route: Formula) -> list[Claim] | None:
+        answers: list[Claim] = []
+        for name in route.inputs:
+            if name in own.answers and name != claim.quantity:
+                answers += own.answers[name].values()
+            elif name in from_data:
+                earlier = name in steps and steps[name].rank < steps[claim.quantity].rank
+                if (found := shown(steps[name].routes[0]) if earlier else None) is None:
+                    return None
+                answers += found
+        return answers
+
+    routes = steps[claim.quantity].routes + other_routes(own.keys.method, claim.quantity)
+    inputs = shown(routes[0])
+    if inputs and all(_is_unrounded(answer, own.anyone) for answer in inputs if answer.quantity in from_data):
+        return [route for route in routes if shown(route) is not None]
+    return routes
+
+
+def _is_unrounded(claim: Claim, panel: Calculations) -> bool:
+    typed = claim.typed
+    return (
+        isinstance(typed, Digits)
+        and typed.fewest_typed > typed.figures
+        and lands_on(claim, typed, panel.exact(claim.quantity), 0.1 ** (typed.figures + 1))
+    )

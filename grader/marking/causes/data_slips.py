@@ -1,0 +1,272 @@
+"""A slip in entering the data: one value miscopied, two out of step, or a row skipped or entered twice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from grader.bank.variant import Variant
+from grader.language import Message
+from grader.marking.accounts import Premise
+from grader.marking.candidates import Candidate
+from grader.marking.causes.tables import Columns, Fit
+from grader.marking.claims import Claim
+from grader.tables.records import Data
+
+# Rows times tables. Past this a kind of slip is not looked for: nobody types so long a table by hand.
+MOST_CELLS = 1_000_000
+TYPOS = 35  # about how many one value has
+MOST_ROWS_TO_PAIR = 20
+MOST_CANDIDATES = 2
+SOLVING_STEPS = 4
+# In widths: an answer this near a table's result fits it, and one further than `FAR` has a cause of its own.
+FITS, FAR = 6, 40
+# In units of misfit: tables this close are not told apart, and a change that is no usual typo starts behind.
+RIVALS, UNUSUAL = 1.5, 2.0
+
+
+class Slip(NamedTuple):
+    kind: Literal["value", "step", "skipped", "twice"]
+    row: int  # from 0
+    column: str = ""
+    number: float = 0  # the value as it was read, or the other row
+    solved: bool = False  # whether that value was fitted to the answers, being no usual typo
+
+
+@dataclass(frozen=True)
+class Tried:
+    """Slips of one kind, as arrays with an entry for each."""
+
+    kind: Literal["value", "step", "skipped", "twice"]
+    rows: Any
+    columns: Any  # places among the numeric columns
+    numbers: Any
+    residuals: Any  # a column for each
+    handicap: Any = 0
+    solved: bool = False
+
+    @property
+    def misfits(self) -> Any:
+        return np.log1p(np.minimum(self.residuals**2, FAR**2)).sum(axis=0) + self.handicap
+
+
+def data_slips(variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim]) -> Iterator[Candidate]:
+    fit = Fit(claims, variant.panel)
+    telling = np.array([claim in strays for claim in fit.owners])
+    if not variant.has_data_file or telling.sum() < 2:
+        return
+    search = _Search(variant, fit, telling)
+    best = sorted(pair for tried in search.all() for pair in search.best_of(tried))
+    for misfit, slip in best[:MOST_CANDIDATES]:
+        rivals = [other for near, other in best if other[:4] != slip[:4] and near <= misfit + RIVALS]
+        yield _candidate(variant, claims, slip, rivals, search.decimals)
+
+
+class _Search:
+    def __init__(self, variant: Variant, fit: Fit, telling: Any) -> None:
+        book, data = variant.book, variant.draw.data
+        self.fit, self.telling, self.rows = fit, telling, data.rows
+        self.names = [name for name in book.data_columns if name not in book.levels]
+        self.table = np.array([data[name] for name in self.names], float)
+        self.levels = {
+            name: np.array([levels.index(cell) + 1.0 for cell in data[name]])
+            for name, levels in book.levels.items()
+            if name in book.data_columns
+        }
+        self.decimals = {name: max(len(cell.partition(".")[2]) for cell in data[name]) for name in self.names}
+        self.scales = np.array([10.0**places for places in self.decimals.values()])
+
+    def all(self) -> Iterator[Tried]:
+        """Solving for a value is slow, and is left out where a usual slip fits every answer."""
+        tried = [self._skipped()]
+        if self.rows**2 <= MOST_CELLS:
+            tried += [self._twice(), *self._out_of_step()]
+        if TYPOS * self.table.size * self.rows > MOST_CELLS:
+            yield from tried
+            return
+        typos = self._miscopied(*self._typos())
+        yield from (*tried, typos)
+        if not any((np.abs(found.residuals).max(axis=0) <= FITS / 2).any() for found in (*tried, typos)):
+            yield self._solved(typos)
+
+    def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
+        """The few that fit best, of those that account for two stray answers."""
+        misfits = np.where(
+            (np.abs(tried.residuals[self.telling]) <= FITS).sum(axis=0) > 1, tried.misfits, np.inf
+        )
+        for at in np.argsort(misfits, kind="stable")[:4].tolist():
+            if misfits[at] < np.inf:
+                column = self.names[tried.columns[at]] if tried.kind in ("value", "step") else ""
+                yield (
+                    float(misfits[at]),
+                    Slip(tried.kind, int(tried.rows[at]), column, float(tried.numbers[at]), tried.solved),
+                )
+
+    def _skipped(self) -> Tried:
+        """The last row takes the place of the skipped one, so that the others keep their numbers."""
+        rows = np.arange(self.rows if self.rows**2 <= MOST_CELLS else 1)
+        places = np.arange(self.rows - 1)[:, None]
+        order = np.where(places == rows, self.rows - 1, places)
+        return Tried("skipped", rows, rows, 0 * rows, self.fit.residuals(self._in_order(order)))
+
+    def _twice(self) -> Tried:
+        rows = np.arange(self.rows)
+        order = np.vstack([np.repeat(rows[:, None], self.rows, axis=1), rows])
+        return Tried("twice", rows, rows, 0 * rows, self.fit.residuals(self._in_order(order)))
+
+    def _out_of_step(self) -> Iterator[Tried]:
+        """In a table of two columns it makes no difference which of them is out of step."""
+        every = range(self.rows)
+        pairs = list(combinations(every, 2) if self.rows <= MOST_ROWS_TO_PAIR else pairwise(every))
+        first = int(len(self.names) == 2 and not self.levels)
+        found = [
+            (column, one, other)
+            for column in range(first, len(self.names))
+            for one, other in pairs
+            if self.table[column, one] != self.table[column, other]
+        ]
+        if found:
+            columns, rows, others = np.array(found).T
+            tables, each = self._copies(len(found)), np.arange(len(found))
+            tables[columns, rows, each], tables[columns, others, each] = (
+                self.table[columns, others],
+                self.table[columns, rows],
+            )
+            yield Tried("step", rows, columns, others, self._residuals(tables), UNUSUAL * (others > rows + 1))
+
+    def _typos(self) -> tuple[Any, Any, Any]:
+        """Each digit changed, two digits swapped, the sign lost and the point moved."""
+        whole = np.rint(self.table * self.scales[:, None])
+        size, sign = np.abs(whole)[..., None], np.where(whole < 0, -1, 1)[..., None]
+        powers = 10.0 ** np.arange(min(len(str(int(size.max()))), 6))
+        digits = size // powers % 10
+        changed = size[..., None] + (np.arange(10) - digits[..., None]) * powers[:, None]
+        swapped = size + 9 * (digits[..., :-1] - digits[..., 1:]) * powers[:-1]
+        moved = size * np.array([-1, 10, 0.1, 100, 0.01])
+        typos = sign * np.concatenate([changed.reshape(*whole.shape, -1), swapped, moved], axis=-1)
+        columns, rows, _ = found = np.nonzero(typos != whole[..., None])
+        return columns, rows, typos[found] / self.scales[columns]
+
+    def _miscopied(self, columns: Any, rows: Any, values: Any) -> Tried:
+        tables = self._copies(len(values))
+        tables[columns, rows, np.arange(len(values))] = values
+        return Tried("value", rows, columns, values, self._residuals(tables))
+
+    def _solved(self, typos: Tried) -> Tried:
+        """For each cell, the value that fits best: by Newton's steps from its best typo.
+
+        Each stray answer asks for a step, and the middle one is taken. The last step weighs all answers.
+        """
+        cells = typos.columns * self.rows + typos.rows
+        order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
+        starts = order[np.unique(cells[order], return_index=True)[1]]
+        columns, rows, values = (
+            np.tile(typos.columns[starts], 2),
+            np.tile(typos.rows[starts], 2),
+            typos.numbers[starts],
+        )
+        scales = self.scales[typos.columns[starts]]
+        for steps_left in reversed(range(SOLVING_STEPS)):
+            nudged = np.concatenate([values, values + 0.01 / scales])
+            here, there = np.split(self._miscopied(columns, rows, nudged).residuals, 2, axis=1)
+            slopes, weights = (there - here) * 100 * scales, 1 / (FITS**2 + here**2)
+            step = (weights * slopes * here).sum(axis=0) / (weights * slopes**2).sum(axis=0)
+            values = values - np.nan_to_num(_middle((here / slopes)[self.telling]) if steps_left else step)
+        rounded = np.concatenate(
+            [np.rint(values * scales) / scales, np.rint(values * scales * 10) / scales / 10]
+        )
+        is_true = rounded == self.table[columns, rows]
+        handicap = np.where(is_true, np.inf, UNUSUAL * np.repeat([1, 2], len(values)))
+        return replace(self._miscopied(columns, rows, rounded), handicap=handicap, solved=True)
+
+    def _copies(self, count: int) -> Any:
+        return np.repeat(self.table[..., None], count, axis=-1)
+
+    def _residuals(self, tables: Any) -> Any:
+        levels = {
+            name: np.broadcast_to(cells[:, None], tables.shape[1:]) for name, cells in self.levels.items()
+        }
+        return self.fit.residuals(dict(zip(self.names, tables, strict=True)) | levels)
+
+    def _in_order(self, order: Any) -> Columns:
+        columns = dict(zip(self.names, self.table, strict=True)) | self.levels
+        return {name: cells[order] for name, cells in columns.items()}
+
+
+def _middle(values: Any) -> Any:
+    """Of each column's finite values."""
+    finite = np.isfinite(values)
+    ordered = np.sort(np.where(finite, values, np.nan), axis=0)
+    return ordered[finite.sum(axis=0) // 2 % len(values), np.arange(values.shape[1])]
+
+
+def _candidate(
+    variant: Variant, claims: Sequence[Claim], slip: Slip, rivals: Sequence[Slip], decimals: dict[str, int]
+) -> Candidate:
+    data = variant.draw.data
+    panel = variant.changed(data=_entered(data, slip, decimals)).panel
+    if slip.kind == "skipped":
+        kept = (claim for claim in claims if claim.row != slip.row + 1)
+        claims = [replace(claim, row=slip.row + 1) if claim.row == data.rows else claim for claim in kept]
+    for_each_row = {"value": len(decimals) * (1 if slip.solved else TYPOS), "step": data.rows // 2}
+    tried = data.rows * for_each_row.get(slip.kind, 1)
+    return Candidate(_premise(slip, rivals), panel, claims, picked_from=tried, free=slip.solved)
+
+
+def _entered(data: Data, slip: Slip, decimals: dict[str, int]) -> Data:
+    columns = {name: list(cells) for name, cells in data.items()}
+    for name, cells in columns.items():
+        if slip.kind == "skipped":
+            cells[slip.row] = cells[-1]
+            cells.pop()
+        elif slip.kind == "twice":
+            cells.append(cells[slip.row])
+        elif name == slip.column and slip.kind == "value":
+            cells[slip.row] = f"{slip.number:.{decimals[name] + 2}f}"
+        elif name == slip.column:
+            other = int(slip.number)
+            cells[slip.row], cells[other] = cells[other], cells[slip.row]
+    return Data.of({name: tuple(cells) for name, cells in columns.items()})
+
+
+def _premise(slip: Slip, rivals: Sequence[Slip]) -> Premise:
+    row = slip.row + 1
+    if any(rival[:3] != slip[:3] or slip.kind == "step" for rival in rivals):
+        code, message = (
+            "data_entry",
+            Message("Your answers fit a table with one slip in it. Check your data entry."),
+        )
+    elif rivals:
+        code, message = (
+            "value_miscopied",
+            Message("Your answers fit the table with a value in row {row} miscopied.", row=row),
+        )
+    elif slip.kind == "value":
+        code = "value_miscopied"
+        message = Message(
+            "Your answers fit the table with a value in row {row} read as {value}.",
+            row=row,
+            value=slip.number,
+        )
+    elif slip.kind == "step":
+        code = "values_out_of_step"
+        message = Message(
+            "Your answers fit the table with a value each in rows {row} and {other} exchanged.",
+            row=row,
+            other=int(slip.number) + 1,
+        )
+    elif slip.kind == "twice":
+        code, message = (
+            "row_twice",
+            Message("Your answers fit the table with row {row} entered twice.", row=row),
+        )
+    elif slip.row:
+        code, message = "row_skipped", Message("Your answers fit the table with row {row} left out.", row=row)
+    else:
+        code = "first_row_as_header"
+        message = Message(
+            "Your answers fit the table with row 1 left out. A program may have taken it for a header."
+        )
+    return Premise("data", code, message)

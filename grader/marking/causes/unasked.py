@@ -1,0 +1,218 @@
+"""A slip in a quantity that is not asked: solved for from one answer, and confirmed by another."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.bank.exercise import PartSpec
+from grader.bank.variant import Part
+from grader.formulas.book import Book
+from grader.language import Message
+from grader.marking.accounts import Hint, Premise
+from grader.marking.candidates import Candidate
+from grader.marking.claims import Claim
+from grader.marking.findings import Work
+from grader.marking.matching import facets_for, misses
+from grader.marking.standing import Mistakes
+from grader.marking.typed import Digits
+from grader.marking.ways import Redone, Ways
+from grader.solver.keys import Keys, Undefined
+from grader.solver.method import Method
+from grader.solver.tolerances import TOLERANCES
+from grader.submission.answers import Number
+
+# The values tried, as multiples of the true one: closely around it, and up to a hundredfold off either way.
+_CLOSE, _FAR = np.geomspace(1e-5, 0.3, 150), np.geomspace(1 / 120, 120, 500)
+MULTIPLES = np.unique(np.concatenate([1 - _CLOSE, 1 + _CLOSE, _FAR, -_FAR[::2]]))
+MISCOUNTS = np.array([-3.0, -2, -1, 1, 2, 3])
+# Any multiple will do for finding the ways, if it is far enough from 1 to tell them apart.
+PROBE = 1.0371
+# A right answer that had to go round the wrong value makes it this many times less likely.
+BYPASS = 3
+# Limits on the work.
+MOST_STRAYS, MOST_DETOURS, MOST_WAYS, MOST_CANDIDATES = 5, 2, 8, 3
+
+
+class Root(NamedTuple):
+    """A value of the unasked quantity that gives one of the answers."""
+
+    claim: Claim
+    value: float
+    reach: float  # how far the answer's last digit leaves it open
+    rounding: float  # and how far ordinary rounding could move it
+    detours: int
+
+
+class Guess(NamedTuple):
+    unconfirmed: int  # the stray answers that it leaves as they are
+    doubt: float  # how little the closest two answers agree on it
+    name: str
+    root: Root
+    rivals: int = 1  # the pairs of ways, no less simple, that could have agreed
+
+
+def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
+    keys, answered = work.panel.keys, frozenset(claim.quantity for claim in work.claims)
+    numbers = [claim for claim in strays if isinstance(claim.typed, Digits)]
+    showing: dict[str, list[Claim]] = {}
+    for claim in numbers[:MOST_STRAYS]:
+        for name in _unseen_inputs(keys.method, claim.quantity, answered):
+            showing.setdefault(name, []).append(claim)
+    guesses = [
+        guess
+        for name, claims in showing.items()
+        if len(claims) > 1 and name in keys and keys.number(name)
+        if (guess := _best_guess(name, _roots(work, name, claims), len(numbers)))
+    ]
+    candidates = [(guess, _candidate(work, guess, 2)) for guess in guesses]
+    # Of two that fit alike, a named mistake; else the later quantity, which supposes less.
+    candidates.sort(
+        key=lambda c: (c[0].unconfirmed, c[1].free, round(c[0].doubt), -keys.method.rank(c[0].name))
+    )
+    yield from (candidate for _, candidate in candidates[:MOST_CANDIDATES])
+
+
+@lru_cache(maxsize=16384)
+def _unseen_inputs(method: Method, name: str, answered: frozenset[str]) -> tuple[str, ...]:
+    """The single numbers that `name` can be worked out from with no answer in between."""
+    book, step = method.book, method.steps[name]
+    found, waiting = set[str](), [step.forward + step.backward]
+    while waiting:
+        new = {source for route in waiting.pop() for source in route.inputs} - answered - found
+        found |= new
+        waiting += (method.steps[source].forward for source in new if source in method.steps)
+    single = (other for other in found - book.per_observation if _kind(book, other) in ("number", "count"))
+    return tuple(sorted(single, key=lambda other: (method.rank(other), other)))
+
+
+def _kind(book: Book, name: str) -> str:
+    """A number that the question states can be miscopied like any other."""
+    if name in book:
+        return book[name].kind
+    setting = book.settings.get(name)
+    return "" if setting and (setting.choices or setting.probability) else "number"
+
+
+def _bypassing(work: Work, name: str) -> int:
+    """How many right answers the usual route would have carried a wrong value of `name` into."""
+    method, answered = work.panel.keys.method, {claim.quantity for claim in work.claims}
+
+    def reaches(other: str) -> bool:
+        inputs = method.steps[other].routes[0].inputs if name in method.sources(other) else ()
+        return any(source == name or (source not in answered and reaches(source)) for source in inputs)
+
+    return sum(map(reaches, work.own.answers))
+
+
+def _supposed(work: Work, name: str, value: float, reach: float = 0) -> Claim:
+    kind = _kind(work.panel.keys.book, name)
+    number = Number(Fraction(value), Fraction(2 * reach), TOLERANCES.fewest_figures)
+    typed = Digits(number, work.panel.precision.figures, whole=kind == "count")
+    return Claim(len(work.claims), Part(name, kind, PartSpec(), name), name, None, typed)
+
+
+def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
+    key, is_count = work.panel.keys.number(name), _kind(work.panel.keys.book, name) == "count"
+    values = key + MISCOUNTS if is_count else key * MULTIPLES
+    probe = _supposed(work, name, key + 1 if is_count else key * PROBE)
+    ways, redone = (
+        Ways(work.own, [*work.doubts, probe], work.ways),
+        Redone(work.panel.unrounded, {probe: values}),
+    )
+    for claim in claims:
+        if not isinstance(claim.typed, Digits) or (claim.part.kind == "p-value" and not is_count):
+            continue
+        through = [w for w in ways.leading_to(claim) if w.doubts & probe.bit and w.detours <= MOST_DETOURS]
+        for way in sorted(through, key=lambda way: way.detours)[:MOST_WAYS]:
+            try:
+                results = redone.result(way)
+            except Undefined:
+                continue
+            rounding = claim.honest(work.panel).reach / (claim.honest(work.panel).scale or 1)
+            solve = _hits if is_count else _crossings
+            for value, reach, room in solve(claim, claim.typed, values, results, rounding + TOLERANCES.grace):
+                yield Root(claim, value, reach, room, way.detours)
+
+
+def _hits(claim: Claim, typed: Digits, values: Any, results: Any, room: float) -> Iterator[tuple[float, ...]]:
+    fitting = np.broadcast_to(misses(claim, typed, results, typed.slacks) <= room * typed.scale, values.shape)
+    return ((value, 0, 0) for value in values[fitting].tolist())
+
+
+def _crossings(
+    claim: Claim, typed: Digits, values: Any, results: Any, room: float
+) -> Iterator[tuple[float, ...]]:
+    """An interval is solved for by its centre and by its margin."""
+    found = list(zip(facets_for(claim, results), typed.values, typed.slacks, strict=True))
+    for curve, value, slack in found[-2:]:
+        if np.shape(curve) != values.shape:
+            continue
+        off = curve - value
+        for at in np.flatnonzero(off[:-1] * off[1:] <= 0)[:4].tolist():
+            # Across a pole the sign changes too, but there the curve turns back.
+            if off[at] != off[at + 1] and abs(off[at + 1] - off[at]) < 3 * max(abs(value), typed.scale):
+                slope = (values[at + 1] - values[at]) / (off[at + 1] - off[at])
+                yield float(values[at] - off[at] * slope), abs(slack * slope), abs(room * typed.scale * slope)
+
+
+def _best_guess(name: str, found: Iterator[Root], strays: int) -> Guess | None:
+    roots, guesses = list(found), []
+    for one, other in combinations(roots, 2):
+        if one.claim is not other.claim and _agree(one, other):
+            sharper = min(one, other, key=lambda root: root.reach + root.rounding)
+            confirmed = {root.claim for root in roots if _agree(root, sharper)}
+            rivals = math.prod(_as_simple(root, roots) for root in (one, other))
+            apart = abs(one.value - other.value) / (one.reach + other.reach or 1)
+            guesses.append(
+                Guess(
+                    strays - len(confirmed),
+                    one.detours + other.detours + min(apart, 3),
+                    name,
+                    sharper,
+                    rivals,
+                )
+            )
+    return min(guesses, key=lambda guess: guess[:2], default=None)
+
+
+def _as_simple(root: Root, roots: Sequence[Root]) -> int:
+    return len({f"{r.value:.3g}" for r in roots if r.claim is root.claim and r.detours <= root.detours})
+
+
+def _agree(one: Root, other: Root) -> bool:
+    return abs(one.value - other.value) <= one.reach + other.reach + one.rounding + other.rounding
+
+
+def _candidate(work: Work, guess: Guess, names: float) -> Candidate:
+    name, keys = guess.name, work.panel.keys
+    unasked = _supposed(work, name, guess.root.value, guess.root.reach)
+    named = (
+        Mistakes(work.panel, work.claims).on_key(unasked, grace=True) if name in keys.method.steps else None
+    )
+    if named:
+        premise = Premise("unasked", named.form.code, Hint(named.form.hint))
+    else:
+        premise = Premise("unasked", f"slip_in_{name}", _message(keys, name))
+    tried = guess.rivals * names * BYPASS ** _bypassing(work, name)
+    return Candidate(
+        premise, work.panel, work.claims, unasked, tried, not (named or unasked.part.kind == "count")
+    )
+
+
+def _message(keys: Keys, name: str) -> Message:
+    if name not in keys.book:
+        return Message(
+            "Your answers fit a number that is miscopied from the question. Check what you started from."
+        )
+    quantity = Hint(keys.book[name].name)
+    if name in keys.method.known:
+        return Message(
+            "Your answers fit a miscopied value for the {quantity}. Check what you started from.",
+            quantity=quantity,
+        )
+    return Message("Your answers fit one wrong value for the {quantity}. Check that step.", quantity=quantity)

@@ -1,0 +1,48 @@
+"""How closely a result fits a typed number, and how often chance would fit as well."""
+
+from typing import Any
+
+import numpy as np
+
+from grader.marking.claims import Claim
+from grader.marking.typed import Digits
+from grader.solver.ranges import facets
+from grader.solver.tolerances import TOLERANCES
+
+
+def facets_for(claim: Claim, results: Any) -> tuple[Any, ...]:
+    """`results` are one calculator's or a panel's, and may be a whole column."""
+    if claim.row and getattr(results, "ndim", 0) == 2:
+        results = results[claim.row - 1]
+        return (results[0] if len(results) == 1 else results,)
+    return facets(results)
+
+
+def misses(claim: Claim, typed: Digits, results: Any, slacks: tuple[float, ...]) -> Any:
+    """By how much each result misses, beyond what the typed digits leave open."""
+    found = facets_for(claim, results)
+    if len(found) == 1:
+        return abs(found[0] - typed.values[0]) - slacks[0]
+    each = [abs(got - value) - slack for got, value, slack in zip(found, typed.values, slacks, strict=True)]
+    return np.maximum(np.maximum(each[0], each[1]), np.maximum(each[2], each[3]))
+
+
+def least(values: Any) -> float:
+    return float(np.fmin.reduce(values) if getattr(values, "ndim", 0) else values)
+
+
+def lands_on(claim: Claim, typed: Digits, results: Any, room: float) -> bool:
+    """Whether some result is the typed one, give or take the share `room`."""
+    share = TOLERANCES.float_noise + (0 if typed.whole else room)
+    return least(misses(claim, typed, results, typed.slacks)) <= share * typed.scale
+
+
+def distance(typed: Digits, key: tuple[float, ...]) -> float:
+    return max(abs(value - right) for value, right in zip(typed.values, key, strict=True))
+
+
+def chance_of(typed: Digits, window: float, span: float | None = None) -> float:
+    """That a number which falls anywhere in `span`, by default a guess, falls in so wide a window."""
+    span = TOLERANCES.guessing_span * typed.scale if span is None else span
+    share = min(window / span, 1) if span else 1
+    return share * share if len(typed.values) > 1 else share  # an interval has two numbers to get right

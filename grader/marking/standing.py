@@ -1,0 +1,119 @@
+"""How one claim stands against the key and the named mistakes, whatever else was answered."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from grader.marking.claims import Claim
+from grader.marking.matching import distance, lands_on
+from grader.marking.typed import Bracket, Digits, Picks
+from grader.solver.calculations import Calculations
+from grader.solver.method import MistakeForm
+from grader.solver.ranges import Range, Vicinity, mistake_ranges
+from grader.solver.tolerances import TOLERANCES
+
+Standing = Literal[
+    "right",
+    "wide",  # in the honest range, but so far out that the other answers must bear it out
+    "off",
+]
+Nearness = Literal["near", "short", "loose", "empty", "untolerated"]
+
+
+@dataclass(frozen=True)
+class Named:
+    form: MistakeForm
+    landing: tuple[float, ...]  # without rounding
+    miss: float  # between that and the answer
+
+
+def standing(claim: Claim, panel: Calculations) -> Standing:
+    typed = claim.typed
+    if isinstance(typed, Picks):
+        return "right" if typed.could_be(claim.honest(panel)) else "off"
+    if isinstance(typed, Bracket):
+        return "right" if typed.lies_in(claim.honest(panel)) else "off"
+    if claim.tolerance:
+        return "right" if typed.is_tolerated(claim.exact_key(panel.keys), claim.tolerance) else "off"
+    key = claim.key(panel.keys)
+    if all(abs(a - b) <= slack for a, b, slack in zip(typed.values, key, typed.strict, strict=True)):
+        return "right"
+    if claim.honest(panel).holds(typed.values, typed.strict):
+        return "right" if lands_on(claim, typed, key, float(TOLERANCES.close)) else "wide"
+    return "right" if 0 in key and typed.is_near(claim.exact_key(panel.keys), Fraction(0)) else "off"
+
+
+def nearness(claim: Claim, panel: Calculations) -> Nearness | None:
+    """What is left to say for an answer that careful work does not give."""
+    typed = claim.typed
+    if isinstance(typed, Bracket) and typed.is_true(claim.honest(panel)):
+        return "empty" if typed.is_empty else "loose"
+    if not isinstance(typed, Digits):
+        return None
+    key, figures = claim.exact_key(panel.keys), rounded_figures(claim, panel)
+    if claim.tolerance:
+        return "untolerated" if figures >= 2 else None
+    if panel.keys.book[claim.quantity].unrounded:
+        return "short" if figures >= 2 else None
+    if figures >= TOLERANCES.fewest_figures or typed.is_near(key, TOLERANCES.close):
+        return "near"
+    return "short" if figures == 2 or _is_short_p(claim, typed, key[0], figures) else None
+
+
+def rounded_figures(claim: Claim, panel: Calculations) -> int:
+    typed = claim.typed
+    if not isinstance(typed, Digits) or distance(typed, claim.key(panel.keys)) > max(map(abs, typed.values)):
+        return 0
+    return typed.rounded_figures(claim.exact_key(panel.keys))
+
+
+def _is_short_p(claim: Claim, typed: Digits, key: Fraction, figures: int) -> bool:
+    """0.03, or 0 for a tiny p, is a true bracket, and is not to score below a loose one."""
+    if claim.part.kind != "p-value":
+        return False
+    return typed.ends[0] < Fraction(1, 10) and figures == 1 if typed.ends[0] else key < Fraction(5, 1000)
+
+
+class Mistakes:
+    """Where the named mistakes land on the true values. One in an answered input shows there instead."""
+
+    def __init__(self, panel: Calculations, claims: Iterable[Claim]) -> None:
+        self.panel, self.answered = panel, frozenset(claim.quantity for claim in claims)
+        self._landings: dict[Claim, list[tuple[MistakeForm, Range]]] = {}
+
+    def on_key(self, claim: Claim, *, grace: bool = False) -> Named | None:
+        """The nearest that fits."""
+        if claim not in self._landings:
+            self._landings[claim] = self._near(claim)
+        typed, room = claim.typed, grace * TOLERANCES.grace
+        fitting = [
+            Named(form, at.exact, distance(typed, at.exact) if isinstance(typed, Digits) else 0)
+            for form, at in self._landings[claim]
+            if typed.lies_in(at.widened(TOLERANCES.safety).padded(room * at.scale))
+        ]
+        size = typed.scale or 1 if isinstance(typed, Digits) else 1
+        return min(fitting, key=lambda named: round(named.miss / size, 9), default=None)
+
+    def _near(self, claim: Claim) -> list[tuple[MistakeForm, Range]]:
+        """The key rounded is no mistake. 1200 may be that, unless a mistake gives all four digits."""
+        typed, panel = claim.typed, self.panel
+        figures = rounded_figures(claim, panel)
+        is_padded = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures
+        if not claim.quantity or figures >= TOLERANCES.fewest_figures or (figures == 2 and not is_padded):
+            return []
+        before = panel.keys.method.upstream(claim.quantity) & self.answered
+        return list(mistake_ranges(panel, claim.quantity, claim.row, before, vicinity(claim, panel)))
+
+
+def vicinity(claim: Claim, panel: Calculations) -> Vicinity | None:
+    """Where a result must land without rounding for rounding to bring it to this answer."""
+    typed = claim.typed
+    if isinstance(typed, Picks):
+        return None
+    if isinstance(typed, Bracket):
+        return Vicinity.of_tail(typed.low, typed.high)
+    if claim.part.kind == "p-value":
+        return Vicinity.of_tail(typed.values[0], typed.values[0])
+    tolerated = float(claim.tolerance.around(max(map(abs, typed.ends)))) if claim.tolerance else 0
+    return Vicinity.of(typed.values, claim.honest(panel), claim.row, 2 * tolerated + max(typed.slacks))

@@ -1,0 +1,63 @@
+"""Every tolerance of marking, with its reason. A share is of the value, or of an interval's margin."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Tolerances:
+    # ---- Against the key
+
+    # Floats lose about this share in a long calculation.
+    float_noise: float = 1e-11
+    # Software prints a value that should be 0 as something like -4e-16.
+    noise_around_zero: float = 1e-9
+    # Three figures everywhere move a result about this far. It is correct, unless it matches a mistake.
+    close: Fraction = Fraction(5, 1000)
+    # The key rounded to so many figures is correct. With one fewer it is short of digits.
+    fewest_figures: int = 3
+    # A panel is a sample of calculators, so its range is widened by this share of its own width.
+    safety: float = 0.15
+    # An answer this far outside the honest range is worth the time of the full panel.
+    near_miss: float = 0.01
+    # Variants are vetted to round less than 5 % from the key. Rare habits excuse half as much again.
+    furthest_rare: float = 0.075
+    # Work from one's own rounded answers is called correct this far from the key, and follow-through beyond.
+    own_rounding: float = 0.05
+
+    # ---- Following a student's own answers
+
+    # For rounding that the panel does not model: a few steps at four figures.
+    grace: float = 0.002
+    # Rounding seldom moves a result further, so a way that lands further off is not worked out with rounding.
+    worth_a_look: float = 0.04
+    # A range wider than this has gaps, and an answer must lie at what some calculator really gets...
+    wide: float = 0.01
+    # ...or within this share of the range's width of it, since the panel is a sample.
+    between_calculators: float = 0.04
+    # The same at a result that rests on no slip, where there is nothing to sample but the last digit.
+    at_a_result: float = 0.0004
+
+    # ---- Evidence
+
+    # A guess is taken to fall between half and twice the value: a span of ln 4.
+    guessing_span: float = 1.386
+    # An unusual way is followed only if a guess would come this close to one as simple less often than so.
+    by_chance: float = 0.015
+    # Slips come in all sizes, so one of some size is taken to spread over this many times that size.
+    slip_spread: float = 14
+    # A cause outside the asked parts is believed only if unrelated slips would fit it less often than so.
+    cause_by_chance: float = 0.03
+    # A slip to this many times the key, or this many times less, leaves nothing of the next step to do.
+    trivial: float = 1000
+    # A round number further from the key than a misplaced point is taken as invented.
+    invented: float = 10.5
+    # A wrong answer this far from the key could as well come from someone else's data...
+    foreign: float = 0.2
+    # ...and a sheet may have this many more of those than it has answers that show the student's own.
+    spare_slips: int = 2
+    # A student has a habit of so many digits if this share of their numbers is typed that way.
+    habit: float = 0.6
+
+
+TOLERANCES = Tolerances()
