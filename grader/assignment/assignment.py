@@ -1,6 +1,6 @@
 """An assignment that has been generated: today's rules, and the variants as they were frozen."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.problem import Problem
 from grader.bank.scenario import Variable
-from grader.bank.variant import Part, Variant
+from grader.bank.variant import Draw, Part, Variant
 from grader.bank.wording import question
 from grader.common.content import BUILT_IN
 from grader.common.documents import validated
@@ -59,12 +59,54 @@ class Assignment:
     def students(self) -> list[Student]:
         return [entry.student for entry in self.enrolments.values()]
 
-    def variants(self, student: str) -> tuple[Variant, ...]:
-        draws = zip(self.problems, self.enrolments[student].draws, self.shared, strict=True)
-        return tuple(Variant(problem, draw) if draw else shared for problem, draw, shared in draws)  # type: ignore[misc]
+    def variants(self, student: str, sheet: str = "") -> tuple[Variant, ...]:
+        """`sheet` is a result's: the code of the shared sheet that the work was done on."""
+        return self._variants(self._on_sheet(student, sheet).draws)
 
-    def paper(self, student: str) -> Paper:
-        return self.paper_of(self.enrolments[student], self.variants(student))
+    def paper(self, student: str, sheet: str = "") -> Paper:
+        entry = self._on_sheet(student, sheet)
+        return self.paper_of(entry, self._variants(entry.draws))
+
+    def shared_paper(self, sheet: store.SharedSheet, student: Student) -> Paper:
+        return self.paper_of(store.Enrolment(student, sheet.code, sheet.draws), self._variants(sheet.draws))
+
+    def _variants(self, draws: Sequence[Draw | None]) -> tuple[Variant, ...]:
+        drawn = zip(self.problems, draws, self.shared, strict=True)
+        return tuple(Variant(problem, draw) if draw else shared for problem, draw, shared in drawn)  # type: ignore[misc]
+
+    def _on_sheet(self, student: str, sheet: str) -> store.Enrolment:
+        entry = self.enrolments[student]
+        return replace(entry, code=sheet, draws=self.shared_sheets[sheet].draws) if sheet else entry
+
+    @cached_property
+    def shared_sheets(self) -> dict[str, store.SharedSheet]:
+        """By code."""
+        return {sheet.code: sheet for sheet in self.frozen.sheets}
+
+    @property
+    def versions(self) -> tuple[store.SharedSheet, ...]:
+        return self.frozen.sheets if self.spec.versions else ()
+
+    def group_name(self, student: str, sheet: str = "") -> str:
+        """Empty for a student who works alone."""
+        return self.shared_sheets[sheet or self.enrolments[student].code].name if self.spec.groups else ""
+
+    def members(self, student: str) -> list[Student]:
+        """All who share this student's hand-in, the student included."""
+        entry = self.enrolments[student]
+        return self._holders[entry.code] if self.spec.groups else [entry.student]
+
+    @cached_property
+    def _holders(self) -> dict[str, list[Student]]:
+        found: dict[str, list[Student]] = {}
+        for entry in self.enrolments.values():
+            found.setdefault(entry.code, []).append(entry.student)
+        return found
+
+    @property
+    def has_written_parts(self) -> bool:
+        asked = ((p, name) for p in self.problems for recipe in p.recipes.values() for name in recipe.ask)
+        return any(problem.part_spec(name).written for problem, name in asked)
 
     def paper_of(self, entry: store.Enrolment, variants: tuple[Variant, ...]) -> Paper:
         worth, parts = self._asked(variants)

@@ -15,6 +15,7 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.matching import match_roster
 from grader.assignment.problems import build_problem
 from grader.assignment.scoring import worths
+from grader.assignment.shared_sheets import Holder, Regrouping, place
 from grader.assignment.spec import FILE, AssignmentSpec
 from grader.assignment.tolerances import tolerance_faults
 from grader.assignment.versioned import FORMAT
@@ -58,30 +59,63 @@ def freeze_problems(folder: Path, spec: AssignmentSpec, secret: str) -> tuple[st
     return store.Frozen(FORMAT, _code(secret, identity), spec.handed_out(), tuple(problems), ()), notes
 
 
-def enrol(assignment: Assignment, students: Sequence[Student], secret: str, progress: Progress) -> Enrolled:
+def enrol(
+    assignment: Assignment,
+    students: Sequence[Student],
+    secret: str,
+    progress: Progress,
+    regrouping: Regrouping | None = None,
+) -> Enrolled:
     """Add the students who are new. Those already in keep their variants, and gain any new names and ids."""
-    entries = dict(assignment.enrolments)
+    entries, regrouping = dict(assignment.enrolments), regrouping or Regrouping()
     matched = match_roster(assignment.students, students)
     entries |= {known.id: replace(entries[known.id], student=known) for known in matched.known}
-    new = matched.new
-    drawn = map_all(lambda student: _draw(assignment, student, secret), new, "Drawing variants", progress)
-    codes = {entry.code for entry in entries.values()}
-    for student, (draws, _) in zip(new, drawn, strict=True):
-        attempts = (f"{assignment.frozen.code}-{_code(secret, f'{student.id} {i}')}" for i in range(1000))
+    placing = place(assignment, [entry.student for entry in entries.values()], matched.new, regrouping)
+    sheets, notes = _sheets(assignment, [*placing.spare, *placing.holders.values()], secret, progress)
+    new = {student.id: student for student in matched.new}
+    for student, holder in placing.holders.items():
+        sheet = sheets[holder.key]
+        if student in new:
+            entries[student] = store.Enrolment(new[student], sheet.code, sheet.draws)
+        else:
+            entries[student] = _moved(entries[student], sheet, regrouping)
+    is_shared = assignment.spec.groups or assignment.spec.versions
+    frozen = replace(
+        assignment.frozen,
+        students=tuple(entries[key] for key in sorted(entries)),
+        sheets=tuple(sheets.values()) if is_shared else (),
+    )
+    return Enrolled(replace(assignment, frozen=frozen), len(new), (*matched.notes, *placing.notes, *notes))
+
+
+def _sheets(
+    assignment: Assignment, holders: Sequence[Holder], secret: str, progress: Progress
+) -> tuple[dict[str, store.SharedSheet], list[str]]:
+    """By key: the shared ones that there are, and one for each holder who has none."""
+    sheets = {sheet.key: sheet for sheet in assignment.frozen.sheets}
+    new = list({holder.key: holder for holder in holders if holder.key not in sheets}.values())
+    drawn = map_all(lambda holder: _draw(assignment, holder.key, secret), new, "Drawing variants", progress)
+    codes = {*assignment.shared_sheets, *(entry.code for entry in assignment.frozen.students)}
+    for holder, (draws, _) in zip(new, drawn, strict=True):
+        attempts = (f"{assignment.frozen.code}-{_code(secret, f'{holder.key} {i}')}" for i in range(1000))
         code = next(code for code in attempts if code not in codes)
         codes.add(code)
-        entries[student.id] = store.Enrolment(student, code, draws)
+        sheets[holder.key] = store.SharedSheet(holder.key, holder.name, code, draws)
     counts = Counter(note for _, notes in drawn for note in notes)
-    frozen = replace(assignment.frozen, students=tuple(entries[key] for key in sorted(entries)))
-    notes = tuple(f"{note} ({count} of {len(new)} sheets)" for note, count in sorted(counts.items()))
-    return Enrolled(replace(assignment, frozen=frozen), len(new), (*matched.notes, *notes))
+    return sheets, [f"{note} ({count} of {len(new)} sheets)" for note, count in sorted(counts.items())]
 
 
-def _draw(assignment: Assignment, student: Student, secret: str) -> tuple[tuple[Draw | None, ...], set[str]]:
+def _moved(entry: store.Enrolment, sheet: store.SharedSheet, regrouping: Regrouping) -> store.Enrolment:
+    left = entry.former | {entry.code: regrouping.hand_ins().get(entry.code, ())}
+    former = {code: hand_ins for code, hand_ins in left.items() if code != sheet.code}
+    return store.Enrolment(entry.student, sheet.code, sheet.draws, former)
+
+
+def _draw(assignment: Assignment, holder: str, secret: str) -> tuple[tuple[Draw | None, ...], set[str]]:
     variants, notes = [], set()
     for number, (problem, shared) in enumerate(zip(assignment.problems, assignment.shared, strict=True), 1):
         if shared is None:
-            drawn = draw_variant(problem, _generator(secret, student.id, number))
+            drawn = draw_variant(problem, _generator(secret, holder, number))
             notes |= {f"{number}.{flaw}" for flaw in drawn.flaws}
         variants.append(shared or drawn.variant)
     for number, (variant, worth) in enumerate(

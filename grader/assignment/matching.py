@@ -40,7 +40,8 @@ def match_roster(enrolled: Sequence[Student], roster: Sequence[Student]) -> Matc
         notes.append(f"Names that changed: {_some(changed)}.")
     if roster and absent:
         notes.append(f"Not on this roster, and still enrolled: {_some([s.id for s in absent])}.")
-    known = tuple(_merged(by_id[old], row) for old, row in rows.items())
+    has_groups = any(row.group for row in roster)
+    known = tuple(_merged(by_id[old], row, has_groups) for old, row in rows.items())
     return Matched(known, tuple(sorted(new, key=lambda student: student.id)), tuple(notes))
 
 
@@ -110,11 +111,12 @@ def _refuse_namesakes(absent: Sequence[Student], new: Sequence[Student]) -> None
         )
 
 
-def _merged(old: Student, row: Student) -> Student:
+def _merged(old: Student, row: Student, has_groups: bool) -> Student:
     aliases = {**old.aliases, **row.aliases}
     if row.id != old.id and row.id_kind not in _PLATFORMS:
         aliases[row.id_kind or "roster_id"] = row.id
-    return Student(old.id, row.name or old.name, row.email or old.email, aliases, old.id_kind)
+    group = row.group if has_groups else old.group
+    return Student(old.id, row.name or old.name, row.email or old.email, aliases, old.id_kind, group)
 
 
 def _index(students: Iterable[Student], keys: _Keys) -> dict[str, Student]:

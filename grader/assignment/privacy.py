@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from grader.assignment.course import Course
 from grader.common.storage import write_whole
 
 _KEYS = (
@@ -13,6 +14,7 @@ _WORK = (
     "# Hand-ins and decisions. `grader init --ci` lets a PRIVATE repository see these.",
     *("/submissions/", "/record/", "/[Oo]verrides*"),
 )
+_COURSE = ("# The term's grades, and students' names.", "/results/", "/private/", "/.lock", "/roster.*")
 _GRADING_REPOSITORY = (
     "# This is a PRIVATE grading repository, so git must see every hand-in and decision.",
     *("!/submissions/", "!/submissions/**", "!/record/", "!/record/**", "!/[Oo]verrides*", "/record/.lock"),
@@ -43,6 +45,12 @@ def keep_roster_private(folder: Path, roster: Path) -> list[Path]:
     if roster.stem == "roster" and "/roster.*" in _lines(path):
         return []
     return _add(path, ("# The roster names students.", line))
+
+
+def keep_course_private(course: Course) -> list[Path]:
+    """The term table and the roster. Each assignment has a `.gitignore` of its own."""
+    changed = _add(course.folder / ".gitignore", _COURSE)
+    return list(dict.fromkeys([*changed, *keep_roster_private(course.folder, course.roster)]))
 
 
 def _lines(path: Path) -> list[str]:

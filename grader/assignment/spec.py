@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_
 
 from grader.bank.exercise import Design, Exhibits, Given
 from grader.bank.settings import FixedSettings
+from grader.common.content import COURSE_FILE
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.language import Notation, language_codes
@@ -137,14 +138,25 @@ class AssignmentSpec(Scoring):
     feedback: FeedbackLevel = "full"
     count: Literal["latest", "best"] = "latest"  # among a student's hand-ins
     late: Late | None = None
+    groups: bool = False  # by the roster's `group` column
+    versions: int | None = Field(None, ge=1, le=26)  # for a room, in place of a sheet for each student
     problem: tuple[ProblemSpec, ...] = Field(min_length=1)
 
+    @model_validator(mode="after")
+    def _is_shared_in_one_way(self) -> "AssignmentSpec":
+        if self.groups and self.versions:
+            raise ValueError("give `groups` or `versions`, not both")
+        return self
+
     def handed_out(self) -> dict[str, Any]:
-        return self.model_dump(include={"language", "notation", "figures"})
+        sharing = self.model_dump(include={"groups", "versions"}, exclude_defaults=True)
+        return self.model_dump(include={"language", "notation", "figures"}) | sharing
 
 
 def load_spec(folder: Path) -> AssignmentSpec:
     path = folder / FILE
+    if not path.is_file() and (folder / COURSE_FILE).is_file():
+        raise GraderError(f"{folder} is a whole course. Give the folder of one of its assignments.")
     if not path.is_file():
         raise GraderError(f"{folder} has no {FILE}. Start one with: grader init {folder}")
     return validated(AssignmentSpec, read_toml(path), path)

@@ -1,7 +1,7 @@
 """`private/`: the frozen variants and the secret. Never handed out."""
 
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,18 @@ class Enrolment:
     student: Student
     code: str
     draws: tuple[Draw | None, ...]  # one for each problem; None where it is shared
+    # The codes of the groups that they have left, each with digests of what it had handed in by then.
+    former: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SharedSheet:
+    """A group's, or one of a few versions for a room."""
+
+    key: str
+    name: str  # empty for a student who is in no group
+    code: str
+    draws: tuple[Draw | None, ...]
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,7 @@ class Frozen:
     handed_out: dict[str, Any]
     problems: tuple[FrozenProblem, ...]
     students: tuple[Enrolment, ...]
+    sheets: tuple[SharedSheet, ...] = ()
 
 
 @cache
@@ -97,7 +110,7 @@ def keep_copies(folder: Path) -> list[Path]:
     return copies
 
 
-def choose_secret(folder: Path, seed: int | None, *, anew: bool) -> str:
+def choose_secret(folder: Path, seed: int | str | None, *, anew: bool) -> str:
     """The stored secret, or a new one. A seed stands in for it, but replaces it only `anew`."""
     path = _secret_path(folder)
     stored = path.read_text("utf-8", errors="replace").strip() if not anew and path.exists() else ""

@@ -48,6 +48,10 @@ def decide(
     file: Annotated[
         str | None, typer.Option(metavar="NAME", help="Count this file as the student's: its name or an id.")
     ] = None,
+    group: Annotated[
+        bool | None,
+        typer.Option("--group/--alone", help="For whom in a group; else a part or a deadline is for all."),
+    ] = None,
     note: Note = "",
     by: By = None,
 ) -> None:
@@ -69,7 +73,7 @@ def decide(
         raise GraderError("Say what you decide: --score, --adjust, --excuse, --extend, --comment or --file.")
     if part and not any(decision.subject == part for decision in decisions):
         raise GraderError("--part goes with --score, --excuse or --comment.")
-    _decide(folder, decisions, note, by)
+    _decide(folder, decisions, note, by, group)
 
 
 def accept(
@@ -103,13 +107,13 @@ def withdraw(
     _decide(folder, [Decision("withdraw", subject=name) for name in names], note, by)
 
 
-def _decide(folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None) -> None:
+def _decide(folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None, group: bool | None = None) -> None:
     from grader.views.history import attention_lines, decision_text
     from grader.views.report.class_table import change_lines
     from grader.workflows import decide as workflow
 
     with progress_bars() as progress:
-        made, graded = workflow.decide(folder, decisions, note=note, by=by, progress=progress)
+        made, graded = workflow.decide(folder, decisions, note=note, by=by, group=group, progress=progress)
     show(*(f"[{each.id}] {each.student or 'The class'}: {decision_text(each)}" for each in made))
     show(*change_lines(graded.changes or ()), *graded.notes)
     show(*attention_lines(graded.results.attention, folder))

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import progress_bars, show
-from grader.cli.options import AssignmentFolder
+from grader.cli.options import AnyFolder
 from grader.exports.targets import TARGETS
 
 
 def export(
-    folder: AssignmentFolder,
+    folder: AnyFolder,
     target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}.")],
     out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
     into: Annotated[

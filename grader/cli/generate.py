@@ -1,17 +1,21 @@
 """`grader generate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli.console import progress_bars, show
-from grader.cli.options import AssignmentFolder
+from grader.cli.options import AnyFolder
 from grader.common.errors import GraderError
+from grader.cli.term import tell_each
+
+if TYPE_CHECKING:
+    from grader.assignment.enrolment import Enrolled
 
 
 def generate(
-    folder: AssignmentFolder,
+    folder: AnyFolder,
     roster: Annotated[Path | None, typer.Option(help="A table of students, or a platform's export.")] = None,
     count: Annotated[int | None, typer.Option(min=1, help="So many students, named s001, s002, ...")] = None,
     seed: Annotated[
@@ -21,19 +25,36 @@ def generate(
     start_over: Annotated[
         bool, typer.Option("--start-over", help="Draw every variant anew. Only before handing out.")
     ] = False,
+    regroup: Annotated[
+        bool, typer.Option("--regroup", help="Follow the roster's groups, though work has been handed in.")
+    ] = False,
 ) -> None:
     """Make a variant and a handout for each student. Those who have one keep it."""
+    from grader.assignment.course import is_course, open_course
     from grader.tables.roster import read_roster
     from grader.workflows import generate as workflow
+    from grader.workflows import whole_course
 
     if roster and count:
         raise GraderError("Give --roster or --count, not both.")
     students = read_roster(roster) if roster else workflow.numbered_students(count or 0)
+    if is_course(folder):
+        if start_over or regroup:
+            raise GraderError("--start-over and --regroup are for one assignment at a time. Give its folder.")
+        course = open_course(folder)
+        with progress_bars() as progress:
+            outcomes = list(whole_course.generate_course(course, students, seed=seed, pdf=pdf, progress=progress))
+        raise typer.Exit(tell_each(outcomes, _tell))
     with progress_bars() as progress:
         done = workflow.generate(
-            folder, students, roster=roster, seed=seed, pdf=pdf, start_over=start_over, progress=progress
+            folder, students, roster=roster, seed=seed, pdf=pdf, start_over=start_over, regroup=regroup, progress=progress
         )
+    _tell(folder, done)
+
+
+def _tell(folder: Path, done: "Enrolled") -> int:
     total = len(done.assignment.enrolments)
     show(*(f"Note: {note}" for note in done.notes))
     show(f"{done.added} new and {total - done.added} unchanged handouts in {folder / 'handouts'}")
     show(f"Keep {folder / 'private'} safe and to yourself: grading needs it.")
+    return 0

@@ -1,16 +1,23 @@
 """`grader grade`."""
 
 from pathlib import Path
-from typing import Annotated
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli.console import progress_bars, show, tell_runner
-from grader.cli.options import AssignmentFolder
+from grader.cli.options import AnyFolder
+from grader.cli.term import tell_each
+from grader.common.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.workflows.grade import Graded
 
 
 def grade(
-    folder: AssignmentFolder,
+    folder: AnyFolder,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -28,13 +35,30 @@ def grade(
     ] = 0,
 ) -> None:
     """Mark a class's answer files, and write results, grades and feedback."""
-    from grader.views.history import attention_lines
-    from grader.views.report.class_table import change_lines, class_lines, untimed_lines
+    from grader.assignment.course import is_course, open_course
     from grader.workflows import grade as workflow
-    from grader.workflows.actions import announce_grades
+
+    tell = partial(_tell, paths=paths or (), fail_under=fail_under)
+    if not is_course(folder):
+        with progress_bars() as progress:
+            graded = workflow.grade(folder, paths or (), feedback=not no_feedback, progress=progress)
+        raise typer.Exit(tell(folder, graded))
+    if paths:
+        raise GraderError(f"{folder} is a whole course. To add files, give the folder of their assignment.")
+    from grader.workflows.whole_course import grade_course
 
     with progress_bars() as progress:
-        graded = workflow.grade(folder, paths or (), feedback=not no_feedback, progress=progress)
+        outcomes = list(grade_course(open_course(folder), feedback=not no_feedback, progress=progress))
+    status = tell_each(outcomes, tell)
+    show(f"For the term's totals, run: grader term {folder}")
+    raise typer.Exit(status)
+
+
+def _tell(folder: Path, graded: "Graded", paths: Sequence[Path], fail_under: float) -> int:
+    from grader.views.history import attention_lines
+    from grader.views.report.class_table import change_lines, class_lines, untimed_lines
+    from grader.workflows.actions import announce_grades
+
     show(*class_lines(graded.results))
     if graded.has_deadline:
         show(*untimed_lines(graded.results))
@@ -45,4 +69,4 @@ def grade(
         show("", f"Under {fail_under:g} %: {', '.join(student.id for student in under)}")
     show("", f"Results are in {folder / 'results'}")
     tell_runner(announce_grades(graded.results, under, paths or [folder / "submissions"]))
-    raise typer.Exit(1 if graded.results.attention or under else 0)
+    return 1 if graded.results.attention or under else 0

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import show
+from grader.common.errors import GraderError
 
 
 def init(
@@ -23,9 +24,15 @@ def init(
     source: Annotated[
         str | None, typer.Option(metavar="GIT_URL", help="Where the workflows install grader from.")
     ] = None,
+    course: Annotated[
+        bool, typer.Option("--course", help="Start a whole course from the ready-made assignments.")
+    ] = False,
 ) -> None:
     """Start an assignment with a commented assignment.toml."""
     from grader.workflows import init as workflow
+    from grader.workflows.whole_course import init_course
 
-    started = workflow.init(folder, template, ci=ci, source=source)
+    if course and (template or ci or source):
+        raise GraderError("--template, --ci and --source are for one assignment, so they do not go with --course.")
+    started = init_course(folder) if course else workflow.init(folder, template, ci=ci, source=source)
     show(*(f"Wrote {path}" for path in started.paths), *started.notes)

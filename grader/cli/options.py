@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from grader.language import Language
 
 AssignmentFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The assignment's folder.")]
+AnyFolder = Annotated[Path, typer.Argument(metavar="DIR", help="An assignment's folder, or a course's.")]
 LibraryFolder = Annotated[
     Path | None, typer.Option("--dir", help="A folder with your own exercises/ and solutions/.")
 ]

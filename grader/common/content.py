@@ -12,6 +12,7 @@ BUILT_IN = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKA
 
 USUAL_BOOK = "simple"  # of an exercise that names none
 BASIC_BOOK = "basics"  # what a book extends unless it names another
+COURSE_FILE = "course.toml"
 MANIFEST = "book.toml"
 SPELLINGS = "spellings.toml"
 
@@ -35,3 +36,11 @@ def standard_file(name: str) -> tuple[dict[str, Any], ...]:
     """The manifest or the spellings of the basic book and of the usual one, as written."""
     paths = (BUILT_IN / "solutions" / book / name for book in (BASIC_BOOK, USUAL_BOOK))
     return tuple(tomllib.loads(path.read_text("utf-8")) for path in paths if path.exists())
+
+
+def own_folders(folder: Path | None) -> list[Path]:
+    """Those that may hold an instructor's `exercises/` and `solutions/`: a course's, then its assignment's."""
+    if folder is None or folder.resolve() == BUILT_IN:
+        return []
+    course = folder.resolve().parent
+    return [course, folder] if (course / COURSE_FILE).is_file() else [folder]

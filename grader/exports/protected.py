@@ -1,6 +1,8 @@
 """Where no export may write: over an assignment's own files, or where students would get it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from grader.assignment.course import Course
+from grader.common.content import COURSE_FILE
 from pathlib import Path
 
 from grader.assignment import spec
@@ -45,6 +47,14 @@ def check_destination(assignment: Assignment, path: Path) -> None:
         or _was_graded(assignment.folder, path)
     ):
         raise _in_use(path)
+
+
+def check_course_destination(course: Course, assignments: Sequence[Assignment], path: Path) -> None:
+    own = (course.folder / name for name in (*_OWN, COURSE_FILE, course.spec.roster))
+    if taken := next((each for each in own if _within(path.resolve(), each)), None):
+        raise GraderError(f"{taken} is the course's own, so no export may write there. Give another --out.")
+    for assignment in assignments:
+        check_destination(assignment, path)
 
 
 def _own_paths(folder: Path) -> Iterator[Path]:

@@ -8,14 +8,16 @@ from grader.common.progress import Progress, no_progress
 from grader.grading import overrides
 from grader.grading.classroom import class_results, counted_work
 from grader.grading.decisions import Standing
+from grader.grading.groups import sharing_of
 from grader.grading.record import typed
-from grader.grading.record.deliveries import KeptFiles
-from grader.grading.record.entries import Entry
-from grader.grading.record.store import Record, new_entry, with_decisions
+from grader.grading.record.deliveries import KeptFiles, files_in
+from grader.grading.record.entries import SUBMISSIONS, Entry
+from grader.grading.record.store import Record, load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked
 from grader.submission.collect import Sorted, collect, sort_out
 from grader.submission.gathering.search import Found
+from grader.submission.gathering.sharing import Sharing
 from grader.submission.records import Attachment, Attention
 
 
@@ -39,7 +41,8 @@ def assess(
     """`earlier` shows what a new row of overrides was set on, and `known` are marks that may be reused."""
     standing = Standing(record.decisions)
     handed = hand_ins_of(assignment, record, KeptFiles(record).standing(), standing)
-    collection = replace(collect(handed, standing.rulings), attachments=dict(_attachments(record, standing)))
+    attachments = dict(_attachments(record, standing, handed.sharing))
+    collection = replace(collect(handed, standing.rulings), attachments=attachments)
     work, marks = counted_work(assignment, collection, standing, known, progress)
     marked = {student: own.marked for student, own in work.items()}
     seen = {student.id: student for student in earlier.students} if earlier else {}
@@ -58,16 +61,32 @@ def hand_ins_of(assignment: Assignment, record: Record, files: Iterable[Found], 
     sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
     handed = [typed.candidate(each) for each in typed.receipts(record.entries) if not each.hand_in.is_check]
     known = [each if sheets.keys() >= set(each.students) else typed.unenrolled(each) for each in handed]
-    return sort_out(files, assignment.students, sheets, known, standing.withdrawn)
+    return sort_out(files, assignment.students, sheets, known, standing.withdrawn, sharing_of(assignment))
 
 
-def _attachments(record: Record, standing: Standing) -> Iterator[tuple[str, tuple[Attachment, ...]]]:
+def hand_ins_by_sheet(assignment: Assignment) -> dict[str, tuple[str, ...]]:
+    """Digests of all that was handed in on each shared sheet, graded or not."""
+    record = load_record(assignment.folder)
+    files = (*KeptFiles(record).standing(), *files_in(assignment.folder, SUBMISSIONS))
+    standing = Standing(record.decisions)
+    handed, rulings = hand_ins_of(assignment, record, files, standing), standing.rulings
+    found: dict[str, set[str]] = {}
+    for candidate in handed.candidates:
+        hand_in = candidate.hand_in
+        for student in filter(None, [rulings[hand_in.id]] if hand_in.id in rulings else candidate.students):
+            found.setdefault(handed.sharing.sheet_of(student, hand_in), set()).add(hand_in.digest)
+    return {code: tuple(sorted(digests)) for code, digests in found.items()}
+
+
+def _attachments(record: Record, standing: Standing, sharing: Sharing) -> Iterator[tuple[str, tuple[Attachment, ...]]]:
     """As with answers, the latest hand-in that attaches anything to a part counts for that part."""
     latest: dict[str, dict[str, list[Attachment]]] = {}
     rulings = standing.rulings
     for receipt in typed.receipts(record.entries):
         attached = receipt.hand_in.attachments
         if attached and (student := rulings.get(receipt.id, receipt.hand_in.student)):
+            if sharing.in_groups and student in sharing.own:
+                student = sharing.sheet_of(student, typed.candidate(receipt).hand_in)
             own = latest.setdefault(student, {})
             own |= {one.part: [each for each in attached if each.part == one.part] for one in attached}
     for student, parts in latest.items():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.assignment import spec, store
 from grader.assignment.assignment import Assignment
-from grader.common.content import BUILT_IN
+from grader.common.content import BUILT_IN, own_folders
 from grader.common.digests import digest, file_digest
 from grader.common.documents import read_toml
 from grader.grading import overrides
@@ -35,7 +35,7 @@ _CHANGES = {
 def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[str, str]:
     folder = assignment.folder
     exercises = [each.exercise.model_dump(mode="json", exclude_defaults=True) for each in assignment.problems]
-    books = [read_toml(path) for path in sorted(folder.glob("solutions/**/*.toml"))]
+    books = [read_toml(path) for own in own_folders(folder) for path in sorted(own.glob("solutions/**/*.toml"))]
     variants = [store.variants_path(folder), *store.replaced_variants(folder)]
     scores = sorted((*key, row.score) for key, row in rows.items())
     return {

@@ -15,7 +15,7 @@ from grader.grading.marks import Work, mark_all
 from grader.grading.open_items import identified
 from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results
-from grader.grading.student import Marked
+from grader.grading.student import Marked, with_unmarked
 from grader.grading.totals import Review, final, review
 from grader.submission.records import Attention, Collection, by_student
 
@@ -52,7 +52,8 @@ def counted_work(
     competing = {
         student: [
             (Work(student, version), late)
-            for version, late in contenders(collection.submissions.get(student), spec, standing.of(student))
+            for submission in (collection.submissions.get(student), *collection.others.get(student, ()))
+            for version, late in contenders(submission, spec, standing.of(student))
         ]
         for student in assignment.enrolments
     }
@@ -61,18 +62,23 @@ def counted_work(
     found = {}
     for student, own in competing.items():
         versions = [
-            Version(work.submission, late, _with_files(marks[work.key], collection)) for work, late in own
+            Version(work.submission, late, _with_files(assignment, marks[work.key], collection)) for work, late in own
         ]
         found[student] = counted(versions, items.get(student, ()), spec, standing.of(student))
     return found, {key: marked for key, marked in marks.items() if not marked.failed}
 
 
-def _with_files(marked: Marked, collection: Collection) -> Marked:
-    student = marked.result.id
-    unread, attached = collection.unread.get(student, ()), collection.attachments.get(student, ())
+def _with_files(assignment: Assignment, marked: Marked, collection: Collection) -> Marked:
+    """A written part that is blank may be answered in one of them, so a person has to look."""
+    result, unread = marked.result, collection.unread.get(marked.result.id, ())
+    attached = collection.attachments.get(result.sheet if assignment.spec.groups else result.id, ())
     if not (unread or attached):
         return marked
-    return replace(marked, result=replace(marked.result, unread=unread, attachments=attached))
+    blank = {part.id for part in result.parts if part.verdict == "blank"}
+    elsewhere = blank if unread else blank & {each.part for each in attached}
+    parts = assignment.paper(result.id, result.sheet).sheet.parts
+    written = [part.id for part in parts if part.kind == "written" and part.id in elsewhere]
+    return with_unmarked(replace(marked, result=replace(result, unread=unread, attachments=attached)), written)
 
 
 def class_results(

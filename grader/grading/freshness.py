@@ -12,7 +12,8 @@ from grader.grading.assessment import assess
 from grader.grading.intake import take_in
 from grader.grading.record.deliveries import files_in, fingerprint
 from grader.grading.record.entries import SUBMISSIONS
-from grader.grading.record.store import load_record
+from grader.grading.record.store import entry_names, load_record
+from pathlib import Path
 from grader.grading.results import FILE, Results, load_results, results_path
 
 
@@ -46,6 +47,11 @@ def current_results(assignment: Assignment) -> Results:
             f" Nothing was exported. Grade again first: {command}"
         )
     return results
+
+
+def has_news(folder: Path) -> bool:
+    """For an assignment that was never graded: whether anything has been handed in or decided."""
+    return any([*entry_names(folder), *overrides.override_files(folder)]) or any(files_in(folder, SUBMISSIONS))
 
 
 def settled_only(results: Results) -> Results:

@@ -42,6 +42,11 @@ def days_late(submitted: datetime, deadline: datetime, late: Late) -> int:
     return max(math.ceil((min(passed, on_the_clock) if same_clock else passed) / _DAY), 1)
 
 
+def is_past(late: Late | None, now: datetime) -> bool:
+    """Whether there is a deadline for the class, and it has passed."""
+    return late is not None and days_late(now, late.deadline, late) > 0
+
+
 def lateness(submission: Submission, late: Late | None, granted: Decision | None) -> Lateness:
     """Work is as late as the latest hand-in that it draws on."""
     each = (_of_one(version, late, granted) for version in submission.versions)

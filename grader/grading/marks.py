@@ -1,17 +1,20 @@
 """Marking a class's work and tracing copies, reusing the marks of any work that has been marked before."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.assignment.assignment import Assignment
+from functools import partial
+from grader.bank.variant import Variant
+from grader.tables.records import Student
 from grader.common.digests import file_digest
 from grader.common.parallel import map_all, map_batches
 from grader.common.progress import Progress
 from grader.grading.copying import KeyIndex, Trace
 from grader.grading.old_sheets import old_sheet_concerns, replaced_assignments
-from grader.grading.results import CopyMatch
-from grader.grading.student import Marked, Marking, mark_student, mark_students
+from grader.grading.results import CopyMatch, StudentResult
+from grader.grading.student import Marked, Marking, mark_student, mark_students, traceable_keys
 from grader.marking.outcome import key_numbers
 from grader.submission.records import Attention, Submission
 
@@ -25,7 +28,7 @@ class Work:
     def key(self) -> str:
         """Covers all that `mark_student` reads of a submission."""
         versions = self.submission.versions if self.submission else []
-        read = [(each.file, each.entries, each.review, each.has_sheet_code) for each in versions]
+        read = [(each.file, each.entries, each.review, each.has_sheet_code, each.sheet) for each in versions]
         return file_digest(ascii((self.student, read)).encode())
 
 
@@ -44,9 +47,9 @@ def mark_all(
     fresh = dict(zip(new, map_batches(marked_together, new, "Marking", progress), strict=True))
     marks = {key: fresh[key].marked if key in fresh else known[key] for key in works}
     if doubted := [key for key in new if any(len(each.unexplained) > 1 for each in fresh[key].problems)]:
-        indexes = [_index(assignment, marks, position) for position in range(len(assignment.problems))]
+        sheets = _Sheets(assignment, marks.values())
         traced = map_all(
-            lambda k: _traced(assignment, works[k], fresh[k], indexes), doubted, "Tracing", progress
+            lambda k: _traced(assignment, works[k], fresh[k], sheets), doubted, "Tracing", progress
         )
         marks |= {key: marked for key, marked in zip(doubted, traced, strict=True) if marked}
     uncoded = {key: own for key in new if (own := works[key].submission) and not own.has_sheet_code}
@@ -57,37 +60,68 @@ def mark_all(
     return marks
 
 
-def _index(assignment: Assignment, marks: Mapping[str, Marked], position: int) -> KeyIndex:
-    keys = {marked.result.id: marked.keys[position] for marked in marks.values() if marked.keys}
-    return KeyIndex(keys, lambda student: assignment.variants(student)[position])
+class _Sheets:
+    """The sheets that answers are traced to, each once however many students have it."""
+
+    def __init__(self, assignment: Assignment, marks: Iterable[Marked]) -> None:
+        self._assignment = assignment
+        self._owners: dict[str, StudentResult] = {}
+        keys = {}
+        for marked in sorted((each for each in marks if each.keys), key=lambda each: each.result.id):
+            self._owners.setdefault(self.name_of(marked.result), marked.result)
+            keys[self.name_of(marked.result)] = marked.keys
+        for version in assignment.versions:
+            keys[version.code] = traceable_keys(assignment.shared_paper(version, Student("")))
+        self.indexes = [
+            KeyIndex({name: own[position] for name, own in keys.items()}, partial(self.variant, position))
+            for position in range(len(assignment.problems))
+        ]
+
+    @staticmethod
+    def name_of(result: StudentResult) -> str:
+        return result.sheet or result.id
+
+    def variant(self, position: int, name: str) -> Variant:
+        if sheet := self._assignment.shared_sheets.get(name):
+            return self._assignment.shared_paper(sheet, Student("")).variants[position]
+        return self._assignment.variants(name)[position]
+
+    def owner(self, name: str) -> str | None:
+        """A version is nobody's."""
+        return None if self._assignment.versions else self._owners[name].id
 
 
-def _traced(assignment: Assignment, work: Work, marking: Marking, indexes: list[KeyIndex]) -> Marked | None:
+def _traced(assignment: Assignment, work: Work, marking: Marking, sheets: _Sheets) -> Marked | None:
     """The student marked again, if their answers solve a classmate's data."""
-    student, marked = work.student, marking.marked
+    student, marked, own = work.student, marking.marked, sheets.name_of(marking.marked.result)
     traces = {
         number: trace
-        for number, (index, problem) in enumerate(zip(indexes, marking.problems, strict=True), 1)
-        if (trace := index.trace(student, problem.unexplained, problem.parts))
+        for number, (index, problem) in enumerate(zip(sheets.indexes, marking.problems, strict=True), 1)
+        if (trace := index.trace(own, problem.unexplained, problem.parts))
     }
     if not traces:
         return None
-    source = max(traces.values(), key=lambda trace: len(trace.parts)).source
-    evidence = tuple(_evidence(assignment, marked, {n: t for n, t in traces.items() if t.source == source}))
+    sheet = max(traces.values(), key=lambda trace: len(trace.parts)).source
+    evidence = tuple(_evidence(sheets, marked, {n: t for n, t in traces.items() if t.source == sheet}))
     if any(part.follows_from for part in marked.result.parts):
         disowned = {number: trace.parts for number, trace in traces.items()}
-        marked = mark_student(assignment, assignment.paper(student), work.submission, disowned).marked
-    reason = f"{len(evidence)} answers solve the data of {source}, and not the student's own."
-    about = repr([source, *((match.part, match.typed) for match in evidence)])
+        paper = assignment.paper(student, marked.result.sheet)
+        marked = mark_student(assignment, paper, work.submission, disowned).marked
+    if source := sheets.owner(sheet):
+        reason = f"{len(evidence)} answers solve the data of {source}, and not the student's own."
+    else:
+        theirs, entered = (assignment.shared_sheets[code].name for code in (sheet, own))
+        reason = f"{len(evidence)} answers solve version {theirs}, not {entered}. Is the version typed in right?"
+    about = repr([source or sheet, *((match.part, match.typed) for match in evidence)])
     concern = Attention(marked.result.file or "", reason, student, "copied", about=about)
-    result = replace(marked.result, copied_from=source, copy_evidence=evidence)
+    result = replace(marked.result, copied_from=source, copy_evidence=evidence if source else ())
     return replace(marked, result=result, concerns=(*marked.concerns, concern))
 
 
-def _evidence(assignment: Assignment, marked: Marked, traces: Mapping[int, Trace]) -> Iterator[CopyMatch]:
+def _evidence(sheets: _Sheets, marked: Marked, traces: Mapping[int, Trace]) -> Iterator[CopyMatch]:
     results = {part.id: part for part in marked.result.parts}
     for number, trace in traces.items():
-        theirs = assignment.variants(trace.source)[number - 1]
+        theirs = sheets.variant(number - 1, trace.source)
         for part in theirs.parts:
             if part.name in trace.parts:
                 own = results[f"{number}.{part.name}"]

@@ -21,6 +21,7 @@ ACTIONS: dict[Kind, tuple[Action, ...]] = {
     "reopened": ("accept", "withdraw", "score"),
     "not-counted": ("score", "excuse", "accept"),
     "unmarked": ("score", "excuse"),
+    "written": ("score", "excuse"),
     "other": ("accept", "score"),
 }
 _NEED_A_STUDENT = "score", "excuse", "extend"

@@ -48,6 +48,7 @@ class StudentResult:
     comments: dict[str, str] = field(default_factory=dict)  # for the student: by part id, or "" for all
     attachments: tuple[Attachment, ...] = ()
     unread: tuple[str, ...] = ()  # digests of the student's files that could not be used
+    sheet: str = ""  # the code of the group's sheet or the version that was graded; else empty
 
     @property
     def percent(self) -> float | None:

@@ -1,18 +1,20 @@
 """Marking one student's submission, whatever state it is in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.sheet import Sheet
+from grader.common import limits
+from grader.language import Language
 from grader.grading.copying import is_traceable
 from grader.grading.results import StudentResult
 from grader.marking.marker import mark_problem
 from grader.marking.outcome import MarkedProblem, Rules, key_numbers
-from grader.marking.verdicts import points
+from grader.marking.verdicts import PartResult, points
 from grader.solver.together import work_out_together
-from grader.submission.answers import Answers, Blank, Unreadable
+from grader.submission.answers import Answer, Answers, Blank, Unreadable
 from grader.submission.reading import read_answers
 from grader.submission.records import Attention, Kind, Submission
 
@@ -36,7 +38,7 @@ class Marking:
 
 def mark_students(assignment: Assignment, works: Sequence[tuple[str, Submission | None]]) -> list[Marking]:
     """Quicker than one by one, most of all where their data sets are of one size."""
-    papers = [(assignment.paper(student), submission) for student, submission in works]
+    papers = [(assignment.paper(student, own.sheet if own else ""), own) for student, own in works]
     variants = [variant for paper, submission in papers if submission for variant in paper.variants]
     # Only a head start: a fault shows again below, for the student whom it concerns.
     with suppress(Exception):
@@ -61,11 +63,11 @@ def mark_student(
     worths, student = max_scores_of(paper), paper.student
     file = submission.file if submission else None
     result = StudentResult(
-        student.id, "missing", None, points(sum(worths.values())), name=student.name, file=file
+        student.id, "missing", None, points(sum(worths.values())), name=student.name, file=file, sheet=paper.sheet.code if assignment.frozen.sheets else ""
     )
     marked = Marked(result, worths)
     try:
-        marked = replace(marked, keys=_traceable_keys(paper))
+        marked = replace(marked, keys=traceable_keys(paper))
         if submission is None or submission.review:
             return Marking(marked)
         return _mark_submission(assignment, paper, submission, marked, disowned or {})
@@ -91,7 +93,7 @@ def answers_of(submission: Submission, sheet: Sheet) -> Answers:
     return replace(latest, by_part=by_part, notes=tuple(notes))
 
 
-def _traceable_keys(paper: Paper) -> tuple[dict[str, float], ...]:
+def traceable_keys(paper: Paper) -> tuple[dict[str, float], ...]:
     return tuple(
         {p.name: key_numbers(v, p)[0] for p in v.parts if is_traceable(v, p) and not v.problem.shared}
         for v in paper.variants
@@ -106,20 +108,46 @@ def _mark_submission(
     disowned: Mapping[int, frozenset[str]],
 ) -> Marking:
     answers, language = answers_of(submission, paper.sheet), assignment.language
+    prose = {
+        part.id: answers.by_part[part.id]
+        for part in paper.sheet.parts
+        if part.kind == "written" and not isinstance(answers.by_part[part.id].reading, Blank)
+    }
     problems = tuple(
         mark_problem(
             variant,
-            answers.by_part,
+            {part: answer for part, answer in answers.by_part.items() if part not in prose},
             Rules(worths, language, number, assignment.spec.follow_through),
             disowned.get(number, frozenset()),
         )
         for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1)
     )
-    parts = tuple(part for problem in problems for part in problem.parts)
+    parts = tuple(
+        _as_written(part, prose[part.id], language) if part.id in prose else part
+        for problem in problems
+        for part in problem.parts
+    )
     notes = tuple(map(language.render, answers.notes))
     result = replace(marked.result, status="graded", parts=parts, notes=notes)
     concerns = tuple(_concerns(submission, answers, problems))
-    return Marking(replace(marked, result=result, concerns=concerns), problems)
+    return Marking(with_unmarked(replace(marked, result=result, concerns=concerns), prose), problems)
+
+
+def _as_written(part: PartResult, answer: Answer, language: Language) -> PartResult:
+    """One that is too long is cut off, and still goes to a person."""
+    message = language.render(answer.reading.cause) if isinstance(answer.reading, Unreadable) else ""
+    return replace(part, typed=answer.typed.strip()[: limits.WRITTEN_LENGTH], message=message)
+
+
+def with_unmarked(marked: Marked, written: Collection[str]) -> Marked:
+    """These parts wait for a person, and so does the grade."""
+    result = marked.result
+    parts = tuple(replace(p, verdict="unmarked", rule=None) if p.id in written else p for p in result.parts)
+    waiting = (
+        Attention(result.file or "", f"{part} is not marked yet.", result.id, "written", part, blocks=True)
+        for part in written
+    )
+    return replace(marked, result=replace(result, parts=parts), concerns=(*marked.concerns, *waiting))
 
 
 def _concerns(

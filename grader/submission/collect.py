@@ -12,6 +12,7 @@ from grader.submission.gathering.platform_lists import PlatformLists, may_be_lis
 from grader.submission.gathering.readmes import doubted, holds_answers
 from grader.submission.gathering.search import Found
 from grader.submission.gathering.sequence import without_repeats
+from grader.submission.gathering.sharing import Sharing
 from grader.submission.labels import Labels
 from grader.submission.numbering import PART_LABEL
 from grader.submission.records import Attention, Collection, Submission
@@ -34,6 +35,7 @@ class Sorted:
     lists: Callable[[str | None], PlatformLists]  # as they stood before a run, or with None as they stand
     readmes: frozenset[str]  # the ids of those that are in a README
     listed: Sequence[Found]  # the platforms' lists, which are nobody's hand-in
+    sharing: Sharing
 
 
 def sort_out(
@@ -42,11 +44,12 @@ def sort_out(
     sheets: Mapping[str, Sheet],
     typed: Sequence[Candidate] = (),
     withdrawn: Container[str] = (),
+    sharing: Sharing | None = None,
 ) -> Sorted:
     """`typed` came from no file, so their students are known. The order of the files does not matter."""
-    register = Register(students)
+    register, sharing = Register(students), sharing or Sharing()
     lists = PlatformLists(register)
-    ownership, is_part = Ownership(register, sheets, lists), _part_test(sheets)
+    ownership, is_part = Ownership(register, sheets, lists, sharing), _part_test(sheets)
     listed: list[Found] = []
     handed: list[HandIn] = []
     in_readmes: list[HandIn] = []
@@ -77,24 +80,27 @@ def sort_out(
     # Every list must be known before any file is judged.
     candidates = [*_candidates(handed, ownership), *map(doubted, _candidates(in_readmes, ownership))]
     in_order = sorted([*without_repeats(candidates), *typed], key=lambda each: _in_order(each.hand_in))
-    return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes), listed)
+    return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes), listed, sharing)
 
 
 def collect(handed: Sorted, rulings: Mapping[str, str | None] = {}) -> Collection:
     """`rulings` say whose a hand-in is, by its id. One that is nobody's is withdrawn."""
     candidates = list(_as_ruled(handed.candidates, rulings))
-    submissions, unread = {}, {}
-    attention = [*_ownerless(candidates), *_shared_accounts(candidates)]
-    for student, own in sorted(_by_student(candidates).items()):
-        submission, items = _chosen(student, own, handed)
-        runs = {each.hand_in.id: each.hand_in.arrival.run for each in own}
-        submissions[student] = _dated(submission, handed.lists, runs)
+    submissions, others, unread, sharing = {}, {}, {}, handed.sharing
+    attention = [*_ownerless(candidates), *(() if sharing.in_groups else _shared_accounts(candidates))]
+    for student, by_sheet in sorted(_by_student(candidates, sharing).items()):
+        codes = sorted(by_sheet, key=lambda code: code != sharing.own.get(student))
+        (submission, items), *further = (_chosen(student, code, by_sheet[code], handed) for code in codes)
+        submissions[student] = submission
+        others[student] = [each for each, _ in further if not each.review]
+        items += (item for _, more in further for item in more)
+        own = [candidate for code in codes for candidate in by_sheet[code]]
         troubled = {hand_in for item in items if item.kind in ("file", "rivals") for hand_in in item.hand_ins}
         unread[student] = tuple(sorted({c.hand_in.digest for c in own if c.hand_in.id in troubled}))
         attention += items
     attention += handed.lists(None).attention(submissions.values())
     in_order = sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason, a.hand_ins))
-    return Collection(submissions, tuple(in_order), unread)
+    return Collection(submissions, tuple(in_order), unread, others=others)
 
 
 def _as_ruled(candidates: Sequence[Candidate], rulings: Mapping[str, str | None]) -> Iterator[Candidate]:
@@ -108,13 +114,21 @@ def _as_ruled(candidates: Sequence[Candidate], rulings: Mapping[str, str | None]
             yield candidate
 
 
-def _chosen(student: str, own: Sequence[Candidate], handed: Sorted) -> tuple[Submission, list[Attention]]:
+def _chosen(student: str, code: str, own: Sequence[Candidate], handed: Sorted) -> tuple[Submission, list[Attention]]:
     readmes = [each for each in own if each.doubt and each.hand_in.id in handed.readmes]
     others = [each for each in own if not (each.doubt and each.hand_in.id in handed.readmes)]
-    submission, items = choose(student, others or readmes, handed.sheets[student])
+    submission, items = choose(student, others or readmes, handed.sharing.sheets.get(code) or handed.sheets[student])
     if others and submission.review:
         items += (item_about(readme, student, readme.trouble) for readme in readmes)
-    return submission, items
+    runs = {each.hand_in.id: each.hand_in.arrival.run for each in own}
+    return _on_sheet(_dated(submission, handed.lists, runs), code), items
+
+
+def _on_sheet(submission: Submission, code: str) -> Submission:
+    found = None
+    for version in reversed(submission.versions) if code else ():
+        found = replace(version, sheet=code, earlier=found)
+    return found or submission
 
 
 def _dated(
@@ -140,12 +154,21 @@ def _candidates(handed: Sequence[HandIn], ownership: Ownership) -> list[Candidat
     return [ownership.candidate(each) for each in in_order if not ownership.is_test_students(each)]
 
 
-def _by_student(candidates: Sequence[Candidate]) -> dict[str, list[Candidate]]:
-    by_student: dict[str, list[Candidate]] = {}
+def _by_student(candidates: Sequence[Candidate], sharing: Sharing) -> dict[str, dict[str, list[Candidate]]]:
+    """And by the code of the shared sheet. Each member of a group has the hand-ins of all, as their own."""
+    sent: dict[tuple[str, str], list[Candidate]] = {}
     for candidate in candidates:
-        for student in candidate.students:
-            by_student.setdefault(student, []).append(candidate)
-    return by_student
+        codes = {student: sharing.sheet_of(student, candidate.hand_in) for student in candidate.students}
+        for key in {("" if sharing.in_groups else student, code) for student, code in codes.items()}:
+            sent.setdefault(key, []).append(candidate)
+    found: dict[str, dict[str, list[Candidate]]] = {}
+    for (student, code), own in sorted(sent.items()):
+        senders = {sender for each in own if not each.doubt for sender in each.students}
+        members = [student] if student else sharing.counting_for(code, senders)
+        for member in members:
+            as_own = (replace(each, holder=member) if each.holder in members else each for each in own)
+            found.setdefault(member, {})[code] = list(as_own)
+    return found
 
 
 def _in_order(hand_in: HandIn) -> tuple[str, tuple[str, ...], int, str]:

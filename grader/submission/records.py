@@ -37,6 +37,7 @@ Kind = Literal[
     "reopened",  # a decision whose work or points have changed
     "not-counted",  # a decision that cannot take effect yet
     "unmarked",  # only a score can settle it
+    "written",  # an answer that waits for its marker
     "page",  # feedback that could not be made; the grade stands
     "other",
 ]
@@ -95,6 +96,7 @@ class Submission:
     earlier: "Submission | None" = None  # the work before this hand-in, which answers the parts it leaves out
     hand_in: str = ""  # its id
     has_sheet_code: bool = True
+    sheet: str = ""  # the code of the sheet that it answers, where sheets are shared
 
     @property
     def versions(self) -> list["Submission"]:
@@ -120,4 +122,7 @@ class Collection:
     attention: tuple[Attention, ...]
     # By student: digests of their files that hold no answers that we read. Decisions are tied to these too.
     unread: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # By student, or by sheet code where groups hand in.
     attachments: Mapping[str, tuple[Attachment, ...]] = field(default_factory=dict)
+    # By student: work on further sheets, as of a group that they have left. The best counts.
+    others: Mapping[str, Sequence[Submission]] = field(default_factory=dict)

@@ -66,3 +66,4 @@ class Student:
     aliases: Mapping[str, str] = field(default_factory=dict)
     # The kind of alias that `id` is, if the roster said so.
     id_kind: str = field(default="", compare=False)
+    group: str = ""

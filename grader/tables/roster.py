@@ -10,7 +10,7 @@ from grader.tables import platforms
 from grader.tables.files import read_grids
 from grader.tables.foot import is_summary_word
 from grader.tables.grid import Grid, Row, StoredDate, refuse_uncalculated
-from grader.tables.headers import roles_in
+from grader.tables.headers import folded, roles_in
 from grader.tables.ids import clean_id, id_fault, id_key
 from grader.tables.numbers import is_number
 from grader.tables.records import Student
@@ -24,6 +24,9 @@ _ID_ROLES = ("student_id", "sis_id", "id_number", "id", "participant", "student"
 _OPTIONAL_ROLES = ("sis_id", "id_number")
 _ALIAS_ROLES = ("student_id", "sis_id", "id_number", "username", platforms.CANVAS_ID)
 _ID_LIKE = re.compile(r"(?=.*[\d@])\S+")
+_GROUP = re.compile("(?:group|team|gruppe|grupp)(?:s|r|er|name|navn|namn|id|no|nr|number|nummer)?")
+# What people and platforms write for a student who is in none.
+_NO_GROUP = re.compile("|na|none|nogroups?|defaultgroup|ingen(?:grupp(?:e|er)?)?|standardgruppe?")
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ def list_students(grid: Grid) -> list[Listed]:
         return _listed(body, _roles_without_header(body), ["id"])
     header = grid.rows[index]
     body = [row for row in body if row.cells != header.cells]
-    roles = roles_in(header.cells)
+    roles = roles_in(header.cells) | _group_column(header)
     if platforms.is_canvas(header):
         body = [row for row in body if platforms.is_canvas_student(row, header)]
         roles[platforms.CANVAS_ID] = roles.pop("id")
@@ -87,6 +90,11 @@ def list_students(grid: Grid) -> list[Listed]:
     if grid.separator == ",":
         body = [_fitted(row, header, roles) for row in body]
     return _listed(body, roles, sources)
+
+
+def _group_column(header: Row) -> dict[str, int]:
+    found = [column for column, cell in enumerate(header.cells) if _GROUP.fullmatch(folded(cell))]
+    return {"group": min(found, key=lambda column: folded(header.cells[column]) != "group")} if found else {}
 
 
 def _is_comment(row: Row) -> bool:
@@ -198,7 +206,8 @@ def _student(row: Row, roles: Mapping[str, int], sources: Sequence[str]) -> Stud
     addresses = [cells.get("email", ""), student_id, cells.get("username", "")]
     email = next((address for address in addresses if "@" in address), "")
     kind = source if source in (*_ALIAS_ROLES, platforms.MOODLE_PARTICIPANT) else ""
-    return Student(student_id, " ".join(name.split()), email, aliases, kind)
+    group = "" if _NO_GROUP.fullmatch(folded(cells.get("group", ""))) else " ".join(cells["group"].split())
+    return Student(student_id, " ".join(name.split()), email, aliases, kind, group)
 
 
 def _faults(listed: Sequence[Listed]) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.grading.history import Decided, Event, HandedIn
 from grader.grading.record.entries import SUBMISSIONS, Decision
 from grader.grading.scores import EXCUSED
-from grader.submission.records import Action, Attention
+from grader.submission.records import Action, Attention, some_of
 
 ITEMS_SHOWN_WITH_ALL = 2
 
@@ -33,7 +33,8 @@ def item_line(item: Attention) -> str:
 
 
 def attention_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
-    if not items:
+    yield from _written_lines(items, folder)
+    if not (items := [item for item in items if item.kind != "written"]):
         return
     yield from (
         "",
@@ -61,11 +62,19 @@ def settling_commands(item: Attention) -> Iterator[tuple[str, str]]:
         )
 
 
+def _written_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
+    """One line for all, since a whole class may be waiting."""
+    if waiting := list(dict.fromkeys(item.student or "" for item in items if item.kind == "written")):
+        yield from ("", f"No grade until their written answers are marked: {some_of(waiting)}.")
+        yield f"For a workbook to mark them in, run: grader mark {folder}"
+
+
 def left_out_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
     """For an export."""
     if items:
         yield from ("", "These items are open, and the students whom they name were left out:")
-        yield from map(item_line, items)
+        yield from (item_line(item) for item in items if item.kind != "written")
+        yield from _written_lines(items, folder)
         yield f"Settle them and export again. To accept the marks as they are: grader accept {folder} --all"
 
 

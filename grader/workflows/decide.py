@@ -15,6 +15,7 @@ from grader.common import limits
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.grading.decisions import enrolled, perhaps, tied
+from grader.grading.groups import for_the_others, is_about_the_work
 from grader.grading.history import Decided, Event, HandedIn, history
 from grader.grading.record.deliveries import source_of
 from grader.grading.record.entries import SUBMISSIONS, Decision
@@ -22,15 +23,22 @@ from grader.grading.record.store import append, load_record, new_entry, with_dec
 from grader.grading.results import Results, load_results, report_path, results_path
 from grader.grading.scores import read_adjustment, read_score
 from grader.grading.student import max_scores_of
-from grader.workflows.grade import Graded, grade
+from grader.workflows.grade import Graded, grade_again
 
 
 def add_decisions(
-    assignment: Assignment, decisions: Iterable[Decision], seen: Results, by: str
+    assignment: Assignment, decisions: Iterable[Decision], seen: Results, by: str, *, group: bool | None = None
 ) -> tuple[Decision, ...]:
-    """All of them or none. Each is tied to the work in `seen`, the results that its maker was looking at."""
+    """All of them or none. Each is tied to the work in `seen`, the results that its maker was looking at.
+
+    `group` says whether they hold for the student's whole group. By default those about the work do.
+    """
     checker = _Checker(assignment, seen)
     checked = list(map(checker.checked, decisions))
+    for decision in list(checked) if assignment.spec.groups else ():
+        if is_about_the_work(decision) if group is None else group:
+            checked += map(checker.checked, for_the_others(decision, seen, checker.record.decisions))
+    checked = list(dict.fromkeys(checked))
     entry = with_decisions(new_entry(by, after=checker.record), checked)
     if entry.decisions:
         append(assignment.folder, entry)
@@ -51,20 +59,20 @@ def decide(
     *,
     note: str = "",
     by: str | None = None,
+    group: bool | None = None,
     progress: Progress = no_progress,
 ) -> tuple[tuple[Decision, ...], Graded]:
     """Decide on the last results, and grade again. With None for `decisions`, accept all as marked."""
     assignment = open_assignment(folder)
     seen = load_results(folder) if results_path(folder).exists() else None
-    pages = seen is None or report_path(folder).exists()
     if seen is None or seen.format != FORMAT or len(seen.students) != len(assignment.enrolments):
-        seen = grade(folder, feedback=pages, progress=progress).results
+        seen = grade_again(folder, progress).results
     noted = (
         replace(each, note=each.note or note)
         for each in (as_marked(seen) if decisions is None else decisions)
     )
-    made = add_decisions(assignment, noted, seen, by or _user())
-    return made, grade(folder, feedback=pages, progress=progress)
+    made = add_decisions(assignment, noted, seen, by or user_name(), group=group)
+    return made, grade_again(folder, progress)
 
 
 def history_of(folder: Path, student: str | None = None) -> list[Event]:
@@ -72,7 +80,7 @@ def history_of(folder: Path, student: str | None = None) -> list[Event]:
     return history(assignment, load_record(folder), student and enrolled(student, assignment.enrolments))
 
 
-def _user() -> str:
+def user_name() -> str:
     with suppress(OSError, KeyError):  # a container's user may have no name
         return getpass.getuser()
     return "instructor"
@@ -120,7 +128,7 @@ class _Checker:
                 decision = replace(decision, value=read_score(decision.value))
             case "adjust":
                 decision = replace(decision, subject="", value=read_adjustment(decision.value))
-        paper = self._assignment.paper(decision.student)
+        paper = self._assignment.paper(decision.student, self._results[decision.student].sheet)
         decision = replace(decision, subject=part_id_of(decision.subject, paper.sheet.labels))
         return tied(decision, self._results[decision.student], max_scores_of(paper))
 

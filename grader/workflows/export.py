@@ -5,6 +5,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from grader.assignment.assignment import open_assignment
+from grader.assignment.course import is_course, open_course
+from grader.assignment.privacy import keep_course_private
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError, suggestion
 from grader.common.progress import Progress, no_progress
@@ -30,8 +32,26 @@ def export(
             raise GraderError(
                 f"The export `{target}` takes no {option}. These do: {', '.join(OPTIONS[option])}."
             )
+    if is_course(folder):
+        return _export_term(folder, target, out, into, column)
     load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     with locked(folder):
         request = ExportRequest(open_assignment(folder), out, into, column, progress)
         exported: Exported = resolve_name(TARGETS[target])(request)
     return replace(exported, notes=(*exported.notes, *left_out_lines(request.open_items, folder)))
+
+
+def _export_term(folder: Path, target: str, out: Path | None, into: Path | None, column: str | None) -> Exported:
+    from grader.exports import term  # slow to import, and no other export needs them
+    from grader.workflows.term import term_of
+
+    if target not in term.TARGETS:
+        raise GraderError(
+            f"{folder} is a course, whose totals go to {' or '.join(term.TARGETS)}."
+            f" For `{target}`, give the folder of one assignment."
+        )
+    course = open_course(folder)
+    found = term_of(course, regrade=False)
+    keep_course_private(course)
+    exported = term.export_term(course, found.table, target, out, into, column)
+    return replace(exported, notes=(*exported.notes, *found.notes))

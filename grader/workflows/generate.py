@@ -2,6 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
+from functools import cache, partial
+from grader.assignment.shared_sheets import Regrouping
+from grader.grading.assessment import hand_ins_by_sheet
+from grader.grading.lateness import is_past
+from grader.assignment.course import course_students
 from pathlib import Path
 
 from grader.assignment import store
@@ -31,18 +37,21 @@ def generate(
     students: Sequence[Student] = (),
     *,
     roster: Path | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     pdf: bool = False,
     start_over: bool = False,
+    regroup: bool = False,
     progress: Progress = no_progress,
 ) -> Enrolled:
     """Add `students` to those already enrolled, and write everyone's handout.
 
+    With no `students`, an assignment in a course takes the course's.
     `roster` is the file that they were read from, to be kept out of git.
     With `start_over` every variant is drawn anew, for `students` or else for the enrolled class.
+    With `regroup` students follow the roster's groups even where work has been handed in.
     PDFs that an earlier run made are made again even without `pdf`, so that none is out of date.
     """
-    spec = load_spec(folder)
+    spec, students = load_spec(folder), students or course_students(folder)
     with locked(folder):
         # Variants that are about to be replaced may be damaged.
         frozen, notes = None if start_over and students else store.load_frozen(folder), list[str]()
@@ -58,7 +67,10 @@ def generate(
         if frozen is None or start_over:
             students = students or [entry.student for entry in (frozen.students if frozen else ())]
             frozen, notes = freeze_problems(folder, spec, secret)
-        enrolled = enrol(thaw(folder, spec, frozen), students, secret, progress)
+        before = thaw(folder, spec, frozen)
+        is_due = is_past(spec.late, datetime.now().astimezone())
+        regrouping = Regrouping(cache(partial(hand_ins_by_sheet, before)), is_due, regroup)
+        enrolled = enrol(before, students, secret, progress, regrouping)
         assignment = enrolled.assignment
         # A fault in an exercise's text should show before anything is frozen.
         handout_files(assignment, assignment.paper(min(assignment.enrolments)))

@@ -1,6 +1,10 @@
 """From a class's files to results, grades and feedback."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from grader.grading.freshness import OutOfDate, current_results
+from grader.grading.results import report_path
+from grader.tables.handed_back import command_for
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -43,6 +47,8 @@ def grade(
     for path in paths:
         if not path.exists():
             raise GraderError(f"{path}: there is no such file or folder.")
+        if command := command_for(path):
+            raise GraderError(f"{path} is no hand-in. Hand it back with: grader {command} {folder} {path}")
     with locked(folder):
         assignment, stored = open_assignment(folder), results_path(folder)
         finish_staged(stored.parent, FILE)
@@ -59,6 +65,21 @@ def grade(
             stage.write(stored, results_json(results))
     changed = changes(earlier, results) if earlier else None
     return Graded(results, changed, assignment.spec.late is not None, tuple(notes))
+
+
+def grade_again(folder: Path, progress: Progress = no_progress) -> Graded:
+    """With pages, unless the last run went without."""
+    pages = report_path(folder).exists() or not results_path(folder).exists()
+    return grade(folder, feedback=pages, progress=progress)
+
+
+def up_to_date(folder: Path, progress: Progress = no_progress) -> Results:
+    """The stored results, or new ones if anything has changed since."""
+    assignment = open_assignment(folder)
+    if results_path(folder).exists():
+        with locked(folder), suppress(OutOfDate, Damaged):
+            return current_results(assignment)
+    return grade_again(folder, progress).results
 
 
 def _recorded_and_marked(

@@ -20,7 +20,7 @@ class Started:
 
 
 def init(
-    folder: Path, template: str | None = None, *, ci: str | None = None, source: str | None = None
+    folder: Path, template: str | None = None, *, ci: str | None = None, source: str | None = None, title: str = "Homework 1"
 ) -> Started:
     """Write a commented assignment and its `.gitignore`. Nothing that exists is replaced.
 
@@ -31,7 +31,7 @@ def init(
         raise GraderError("Give --ci github or --ci gitlab together with --source GIT_URL.")
     files, notes = {}, []
     if template or not (ci and (folder / FILE).exists()):
-        files[folder / FILE] = _assignment(folder, template or "starter")
+        files[folder / FILE] = _assignment(folder, template or "starter", title)
         notes.append(f"Edit {folder / FILE}, then run: grader generate {_quoted(folder)} --roster FILE")
     if ci is not None and source is not None:
         workflows = ci_files(folder, ci, source)
@@ -47,7 +47,7 @@ def init(
     return Started((*files, *ignore), tuple(notes))
 
 
-def _assignment(folder: Path, template: str) -> str:
+def _assignment(folder: Path, template: str, title: str) -> str:
     templates = list(ready_assignments())
     if template not in templates:
         raise GraderError(
@@ -56,7 +56,7 @@ def _assignment(folder: Path, template: str) -> str:
     if (folder / FILE).exists():
         raise GraderError(f"{folder / FILE} already exists. Edit it, or choose another folder.")
     problems = (READY_MADE / f"{template}.toml").read_text("utf-8").strip()
-    return starter("assignment.toml.in", problems=problems)
+    return starter("assignment.toml.in", title=title, problems=problems)
 
 
 def _still_missing(files: dict[Path, str]) -> dict[Path, str]:

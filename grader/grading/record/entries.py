@@ -40,6 +40,7 @@ class TypedHandIn:
     submitted: datetime | None = None  # the time that a deadline is held against
     attachments: tuple[Attachment, ...] = ()
     is_check: bool = False  # it used one of the student's attempts, and is not graded
+    sheet: str = ""  # the code of the version or the group's sheet that it answers
     # These are for hand-ins that are known only from the results of release 0.1.0.
     file: str = ""
     late: bool = False

@@ -58,7 +58,7 @@ def add_hand_in(
     entry = new_entry(by)
     submitted = entry.time if source == BROWSER else None
     return _added(
-        folder, entry, TypedHandIn(student, _storable(typed), source, submitted, tuple(attachments))
+        folder, entry, TypedHandIn(student, storable(typed), source, submitted, tuple(attachments))
     )
 
 
@@ -68,7 +68,7 @@ def add_check(folder: Path, student: str, typed: Mapping[str, str], attempts: in
     with locked(folder / RECORD):
         if sum(receipt.hand_in.is_check for receipt in receipts_of(folder, student)) >= attempts:
             raise NoAttemptsLeft(f"All {attempts} attempts have been used.")
-        return _added(folder, new_entry(), TypedHandIn(student, _storable(typed), BROWSER, is_check=True))
+        return _added(folder, new_entry(), TypedHandIn(student, storable(typed), BROWSER, is_check=True))
 
 
 def keep_attachment(folder: Path, part: str, name: str, content: bytes) -> Attachment:
@@ -97,7 +97,7 @@ def candidate(receipt: Receipt) -> Candidate:
     file = typed.file or f"{typed.source}, {receipt.received:%Y-%m-%d %H:%M:%S}"
     entries = tuple(answers.Entry(part, text, 0) for part, text in typed.answers.items())
     content = AnswerFile(
-        typed.student or None, entries=entries, times=(typed.submitted,) if typed.submitted else ()
+        typed.student or None, typed.sheet or None, entries=entries, times=(typed.submitted,) if typed.submitted else ()
     )
     names, arrival = tuple(file.split("/")), Arrival(receipt.run, receipt.received, typed.source, receipt.id)
     own_digest = digest(typed.answers, typed.file)
@@ -116,7 +116,7 @@ def _added(folder: Path, entry: Entry, hand_in: TypedHandIn) -> Receipt:
     return next(receipts([entry]))
 
 
-def _storable(typed: Mapping[str, str]) -> dict[str, str]:
+def storable(typed: Mapping[str, str]) -> dict[str, str]:
     if sum(len(part) + len(text) for part, text in typed.items()) > limits.ANSWER_FILE_BYTES:
         raise GraderError(
             f"The answers are longer than the limit of {limits.ANSWER_FILE_BYTES // limits.MEGABYTE} MB."

@@ -9,6 +9,7 @@ from grader.submission.containers import UnreadableFile, read_file
 from grader.submission.gathering.accounts import Upload, upload_in
 from grader.submission.gathering.search import Arrival, Found
 from grader.submission.records import AnswerFile
+from grader.tables.handed_back import COMMANDS
 
 # With the `-1` or ` (2)` that a platform or a browser adds.
 _HANDOUT = re.compile(r"(?:sheet(?:[- (]+\d+\)?)?\.(?:html|json|pdf)|data-\d+(?:[- (]+\d+\)?)?\.csv)")
@@ -65,6 +66,8 @@ def _contents(found: Found, is_part: Callable[[str], bool]) -> list[tuple[Answer
         try:
             files = read_file(found.place.names[-1], found.content)
             labels = {entry.label for file in files for entry in file.entries}
+            if command := next((COMMANDS[label] for label in labels if label in COMMANDS), None):
+                return [(AnswerFile(), f"This workbook was passed over. Give it to `grader {command}`.")]
             if any(columns <= labels for columns in _GRADE_COLUMNS):
                 return [(AnswerFile(), _GRADES)]
             if len(files) > 1 and not any(map(is_part, labels)):

@@ -8,6 +8,7 @@ from grader.submission.gathering.accounts import Account, upload_in
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.platform_lists import PlatformLists
 from grader.submission.gathering.search import Place
+from grader.submission.gathering.sharing import Sharing
 from grader.tables.grid import Row
 from grader.tables.headers import folded
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT, is_canvas_student
@@ -50,12 +51,14 @@ def is_off_topic(hand_in: HandIn, sheet: Sheet) -> bool:
 
 
 class Ownership:
-    def __init__(self, register: Register, sheets: Mapping[str, Sheet], lists: PlatformLists) -> None:
-        self._register, self._lists = register, lists
+    def __init__(self, register: Register, sheets: Mapping[str, Sheet], lists: PlatformLists, sharing: Sharing) -> None:
+        self._register, self._lists, self._sharing = register, lists, sharing
         self._by_code: dict[str, list[str]] = {}
         for student, sheet in sorted(sheets.items()):
             if sheet.code:
                 self._by_code.setdefault(folded(sheet.code), []).append(student)
+        for code in sharing.sheets:
+            self._by_code.setdefault(folded(code), []).extend(sharing.past_members(code))
         self._one_of_each = {sheet.code.partition("-")[0]: sheet for sheet in sheets.values() if sheet.code}
 
     def candidate(self, hand_in: HandIn) -> Candidate:
@@ -65,10 +68,13 @@ class Ownership:
         coded = self._coded(code, hand_in, [*placed, *said])
         clues = [*placed, *said, *coded] or self._last_resort(hand_in)
         students = tuple(dict.fromkeys(clue.student for clue in clues))
+        students = self._sharing.one_of_a_group(students, hand_in)
         holder = placed[0].student if placed else None
         if code and not coded:
             off_topic = all(is_off_topic(hand_in, sheet) for sheet in self._one_of_each.values())
             whose = "belongs to another assignment" if off_topic else "is nobody's in this assignment"
+            if version := self._sharing.stated_in(hand_in):
+                whose = f"is of version {self._sharing.names[version]}, and nothing shows who had that"
             doubt = f"The sheet code `{hand_in.content.code}` {whose}."
             return Candidate(hand_in, students, holder, doubt, off_topic=off_topic)
         if len(students) > 1:
@@ -148,6 +154,8 @@ class Ownership:
         owners = self._by_code.get(code, [])
         # In a very large class two students can share a code.
         agreed = [student for student in owners if any(clue.student == student for clue in others)]
+        if self._sharing.sheets:  # A version's code points to nobody, and a group's to any one member.
+            owners = owners[:1] if self._sharing.in_groups else []
         return [Clue(student, f"the sheet code {hand_in.content.code}") for student in agreed[:1] or owners]
 
     def _last_resort(self, hand_in: HandIn) -> list[Clue]:
@@ -163,6 +171,9 @@ class Ownership:
     def _stranger(self, hand_in: HandIn, student: str) -> str | None:
         """Why an account that is not on the roster cannot be this student's."""
         if hand_in.upload is None or self._account_owner(account := hand_in.upload.account):
+            return None
+        group = self._sharing.names.get(self._sharing.sheet_of(student, hand_in), "")
+        if self._sharing.in_groups and group and folded(account.name) == folded(group):
             return None
         listed = self._register.students[student]
         if account.kind == CANVAS_ID:

@@ -126,7 +126,7 @@ def feedback_context(
     A student with no grade yet may still hand in, so their page shows no mark and no solution.
     """
     level, language = level or assignment.spec.feedback, assignment.language
-    paper, graded = assignment.paper(result.id), result.status == "graded"
+    paper, graded = assignment.paper(result.id, result.sheet), result.status == "graded"
     marks, problems, names = shown_marks(result), [], {}
     if graded:
         if level == "scores":

@@ -66,7 +66,7 @@ def _comment_lines(comment: str, language: Language) -> list[str]:
 
 
 def part_texts(assignment: Assignment, result: StudentResult, level: FeedbackLevel) -> Iterator[PartText]:
-    language, paper = assignment.language, assignment.paper(result.id)
+    language, paper = assignment.language, assignment.paper(result.id, result.sheet)
     marks = shown_marks(result)
     labels = part_labels(part.id for part in paper.sheet.parts)
     for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1):

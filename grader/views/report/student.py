@@ -71,7 +71,7 @@ def student_context(
     """
     language, labels = english(assignment), part_labels(part.id for part in result.parts)
     marked, name = {part.id: part for part in result.parts}, quote(result.id, safe="@")
-    variants = assignment.variants(result.id) if marked else ()
+    variants = assignment.variants(result.id, result.sheet) if marked else ()
     return {
         "title": assignment.spec.title,
         "student": result,

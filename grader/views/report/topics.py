@@ -73,10 +73,11 @@ def commonest_mistakes(every: Sequence[Topic]) -> list[Mistake]:
 
 def _topic(assignment: Assignment, statistics: PartStatistics, labels: Mapping[str, str]) -> Topic:
     language, label = english(assignment), labels[statistics.id]
-    variant, part = asked(assignment, statistics.answers[0][0].id, statistics.id)
+    variant, part = asked(assignment, statistics.answers[0][0], statistics.id)
     mistakes = []
     for count in statistics.mistakes:
-        words = mistake_words(*asked(assignment, count.students[0], count.part), count.code, language)
+        first = next(student for student, _ in statistics.answers if student.id == count.students[0])
+        words = mistake_words(*asked(assignment, first, count.part), count.code, language)
         mistakes.append(Mistake(words or with_labels(count.message, labels), (label,), count.students))
     name = part_name(variant, part, language)
     found = () if part.kind == "line" else _clusters(assignment, statistics)
@@ -94,7 +95,7 @@ def _topic(assignment: Assignment, statistics: PartStatistics, labels: Mapping[s
 def _clusters(assignment: Assignment, statistics: PartStatistics) -> Iterator[Cluster]:
     position = int(statistics.id.partition(".")[0]) - 1
     strays = [
-        stray(student, part, assignment.variants(student.id)[position].draw.data.rows)
+        stray(student, part, assignment.variants(student.id, student.sheet)[position].draw.data.rows)
         for student, part in statistics.answers
         if part.verdict == "wrong" and not part.mistake and (not part.cause or part.cause.kind == "slip")
     ]

@@ -51,9 +51,9 @@ def class_labels(students: Iterable[StudentResult]) -> dict[str, str]:
     return {part_id: "/".join(sorted(labels)) for part_id, labels in found.items()}
 
 
-def asked(assignment: Assignment, student: str, part_id: str) -> tuple[Variant, Part]:
+def asked(assignment: Assignment, student: StudentResult, part_id: str) -> tuple[Variant, Part]:
     number, _, name = part_id.partition(".")
-    variant = assignment.variants(student)[int(number) - 1]
+    variant = assignment.variants(student.id, student.sheet)[int(number) - 1]
     return variant, next(part for part in variant.parts if part.name == name)
 
 

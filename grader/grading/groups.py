@@ -1,0 +1,57 @@
+"""What is decided for one member of a group, and holds for them all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from grader.assignment.assignment import Assignment
+from grader.grading.record.entries import Decision
+from grader.grading.results import Results
+from grader.grading.scores import EXCUSED
+from grader.submission.gathering.sharing import Sharing
+from grader.submission.records import Attention
+from grader.tables.records import Student
+
+
+def sharing_of(assignment: Assignment) -> Sharing:
+    shared, entries = assignment.frozen.sheets, assignment.enrolments
+    if not shared:
+        return Sharing()
+    return Sharing(
+        assignment.spec.groups,
+        {sheet.code: assignment.shared_paper(sheet, Student("")).sheet for sheet in shared},
+        {sheet.code: sheet.name for sheet in shared},
+        {student: entry.code for student, entry in entries.items()},
+        {student: entry.former for student, entry in entries.items() if entry.former},
+    )
+
+
+def is_about_the_work(decision: Decision) -> bool:
+    """A total, an adjustment and an excuse are about a person."""
+    if decision.action in ("score", "comment"):
+        return bool(decision.subject) and decision.value != EXCUSED
+    return decision.action in ("accept", "extend", "withdraw")
+
+
+def for_the_others(decision: Decision, seen: Results, history: Sequence[Decision]) -> Iterator[Decision]:
+    """The same decision for each who was graded on the same group's sheet."""
+    sheet = next((result.sheet for result in seen.students if result.id == decision.student), None)
+    others = [each.id for each in seen.students if each.sheet == sheet and each.id != decision.student]
+    if decision.action == "accept":
+        item = next(item for item in seen.attention if item.id == decision.subject)
+        twins = (each for each in seen.attention if each.student in others and _matter(each) == _matter(item))
+        yield from (replace(decision, subject=twin.id) for twin in twins)
+    elif decision.action == "withdraw":
+        for made in (each for each in history if each.id == decision.subject):
+            alike = (each for each in history if each.student in others and _act(each) == _act(made))
+            yield from (replace(decision, subject=each.id) for each in alike)
+    elif decision.action != "assign":  # A hand-in is the group's as soon as it is any member's.
+        yield from (replace(decision, student=student) for student in others)
+
+
+def _matter(item: Attention) -> tuple[object, ...]:
+    return item.kind, item.file, item.part, item.hand_ins or item.reason
+
+
+def _act(decision: Decision) -> tuple[object, ...]:
+    subject = "" if decision.action in ("accept", "withdraw") else decision.subject
+    return decision.time, decision.action, subject, decision.value

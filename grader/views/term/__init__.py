@@ -1,0 +1,1 @@
+"""The term table as files and as a page."""

@@ -1,0 +1,1 @@
+"""Workbooks that a person fills in and hands back."""

@@ -1,0 +1,95 @@
+"""From a course's folder to its term table, and from that to files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from grader.assignment.assignment import Assignment, open_assignment
+from grader.assignment.course import Course, Listing, open_course
+from grader.assignment.privacy import keep_course_private
+from grader.assignment.spec import load_spec
+from grader.assignment.store import refuse_if_lost, variants_path
+from grader.common.progress import Progress, no_progress
+from grader.common.staging import staged
+from grader.common.storage import locked
+from grader.grading.decisions import Standing
+from grader.grading.freshness import current_results, has_news
+from grader.grading.record.store import load_record
+from grader.grading.results import Results, results_path
+from grader.grading.term import Column, TermTable, term_table
+from grader.submission.records import some_of
+from grader.tables.records import Student
+from grader.tables.register import Register
+from grader.tables.roster import read_roster
+from grader.views.term.mistakes import persistent_mistakes
+from grader.views.term.page import PAGE_FILE, term_page
+from grader.views.term.tables import CSV_FILE, WORKBOOK_FILE, term_csv, term_workbook
+from grader.workflows.grade import up_to_date
+
+
+@dataclass(frozen=True)
+class Term:
+    table: TermTable
+    notes: tuple[str, ...]
+
+
+def term_of(
+    course: Course, *, regrade: bool = True, now: datetime | None = None, progress: Progress = no_progress
+) -> Term:
+    """Results that are out of date are graded again first, or without `regrade` refused."""
+    folders = course.folders
+    columns = [_column(each, folders[each.folder], regrade, progress) for each in course.spec.assignment]
+    enrolled = {s.id: s for column in columns if column.assignment for s in column.assignment.students}
+    students, gone = _on_the_roster(course, list(enrolled.values()))
+    table = term_table(course.spec, columns, students, now or datetime.now().astimezone())
+    return Term(table, tuple(_notes(course, table, gone)))
+
+
+def write_term(folder: Path, progress: Progress = no_progress) -> Term:
+    course = open_course(folder)
+    term = term_of(course, progress=progress)
+    mistakes, results = persistent_mistakes(term.table), folder / "results"
+    keep_course_private(course)
+    with locked(folder), staged(results, CSV_FILE) as stage:
+        stage.write(results / WORKBOOK_FILE, term_workbook(term.table, mistakes))
+        stage.write(results / PAGE_FILE, term_page(term.table, mistakes))
+        stage.write(results / CSV_FILE, term_csv(term.table))
+    return term
+
+
+def _column(listing: Listing, folder: Path, regrade: bool, progress: Progress) -> Column:
+    if not variants_path(folder).exists():
+        refuse_if_lost(folder)
+        return Column(listing, load_spec(folder).title)
+    assignment = open_assignment(folder)
+    results = None
+    if results_path(folder).exists() or has_news(folder) or listing.closed:
+        results = up_to_date(folder, progress) if regrade else _stored(assignment)
+    return Column(listing, assignment.spec.title, assignment, results, Standing(load_record(folder).decisions))
+
+
+def _stored(assignment: Assignment) -> Results:
+    with locked(assignment.folder):
+        return current_results(assignment)
+
+
+def _on_the_roster(course: Course, enrolled: Sequence[Student]) -> tuple[list[Student], list[str]]:
+    """The students who count, under the ids that they were enrolled with, and the ids of those who have left."""
+    if course.is_single or not course.roster.exists():
+        return list(enrolled), []
+    register = Register(enrolled)
+    found = (register.students.get(register.same_as(row) or "", row) for row in read_roster(course.roster))
+    students = {student.id: student for student in found}
+    staying = Register(list(students.values()))
+    return list(students.values()), sorted(s.id for s in enrolled if not staying.same_as(s))
+
+
+def _notes(course: Course, table: TermTable, gone: Sequence[str]) -> Iterator[str]:
+    if gone:
+        yield f"Left out, since {course.roster.name} no longer lists them: {some_of(gone)}."
+    if course.unlisted:
+        yield f"Left out, since the course does not list them: {some_of(course.unlisted)}."
+    for position, column in enumerate(table.columns):
+        if not column.has_work and any(row.cells[position].state == "missing" for row in table.rows):
+            yield f"{column.name} has closed and counts 0, though nobody's work is in it. Is there a zip to grade?"
