@@ -10,7 +10,8 @@ from grader.assignment import store
 from grader.assignment.problems import as_shown, check_part_names, exercise_for, own_table
 from grader.assignment.scoring import Worth, worths
 from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
-from grader.assignment.spec import FILE, AssignmentSpec, ProblemSpec, load_spec
+from grader.assignment.spec import FILE, WRITTEN_PARTS, AssignmentSpec, ProblemSpec, load_spec
+from grader.assignment.written_parts import with_rubrics
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.problem import Problem
@@ -67,8 +68,19 @@ class Assignment:
         entry = self._on_sheet(student, sheet)
         return self.paper_of(entry, self._variants(entry.draws))
 
-    def shared_paper(self, sheet: store.SharedSheet, student: Student) -> Paper:
-        return self.paper_of(store.Enrolment(student, sheet.code, sheet.draws), self._variants(sheet.draws))
+    def shared_paper(self, sheet: store.SharedSheet) -> Paper:
+        """With no student's name on it."""
+        entry = store.Enrolment(Student(""), sheet.code, sheet.draws)
+        return self.paper_of(entry, self._variants(sheet.draws))
+
+    @property
+    def printed_sheets(self) -> list[str]:
+        """What each has a PDF and a key: the versions by name, or else the students by id."""
+        return [version.name for version in self.versions] or list(self.enrolments)
+
+    def printed_paper(self, name: str) -> Paper:
+        version = next((version for version in self.versions if version.name == name), None)
+        return self.shared_paper(version) if version else self.paper(name)
 
     def _variants(self, draws: Sequence[Draw | None]) -> tuple[Variant, ...]:
         drawn = zip(self.problems, draws, self.shared, strict=True)
@@ -238,8 +250,16 @@ def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment
 
 def as_frozen(folder: Path, frozen: store.Frozen) -> Assignment:
     """As it was handed out, whatever `assignment.toml` has come to say."""
-    written = frozen.handed_out | {"problem": [problem.handed_out for problem in frozen.problems]}
+    written = frozen.handed_out | {
+        "problem": [_as_written(problem.handed_out) for problem in frozen.problems]
+    }
     return _assembled(folder, validated(AssignmentSpec, written, folder), frozen, Library(folder))
+
+
+def _as_written(handed_out: Mapping[str, Any]) -> dict[str, Any]:
+    keys = dict(handed_out)
+    parts = {name: {"written": True, "text": text} for name, text in keys.pop(WRITTEN_PARTS, ())}
+    return keys | {"part": parts}
 
 
 def _assembled(folder: Path, spec: AssignmentSpec, frozen: store.Frozen, library: Library) -> Assignment:
@@ -305,4 +325,4 @@ def _current(kept: Exercise, written: ProblemSpec, library: Library) -> Exercise
 def _with_marking_fixes(kept: Exercise, written: ProblemSpec, library: Library) -> Exercise:
     """A corrected key, hint or mistake applies as long as the exercise shows just what it did."""
     current = _current(kept, written, library)
-    return current if current and as_shown(current) == as_shown(kept) else kept
+    return current if current and as_shown(current) == as_shown(kept) else with_rubrics(kept, written)

@@ -93,7 +93,7 @@ def open_course(folder: Path) -> Course:
         return Course(folder, CourseSpec(title=spec.load_spec(folder).title, assignment=(listing,)), True)
     if not path.is_file():
         raise GraderError(
-            f"{folder} has no {COURSE_FILE} or {spec.FILE}. Start a course with: grader init {folder} --course"
+            f"{folder} has no {COURSE_FILE} or {spec.FILE}. Start one with: grader init {folder} --course"
         )
     course = Course(folder, validated(CourseSpec, read_toml(path), path))
     for number, own in enumerate(course.folders.values(), 1):

@@ -14,6 +14,10 @@ def class_file(folder: Path, number: int = 1) -> Path:
     return folder / "private" / ("class-sheets.pdf" if number == 1 else f"class-sheets-{number}.pdf")
 
 
+def versions_folder(folder: Path) -> Path:
+    return folder / "private" / "versions"
+
+
 def keys_folder(folder: Path) -> Path:
     return folder / "private" / "keys"
 

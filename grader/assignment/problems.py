@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.spec import ProblemSpec
+from grader.assignment.written_parts import with_written_parts
 from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
@@ -98,7 +99,7 @@ def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
     draw = spec.draw.model_dump(exclude_unset=True) if spec.draw else {}
     if draw := draw | ({"sample": spec.sample} if spec.sample else {}):
         written["draw"] = written.get("draw", {}) | draw
-    return with_borrowed_parts(Exercise(**written), library.as_written)
+    return with_written_parts(with_borrowed_parts(Exercise(**written), library.as_written), spec)
 
 
 def _summaries(spec: ProblemSpec, exercise: Exercise) -> dict[str, Any]:
@@ -123,7 +124,7 @@ def _check_enough_is_shown(problem: Problem) -> None:
         if not recipe.given and all(exhibit.is_plot for exhibit in recipe.show):
             for asked in recipe.ask:
                 spec = problem.part_spec(asked)
-                calculated = not (spec.options or spec.formula or spec.within)
+                calculated = spec.is_quantity and not spec.within
                 if calculated and (spec.quantity or asked.partition(".")[0]) in problem.book.from_data:
                     raise GraderError(
                         f"{problem.name}: show: nothing shows the numbers that `{asked}` takes. "
@@ -177,7 +178,7 @@ def check_part_names(spec: ProblemSpec, problem: Problem) -> None:
 
 def as_shown(exercise: Exercise) -> dict[str, Any]:
     """What a student sees of an exercise, or what shapes the draw; not what only marking or feedback uses."""
-    marking = dict.fromkeys(["points", "step", "within", "formula", "mistakes", "reusable"], True)
+    marking = dict.fromkeys(["points", "step", "within", "formula", "mistakes", "reusable", "rubric"], True)
     options = {"options": {"__all__": {"when", "mistake", "hint"}}}
     hidden: Any = {"summary": True, "topics": True, "quantity": True, "part": {"__all__": marking | options}}
     return exercise.model_dump(mode="json", exclude=hidden, exclude_unset=True)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
 
-from grader.bank.exercise import Design, Exhibits, Given
+from grader.bank.exercise import Design, Exhibits, Given, Rubric
 from grader.bank.settings import FixedSettings
 from grader.common.content import COURSE_FILE
 from grader.common.documents import Document, read_toml, validated
@@ -16,6 +16,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.language import Notation, language_codes
 
 FILE = "assignment.toml"
+WRITTEN_PARTS = "written parts"
 
 Points = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -79,6 +80,21 @@ class Scoring(Document):
     tolerance: Tolerance | None = None
 
 
+class OwnPart(Scoring):
+    """With `written` it is asked too: the exercise's part of this name, or with `text` a new one."""
+
+    written: bool = False
+    text: str = ""
+    rubric: Rubric = ()
+    step: str = ""
+
+    @model_validator(mode="after")
+    def _is_written(self) -> "OwnPart":
+        if (self.text or self.rubric or self.step) and not self.written:
+            raise ValueError("`text`, `rubric` and `step` are for a part with `written = true`")
+        return self
+
+
 class ProblemSpec(Scoring, FixedSettings):
     exercise: str | None = None
     scenario: str | None = None
@@ -97,11 +113,16 @@ class ProblemSpec(Scoring, FixedSettings):
     assigned: bool = False
     zero_meaningful: bool = False
     sample: int | None = Field(None, ge=3)
-    part: dict[str, Scoring] = {}
+    written: bool = False  # also ask the exercise's optional written parts
+    part: dict[str, OwnPart] = {}
+
+    @property
+    def written_parts(self) -> dict[str, OwnPart]:
+        return {name: part for name, part in self.part.items() if part.written}
 
     @model_validator(mode="after")
     def _has_a_source(self) -> "ProblemSpec":
-        if not (self.exercise or self.ask):
+        if not (self.exercise or self.ask or self.written_parts):
             raise ValueError("give an `exercise`, or `ask` with the quantities to ask for")
         if self.data and self.scenario:
             raise ValueError("give `data` or `scenario`, not both")
@@ -112,7 +133,10 @@ class ProblemSpec(Scoring, FixedSettings):
 
     def handed_out(self) -> dict[str, Any]:
         """The keys that shape the sheets."""
-        return self.model_dump(mode="json", exclude_unset=True, exclude={"points", "tolerance", "part"})
+        keys = self.model_dump(mode="json", exclude_unset=True, exclude={"points", "tolerance", "part"})
+        # In a list, since their order is that of the sheet.
+        questions = [[name, part.text] for name, part in self.written_parts.items()]
+        return keys | ({WRITTEN_PARTS: questions} if questions else {})
 
 
 class Late(Document):

@@ -22,7 +22,7 @@ def with_borrowed_parts(exercise: Exercise, find: Callable[[str], Exercise]) -> 
         spec = _reusable_part(source, part, asked)
         taken = _differ(exercise.part.get(part, spec), spec) or any(part in ask for ask in asks)
         names[asked] = f"{lender.replace('-', '_')}_{part}" if taken else part
-        if taken and not (spec.options or spec.formula or spec.quantity):
+        if taken and spec.is_quantity and not spec.quantity:
             spec = spec.model_copy(update={"quantity": part})
         exercise = _with_needs(exercise, source, _needs(source, part), asked)
         exercise = exercise.model_copy(update={"part": exercise.part | {names[asked]: spec}})

@@ -115,7 +115,7 @@ def _check_exhibit(exhibit: Exhibit, recipe: Recipe, book: Book) -> None:
 
 def _check_asked(problem: "Problem", book: Book, asked: str, key: str) -> None:
     spec = problem.part_spec(asked)
-    if spec.options or spec.formula:
+    if not spec.is_quantity:
         return
     name, dot, row = asked.partition(".")
     quantity = spec.quantity or name

@@ -18,6 +18,7 @@ _Groups = Annotated[int, Field(ge=2, le=100)]
 _Size = Annotated[int, Field(ge=1, le=100)]
 _Sizes = Annotated[tuple[PositiveFloat, PositiveFloat], ORDERED]
 
+Rubric = Annotated[tuple[str, ...], BeforeValidator(listed)]
 Pattern = Literal["sound", "curved", "fanning", "skewed", "outlier", "leverage", "influential"]
 Order = Literal["by-x", "random", "drift", "waves", "alternating"]
 
@@ -72,6 +73,14 @@ class PartSpec(Document):
     mistakes: dict[Identifier, Mistake] = {}  # of a typed formula
     reusable: bool = False  # it stands alone, so any problem may ask it as `exercise/part`
 
+    written: bool = False  # answered in words, and marked by a person; `step` is then a model answer
+    rubric: Rubric = ()  # for that person
+    optional: bool = False  # a written part that is asked only where a problem says so
+
+    @property
+    def is_quantity(self) -> bool:
+        return not (self.options or self.formula or self.written)
+
     def formulas(self) -> list[Formula]:
         conditions = [formula for option in self.options for formula in (option.when, option.only)]
         wrong = [form for mistake in self.mistakes.values() for form in mistake.formula]
@@ -79,8 +88,12 @@ class PartSpec(Document):
 
     @model_validator(mode="after")
     def _complete(self) -> "PartSpec":
-        if (self.options or self.formula) and not self.text:
-            raise ValueError("a choice or a formula needs `text`")
+        if not (self.is_quantity or self.text):
+            raise ValueError("a choice, a formula or a written part needs `text`")
+        if self.written and (self.quantity or self.options or self.formulas()):
+            raise ValueError("a person marks a written part, so it takes a `rubric` and no key")
+        if (self.rubric or self.optional) and not self.written:
+            raise ValueError("`rubric` and `optional` are for a part with `written = true`")
         if len(self.options) == 1 or (self.options and not any(option.when for option in self.options)):
             raise ValueError("a choice needs two or more options, and a `when` on those that can be right")
         if self.formula and not self.symbols:
@@ -217,4 +230,5 @@ class Exercise(Recipe):
                 new = base | new
             changes[key] = new
         recipe = self.model_copy(update=changes)
-        return recipe if recipe.ask else recipe.model_copy(update={"ask": tuple(self.part)})
+        usual = tuple(name for name, part in self.part.items() if not part.optional)
+        return recipe if recipe.ask else recipe.model_copy(update={"ask": usual})

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
 from grader.bank.scenario import Scenario
-from grader.common.content import BUILT_IN
+from grader.common.content import BUILT_IN, own_folders
 from grader.common.documents import read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
@@ -17,7 +17,7 @@ from grader.formulas.shelf import Shelf
 
 @dataclass(frozen=True)
 class Library:
-    """`folder` may hold `exercises/`, `exercises/scenarios/` and `solutions/`. Its names win."""
+    """`folder` and its course may hold `exercises/` and `solutions/`. The nearest name wins."""
 
     folder: Path | None = None
 
@@ -108,5 +108,5 @@ class Library:
         return {str(name) for path in own for name in listed(read_toml(path).get("scenarios", []))}
 
     def _files(self, subfolder: str) -> list[Path]:
-        roots = [BUILT_IN, self.folder] if self.folder else [BUILT_IN]
+        roots = [BUILT_IN, *own_folders(self.folder)]
         return [path for root in roots for path in sorted((root / subfolder).glob("*.toml"))]

@@ -61,7 +61,7 @@ def _recipe_texts(recipe: Recipe, prefix: str) -> Keyed:
 
 
 def part_texts(part: PartSpec) -> Iterator[str]:
-    yield from (part.text, part.step)
+    yield from (part.text, part.step, *part.rubric)
     for option in part.options:
         yield from (option.text, option.cue, option.hint)
     yield from (mistake.hint for mistake in part.mistakes.values())

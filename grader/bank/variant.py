@@ -36,7 +36,7 @@ class Draw:
 @dataclass(frozen=True)
 class Part:
     name: str  # without the problem's number: `b1`, `residual.3`
-    kind: str  # a quantity's kind, or `choice`, `multiple-choice` or `formula`
+    kind: str  # a quantity's kind, or `choice`, `multiple-choice`, `formula` or `written`
     spec: PartSpec
     quantity: str | None = None
     row: int | None = None  # counted from 1
@@ -135,8 +135,8 @@ class Variant:
             order = self.draw.option_order[asked]
             kind = "multiple-choice" if spec.multiple else "choice"
             yield Part(asked, kind, spec, options=tuple(spec.options[i] for i in order))
-        elif spec.formula:
-            yield Part(asked, "formula", spec)
+        elif not spec.is_quantity:
+            yield Part(asked, "written" if spec.written else "formula", spec)
         else:
             name, _, row = asked.partition(".")
             quantity = spec.quantity or name

@@ -13,6 +13,7 @@ from collections.abc import Callable
 import typer
 
 from grader.cli.browse import list_bank, show
+from grader.cli.by_hand import enter, mark
 from grader.cli.check import check
 from grader.cli.console import warn
 from grader.cli.decide import accept, decide, history, withdraw
@@ -23,6 +24,7 @@ from grader.cli.grade import grade
 from grader.cli.init import init
 from grader.cli.practice import practice
 from grader.cli.solve import solve
+from grader.cli.term import term
 from grader.cli.verify import verify
 from grader.common.errors import GraderError, explained
 
@@ -44,6 +46,9 @@ COMMANDS: list[Callable[..., None]] = [
     decide,
     accept,
     withdraw,
+    mark,
+    enter,
+    term,
     export,
     solve,
     verify,

@@ -70,7 +70,9 @@ def enter(folder: AssignmentFolder, files: Filled = None) -> None:
 
     if not files:
         path = quiz.write_entry_workbook(folder)
-        show(f"Wrote {path}", f"When filled in, run: {shlex.join(['grader', 'enter', str(folder), str(path)])}")
+        show(
+            f"Wrote {path}", f"When filled in, run: {shlex.join(['grader', 'enter', str(folder), str(path)])}"
+        )
         return
     with progress_bars() as progress:
         entered, graded = quiz.hand_back(folder, files, progress)

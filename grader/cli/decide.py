@@ -107,7 +107,9 @@ def withdraw(
     _decide(folder, [Decision("withdraw", subject=name) for name in names], note, by)
 
 
-def _decide(folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None, group: bool | None = None) -> None:
+def _decide(
+    folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None, group: bool | None = None
+) -> None:
     from grader.views.history import attention_lines, decision_text
     from grader.views.report.class_table import change_lines
     from grader.workflows import decide as workflow

@@ -11,8 +11,13 @@ from grader.cli.console import progress_bars, show
 
 def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new or empty folder.")] = Path("demo"),
+    course: Annotated[
+        bool, typer.Option("--course", help="A whole course, with pairs, a written part and a paper quiz.")
+    ] = False,
 ) -> None:
     """Do the whole job on a made-up class, and leave every file to look at."""
+    if course:
+        return _course(folder)
     from grader.assignment.handout_paths import handout_folder
     from grader.grading.results import feedback_path, report_path
     from grader.views.history import attention_lines
@@ -37,3 +42,14 @@ def demo(
         f"To try it yourself, fill in that sheet, save the answers in {folder / 'submissions'} and run:",
         f"  grader grade {shlex.quote(str(folder))}",
     )
+
+
+def _course(folder: Path) -> None:
+    from grader.views.term.page import PAGE_FILE, term_lines
+    from grader.workflows.demo_course import demo_course
+
+    with progress_bars() as progress:
+        term = demo_course(folder, progress)
+    show("A made-up class is some weeks into its term.", "", *term_lines(term.table), "")
+    show(f"Open the term table: {folder / 'results' / PAGE_FILE}")
+    show(f"To mark the written answers that are left, run: grader mark {shlex.quote(str(folder / 'hw2'))}")

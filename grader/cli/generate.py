@@ -7,8 +7,8 @@ import typer
 
 from grader.cli.console import progress_bars, show
 from grader.cli.options import AnyFolder
-from grader.common.errors import GraderError
 from grader.cli.term import tell_each
+from grader.common.errors import GraderError
 
 if TYPE_CHECKING:
     from grader.assignment.enrolment import Enrolled
@@ -43,11 +43,20 @@ def generate(
             raise GraderError("--start-over and --regroup are for one assignment at a time. Give its folder.")
         course = open_course(folder)
         with progress_bars() as progress:
-            outcomes = list(whole_course.generate_course(course, students, seed=seed, pdf=pdf, progress=progress))
+            outcomes = list(
+                whole_course.generate_course(course, students, seed=seed, pdf=pdf, progress=progress)
+            )
         raise typer.Exit(tell_each(outcomes, _tell))
     with progress_bars() as progress:
         done = workflow.generate(
-            folder, students, roster=roster, seed=seed, pdf=pdf, start_over=start_over, regroup=regroup, progress=progress
+            folder,
+            students,
+            roster=roster,
+            seed=seed,
+            pdf=pdf,
+            start_over=start_over,
+            regroup=regroup,
+            progress=progress,
         )
     _tell(folder, done)
 

@@ -1,8 +1,8 @@
 """`grader grade`."""
 
-from pathlib import Path
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer

@@ -33,6 +33,8 @@ def init(
     from grader.workflows.whole_course import init_course
 
     if course and (template or ci or source):
-        raise GraderError("--template, --ci and --source are for one assignment, so they do not go with --course.")
+        raise GraderError(
+            "--template, --ci and --source are for one assignment, so they do not go with --course."
+        )
     started = init_course(folder) if course else workflow.init(folder, template, ci=ci, source=source)
     show(*(f"Wrote {path}" for path in started.paths), *started.notes)

@@ -39,7 +39,7 @@ def standard_file(name: str) -> tuple[dict[str, Any], ...]:
 
 
 def own_folders(folder: Path | None) -> list[Path]:
-    """Those that may hold an instructor's `exercises/` and `solutions/`: a course's, then its assignment's."""
+    """Those with an instructor's `exercises/` and `solutions/`: a course's, then its assignment's."""
     if folder is None or folder.resolve() == BUILT_IN:
         return []
     course = folder.resolve().parent

@@ -17,7 +17,7 @@ from grader.tables.grid import Grid, Row
 from grader.tables.records import Student
 from grader.tables.register import Register
 from grader.tables.roster import find_header, list_students
-from grader.views.report.grade_tables import spreadsheet_text
+from grader.views.spreadsheets import spreadsheet_text
 
 _HIGHEST_MAXIMUM = 10**6
 

@@ -8,6 +8,7 @@ from grader.common.parallel import map_all
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
 from grader.language import Language
+from grader.tables.records import Student
 from grader.views.pages import render_page
 from grader.views.print.keys import key_page, key_pdf
 from grader.views.print.pdf import compile_all, joined
@@ -29,12 +30,12 @@ def _one_pdf(request: ExportRequest, out: Path) -> Path:
     assignment = request.assignment
     with TemporaryDirectory() as scratch:
 
-        def write(student: str) -> Path:
-            path = Path(scratch, f"{student}.pdf")
-            path.write_bytes(key_pdf(assignment, assignment.paper(student)))
+        def write(name: str) -> Path:
+            path = Path(scratch, f"{name}.pdf")
+            path.write_bytes(key_pdf(assignment, assignment.printed_paper(name)))
             return path
 
-        keys = compile_all(write, list(assignment.enrolments), _TASK, request.progress)
+        keys = compile_all(write, assignment.printed_sheets, _TASK, request.progress)
         write_whole(out, joined(map(Path.read_bytes, keys)))
     return out
 
@@ -42,12 +43,12 @@ def _one_pdf(request: ExportRequest, out: Path) -> Path:
 def _pages(request: ExportRequest, out: Path) -> Path:
     assignment = request.assignment
 
-    def write(student: str) -> None:
-        write_whole(out / "students" / f"{student}.html", key_page(assignment, assignment.paper(student)))
+    def write(name: str) -> None:
+        write_whole(out / "students" / f"{name}.html", key_page(assignment, assignment.printed_paper(name)))
 
-    map_all(write, list(assignment.enrolments), _TASK, request.progress)
-    index = render_page(
-        "key/index.html", Language(), title=assignment.spec.title, students=assignment.students
-    )
+    map_all(write, assignment.printed_sheets, _TASK, request.progress)
+    versions = [Student(version.name, f"Version {version.name}") for version in assignment.versions]
+    listed = versions or assignment.students
+    index = render_page("key/index.html", Language(), title=assignment.spec.title, students=listed)
     write_whole(out / "index.html", index)
     return out / "index.html"

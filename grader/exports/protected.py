@@ -1,12 +1,12 @@
 """Where no export may write: over an assignment's own files, or where students would get it."""
 
 from collections.abc import Iterator, Sequence
-from grader.assignment.course import Course
-from grader.common.content import COURSE_FILE
 from pathlib import Path
 
 from grader.assignment import spec
 from grader.assignment.assignment import Assignment
+from grader.assignment.course import Course
+from grader.common.content import COURSE_FILE
 from grader.common.errors import GraderError
 from grader.exports.gradescope import options
 from grader.grading import overrides

@@ -6,7 +6,15 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.common.content import BASIC_BOOK, BUILT_IN, MANIFEST, SPELLINGS, USUAL_BOOK, quantity_files
+from grader.common.content import (
+    BASIC_BOOK,
+    BUILT_IN,
+    MANIFEST,
+    SPELLINGS,
+    USUAL_BOOK,
+    own_folders,
+    quantity_files,
+)
 from grader.common.documents import read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
@@ -77,8 +85,7 @@ class Shelf:
                     yield Layer(added if added == folder else folder, tuple(files), True)
 
     def _roots(self) -> list[Path]:
-        own = [self.folder] if self.folder and self.folder.resolve() != BUILT_IN else []
-        return [root / "solutions" for root in (BUILT_IN, *own)]
+        return [root / "solutions" for root in (BUILT_IN, *own_folders(self.folder))]
 
 
 def load_book(folder: Path | None = None, name: str = USUAL_BOOK) -> Book:

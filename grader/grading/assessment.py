@@ -78,7 +78,9 @@ def hand_ins_by_sheet(assignment: Assignment) -> dict[str, tuple[str, ...]]:
     return {code: tuple(sorted(digests)) for code, digests in found.items()}
 
 
-def _attachments(record: Record, standing: Standing, sharing: Sharing) -> Iterator[tuple[str, tuple[Attachment, ...]]]:
+def _attachments(
+    record: Record, standing: Standing, sharing: Sharing
+) -> Iterator[tuple[str, tuple[Attachment, ...]]]:
     """As with answers, the latest hand-in that attaches anything to a part counts for that part."""
     latest: dict[str, dict[str, list[Attachment]]] = {}
     rulings = standing.rulings

@@ -35,7 +35,9 @@ _CHANGES = {
 def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[str, str]:
     folder = assignment.folder
     exercises = [each.exercise.model_dump(mode="json", exclude_defaults=True) for each in assignment.problems]
-    books = [read_toml(path) for own in own_folders(folder) for path in sorted(own.glob("solutions/**/*.toml"))]
+    books = [
+        read_toml(path) for own in own_folders(folder) for path in sorted(own.glob("solutions/**/*.toml"))
+    ]
     variants = [store.variants_path(folder), *store.replaced_variants(folder)]
     scores = sorted((*key, row.score) for key, row in rows.items())
     return {

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.versioned import FORMAT
@@ -13,7 +14,6 @@ from grader.grading.intake import take_in
 from grader.grading.record.deliveries import files_in, fingerprint
 from grader.grading.record.entries import SUBMISSIONS
 from grader.grading.record.store import entry_names, load_record
-from pathlib import Path
 from grader.grading.results import FILE, Results, load_results, results_path
 
 
@@ -51,7 +51,9 @@ def current_results(assignment: Assignment) -> Results:
 
 def has_news(folder: Path) -> bool:
     """For an assignment that was never graded: whether anything has been handed in or decided."""
-    return any([*entry_names(folder), *overrides.override_files(folder)]) or any(files_in(folder, SUBMISSIONS))
+    return any([*entry_names(folder), *overrides.override_files(folder)]) or any(
+        files_in(folder, SUBMISSIONS)
+    )
 
 
 def settled_only(results: Results) -> Results:

@@ -9,7 +9,6 @@ from grader.grading.results import Results
 from grader.grading.scores import EXCUSED
 from grader.submission.gathering.sharing import Sharing
 from grader.submission.records import Attention
-from grader.tables.records import Student
 
 
 def sharing_of(assignment: Assignment) -> Sharing:
@@ -18,7 +17,7 @@ def sharing_of(assignment: Assignment) -> Sharing:
         return Sharing()
     return Sharing(
         assignment.spec.groups,
-        {sheet.code: assignment.shared_paper(sheet, Student("")).sheet for sheet in shared},
+        {sheet.code: assignment.shared_paper(sheet).sheet for sheet in shared},
         {sheet.code: sheet.name for sheet in shared},
         {student: entry.code for student, entry in entries.items()},
         {student: entry.former for student, entry in entries.items() if entry.former},

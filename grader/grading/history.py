@@ -74,7 +74,8 @@ def _handed_in(assignment: Assignment, record: Record, standing: Standing) -> It
         yield _event(ruled, "withdrawn" if own_id in standing.withdrawn else "kept")
     removed = (found for versions in kept.all if versions.removed for found in kept.opened(versions))
     yield from (
-        _event(each, "removed") for each in sort_out(removed, assignment.students, handed.sheets, sharing=handed.sharing).candidates
+        _event(each, "removed")
+        for each in sort_out(removed, assignment.students, handed.sheets, sharing=handed.sharing).candidates
     )
     checks = (receipt for receipt in typed.receipts(record.entries) if receipt.hand_in.is_check)
     yield from (_event(typed.candidate(receipt), "check") for receipt in checks)

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from grader.assignment.assignment import Assignment
-from functools import partial
 from grader.bank.variant import Variant
-from grader.tables.records import Student
 from grader.common.digests import file_digest
 from grader.common.parallel import map_all, map_batches
 from grader.common.progress import Progress
@@ -71,7 +69,7 @@ class _Sheets:
             self._owners.setdefault(self.name_of(marked.result), marked.result)
             keys[self.name_of(marked.result)] = marked.keys
         for version in assignment.versions:
-            keys[version.code] = traceable_keys(assignment.shared_paper(version, Student("")))
+            keys[version.code] = traceable_keys(assignment.shared_paper(version))
         self.indexes = [
             KeyIndex({name: own[position] for name, own in keys.items()}, partial(self.variant, position))
             for position in range(len(assignment.problems))
@@ -83,7 +81,7 @@ class _Sheets:
 
     def variant(self, position: int, name: str) -> Variant:
         if sheet := self._assignment.shared_sheets.get(name):
-            return self._assignment.shared_paper(sheet, Student("")).variants[position]
+            return self._assignment.shared_paper(sheet).variants[position]
         return self._assignment.variants(name)[position]
 
     def owner(self, name: str) -> str | None:
@@ -111,7 +109,9 @@ def _traced(assignment: Assignment, work: Work, marking: Marking, sheets: _Sheet
         reason = f"{len(evidence)} answers solve the data of {source}, and not the student's own."
     else:
         theirs, entered = (assignment.shared_sheets[code].name for code in (sheet, own))
-        reason = f"{len(evidence)} answers solve version {theirs}, not {entered}. Is the version typed in right?"
+        reason = (
+            f"{len(evidence)} answers solve version {theirs}, not {entered}. Is the version typed in right?"
+        )
     about = repr([source or sheet, *((match.part, match.typed) for match in evidence)])
     concern = Attention(marked.result.file or "", reason, student, "copied", about=about)
     result = replace(marked.result, copied_from=source, copy_evidence=evidence if source else ())

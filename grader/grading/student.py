@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.sheet import Sheet
 from grader.common import limits
-from grader.language import Language
 from grader.grading.copying import is_traceable
 from grader.grading.results import StudentResult
+from grader.language import Language
 from grader.marking.marker import mark_problem
 from grader.marking.outcome import MarkedProblem, Rules, key_numbers
 from grader.marking.verdicts import PartResult, points
@@ -63,7 +63,13 @@ def mark_student(
     worths, student = max_scores_of(paper), paper.student
     file = submission.file if submission else None
     result = StudentResult(
-        student.id, "missing", None, points(sum(worths.values())), name=student.name, file=file, sheet=paper.sheet.code if assignment.frozen.sheets else ""
+        student.id,
+        "missing",
+        None,
+        points(sum(worths.values())),
+        name=student.name,
+        file=file,
+        sheet=paper.sheet.code if assignment.frozen.sheets else "",
     )
     marked = Marked(result, worths)
     try:

@@ -149,6 +149,8 @@ def _cell(column: Column, student: Student, now: datetime) -> Cell:
     if not column.has_closed(result.id, now):
         return Cell("not-closed", result=result)
     if unowned := column.open_items.get(None):
-        reason = f"Nothing of theirs was found, but `{unowned[0].file}` is still open, and may hold their work."
+        reason = (
+            f"Nothing of theirs was found, but `{unowned[0].file}` is still open, and may hold their work."
+        )
         return Cell("open", result=result, reasons=(reason,))
     return Cell("missing", 0 if result.max_score else None, result=result)

@@ -115,9 +115,7 @@ def _scored(
     share = sum(earned.values()) / possible if possible else 0
     with_excused = {part: share * most[part] for part in excused - {TOTAL}} | earned
     decided = (
-        _with_score(part, points(with_excused[part.id]), scores[part.id].note)
-        if part.id in scores
-        else part
+        _with_score(part, points(with_excused[part.id]), scores[part.id].note) if part.id in scores else part
         for part in parts
     )
     return tuple(decided), sum(with_excused.values()) if earned else None
@@ -125,5 +123,7 @@ def _scored(
 
 def _with_score(part: PartResult, score: float, note: str) -> PartResult:
     if part.verdict == "unmarked":
-        part = replace(part, verdict="correct" if score >= part.max_score else "partial" if score else "wrong")
+        part = replace(
+            part, verdict="correct" if score >= part.max_score else "partial" if score else "wrong"
+        )
     return replace(part, score=score, override=note)

@@ -114,10 +114,14 @@ def _as_ruled(candidates: Sequence[Candidate], rulings: Mapping[str, str | None]
             yield candidate
 
 
-def _chosen(student: str, code: str, own: Sequence[Candidate], handed: Sorted) -> tuple[Submission, list[Attention]]:
+def _chosen(
+    student: str, code: str, own: Sequence[Candidate], handed: Sorted
+) -> tuple[Submission, list[Attention]]:
     readmes = [each for each in own if each.doubt and each.hand_in.id in handed.readmes]
     others = [each for each in own if not (each.doubt and each.hand_in.id in handed.readmes)]
-    submission, items = choose(student, others or readmes, handed.sharing.sheets.get(code) or handed.sheets[student])
+    submission, items = choose(
+        student, others or readmes, handed.sharing.sheets.get(code) or handed.sheets[student]
+    )
     if others and submission.review:
         items += (item_about(readme, student, readme.trouble) for readme in readmes)
     runs = {each.hand_in.id: each.hand_in.arrival.run for each in own}

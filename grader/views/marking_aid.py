@@ -32,7 +32,7 @@ class MarkingAid:
     question: Prose
     rubric: tuple[Prose, ...]
     model_answer: Prose
-    variables: str  # what x and y are on this sheet
+    variables: str  # what the variables are on this sheet
     key_values: tuple[KeyValue, ...]
     book: Book
 
@@ -57,7 +57,8 @@ def marking_aid(assignment: Assignment, answer: WrittenAnswer) -> MarkingAid:
 
 
 def _variables(variant: Variant, language: Language) -> str:
-    return f"x: {heading(variant.scenario.x, language)}; y: {heading(variant.scenario.y, language)}"
+    variables = variant.scenario.variables.items()
+    return "; ".join(f"{role}: {heading(variable, language)}" for role, variable in variables)
 
 
 def _key_value(variant: Variant, part: Part, marked: PartResult, label: str, worker: Worker) -> KeyValue:

@@ -20,14 +20,19 @@ from grader.grading.history import Decided, Event, HandedIn, history
 from grader.grading.record.deliveries import source_of
 from grader.grading.record.entries import SUBMISSIONS, Decision
 from grader.grading.record.store import append, load_record, new_entry, with_decisions
-from grader.grading.results import Results, load_results, report_path, results_path
+from grader.grading.results import Results, load_results, results_path
 from grader.grading.scores import read_adjustment, read_score
 from grader.grading.student import max_scores_of
 from grader.workflows.grade import Graded, grade_again
 
 
 def add_decisions(
-    assignment: Assignment, decisions: Iterable[Decision], seen: Results, by: str, *, group: bool | None = None
+    assignment: Assignment,
+    decisions: Iterable[Decision],
+    seen: Results,
+    by: str,
+    *,
+    group: bool | None = None,
 ) -> tuple[Decision, ...]:
     """All of them or none. Each is tied to the work in `seen`, the results that its maker was looking at.
 

@@ -41,7 +41,9 @@ def export(
     return replace(exported, notes=(*exported.notes, *left_out_lines(request.open_items, folder)))
 
 
-def _export_term(folder: Path, target: str, out: Path | None, into: Path | None, column: str | None) -> Exported:
+def _export_term(
+    folder: Path, target: str, out: Path | None, into: Path | None, column: str | None
+) -> Exported:
     from grader.exports import term  # slow to import, and no other export needs them
     from grader.workflows.term import term_of
 

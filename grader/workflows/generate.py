@@ -4,27 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
-from grader.assignment.shared_sheets import Regrouping
-from grader.grading.assessment import hand_ins_by_sheet
-from grader.grading.lateness import is_past
-from grader.assignment.course import course_students
 from pathlib import Path
 
 from grader.assignment import store
 from grader.assignment.assignment import Assignment, thaw
+from grader.assignment.course import course_students
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
 from grader.assignment.handout_paths import has_pdfs, keys_folder
 from grader.assignment.privacy import keep_private, keep_roster_private
+from grader.assignment.shared_sheets import Regrouping
 from grader.assignment.spec import load_spec
 from grader.assignment.versioned import UNCHECKED_FORMAT
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
+from grader.grading.assessment import hand_ins_by_sheet
+from grader.grading.lateness import is_past
 from grader.grading.record.store import load_record
 from grader.grading.record.upgrade import check_variants
 from grader.tables.records import Student
 from grader.views.sheet.handouts import handout_files
-from grader.workflows.handouts import unprintable_notes, write_handouts, write_pdfs
+from grader.workflows.handouts import unprintable_notes, version_notes, write_handouts, write_pdfs
 from grader.workflows.start_over import clear, refuse_if_answered
 
 
@@ -85,8 +85,8 @@ def generate(
         store.save_frozen(folder, assignment.frozen)
         (folder / "submissions").mkdir(exist_ok=True)
         write_handouts(assignment, progress)
-        if pdf or has_pdfs(folder):
-            notes += _print(assignment, progress, asked=pdf)
+        if pdf or spec.versions or has_pdfs(folder):
+            notes += _print(assignment, progress, asked=pdf or is_new)
     return replace(enrolled, notes=(*notes, *enrolled.notes))
 
 
@@ -95,5 +95,6 @@ def _print(assignment: Assignment, progress: Progress, *, asked: bool) -> list[s
     return [
         f"{'Print' if asked else 'The PDFs were brought up to date. Print'} the class from {to_print}. "
         f"The answer keys are in {keys_folder(folder)}; for one PDF, run: grader export {folder} keys",
+        *version_notes(assignment),
         *unprintable_notes(assignment),
     ]

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from grader.grading.freshness import OutOfDate, current_results
-from grader.grading.results import report_path
-from grader.tables.handed_back import command_for
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,12 +15,22 @@ from grader.common.storage import locked
 from grader.grading import basis
 from grader.grading.assessment import assess
 from grader.grading.changes import Change, changes
+from grader.grading.freshness import OutOfDate, current_results
 from grader.grading.intake import is_irreplaceable, take_in
 from grader.grading.overrides import load_overrides
 from grader.grading.record.store import append, load_record, tidy
-from grader.grading.results import FILE, Results, StudentResult, load_results, results_json, results_path
+from grader.grading.results import (
+    FILE,
+    Results,
+    StudentResult,
+    load_results,
+    report_path,
+    results_json,
+    results_path,
+)
 from grader.grading.reuse import known_marks, marks_json, marks_path
 from grader.grading.student import Marked
+from grader.tables.handed_back import command_for
 from grader.views.report.grade_tables import grade_tables
 from grader.workflows.pages import remove_outdated_pages, write_pages
 

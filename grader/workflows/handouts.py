@@ -1,15 +1,24 @@
 """Writing the handouts, and for paper each student's PDF, one file for the class, and the keys."""
 
 import shutil
+from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.handout_paths import SHEET_PDF, class_file, handout_folder, keys_folder
+from grader.assignment.handout_paths import (
+    SHEET_PDF,
+    class_file,
+    handout_folder,
+    keys_folder,
+    versions_folder,
+)
+from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
 from grader.common.storage import DRAFTS, write_whole
 from grader.submission.records import some_of
-from grader.views.print.keys import key_page
+from grader.views.print.keys import key_page, key_pdf
 from grader.views.print.pdf import compile_all, is_printable, joined
 from grader.views.print.sheet import sheet_pdf
 from grader.views.sheet.handouts import handout_files
@@ -39,28 +48,43 @@ def _drafts(folder: Path) -> Path:
 def remove_printouts(folder: Path) -> None:
     """Those that lie outside `handouts/`."""
     _remove_class_files(folder)
-    if keys_folder(folder).exists():
-        shutil.rmtree(keys_folder(folder))
+    for printed in filter(Path.exists, (keys_folder(folder), versions_folder(folder))):
+        shutil.rmtree(printed)
 
 
 def write_pdfs(assignment: Assignment, progress: Progress) -> list[Path]:
     """Returns the files to print the class from."""
     folder, language = assignment.folder, assignment.language
 
-    def write(student: str) -> Path:
-        paper, path = assignment.paper(student), handout_folder(folder, student) / SHEET_PDF
+    def write(name: str) -> Path:
+        paper, path = assignment.printed_paper(name), handout_folder(folder, name) / SHEET_PDF
+        if assignment.versions:
+            path = versions_folder(folder) / f"{name}.pdf"
+            write_whole(keys_folder(folder) / path.name, key_pdf(assignment, paper))
         write_whole(path, sheet_pdf(shown_sheet(assignment, paper), language), drafts=_drafts(folder))
-        write_whole(keys_folder(folder) / f"{student}.html", key_page(assignment, paper))
+        write_whole(keys_folder(folder) / f"{name}.html", key_page(assignment, paper))
         return path
 
     # If this run is cut short, no file that lacks the newest students is left to be printed.
     _remove_class_files(folder)
-    sheets = compile_all(write, list(assignment.enrolments), "Making PDFs", progress)
+    made = compile_all(write, assignment.printed_sheets, "Making PDFs", progress)
+    # Versions take turns in the pile, so that neighbours get different ones.
+    sheets = list(islice(cycle(made), len(assignment.enrolments)))
     files = []
     for number, start in enumerate(range(0, len(sheets), SHEETS_A_FILE), 1):
         files.append(class_file(folder, number))
         write_whole(files[-1], joined(map(Path.read_bytes, sheets[start : start + SHEETS_A_FILE])))
     return files
+
+
+def version_notes(assignment: Assignment) -> Iterator[str]:
+    folder = assignment.folder
+    if assignment.versions:
+        yield f"Each version is also in {versions_folder(folder)}. After the quiz, run: grader enter {folder}"
+    for version in assignment.versions[:1]:
+        for number, variant in enumerate(assignment.shared_paper(version).variants, 1):
+            if variant.has_data_file and variant.draw.data.rows > LONGEST_PRINTED_TABLE:
+                yield f"Problem {number} has too many rows to print, so it cannot be done on paper."
 
 
 def unprintable_notes(assignment: Assignment) -> list[str]:

@@ -20,7 +20,12 @@ class Started:
 
 
 def init(
-    folder: Path, template: str | None = None, *, ci: str | None = None, source: str | None = None, title: str = "Homework 1"
+    folder: Path,
+    template: str | None = None,
+    *,
+    ci: str | None = None,
+    source: str | None = None,
+    title: str = "Homework 1",
 ) -> Started:
     """Write a commented assignment and its `.gitignore`. Nothing that exists is replaced.
 

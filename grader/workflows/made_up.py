@@ -31,13 +31,13 @@ def answer_file(character: Character, own: Path, worked_from: Path) -> bytes:
     answers = {
         part: typed.replace(".", character.decimal_mark)
         for problem in load_sheet(worked_from / "sheet.json").problems
-        for part, typed in _answers(character, problem, worked_from).items()
+        for part, typed in made_up_answers(character, problem, worked_from).items()
         if part not in character.skips
     }
     return _saved(sheet, answers, character.suffix)
 
 
-def _answers(character: Character, problem: SheetProblem, handout: Path) -> dict[str, str]:
+def made_up_answers(character: Character, problem: SheetProblem, handout: Path) -> dict[str, str]:
     _, *rows = csv.reader((handout / str(problem.data)).read_text("utf-8-sig").splitlines())
     known = _worked(character, problem, [float(x) for x, _ in rows], [float(y) for _, y in rows])
     digits = f".{min(character.figures, 5)}g"

@@ -33,7 +33,7 @@ class Entered:
 
 
 def paper_of(assignment: Assignment, student: str, version: str = "") -> Paper:
-    """The sheet that the student had. Versions are dealt in the room, so only the paper itself tells which."""
+    """The sheet that the student had. Versions are dealt in the room, so only the paper tells which."""
     if student not in assignment.enrolments:
         raise not_a_student(student, assignment.enrolments)
     codes = {sheet.name: sheet.code for sheet in assignment.versions}
@@ -119,7 +119,9 @@ def write_entry_workbook(folder: Path) -> Path:
     return write_to_fill_in(folder, "entry", entry_workbook(assignment, entered_papers(assignment)))
 
 
-def hand_back(folder: Path, paths: Sequence[Path], progress: Progress = no_progress) -> tuple[Entered, Graded]:
+def hand_back(
+    folder: Path, paths: Sequence[Path], progress: Progress = no_progress
+) -> tuple[Entered, Graded]:
     """Take the rows of filled workbooks, and grade again."""
     assignment, entries = open_assignment(folder), dict[str, PaperEntry]()
     for entry in (entry for path in paths for entry in _entries_in(path, assignment)):
@@ -147,7 +149,7 @@ def _entries_in(path: Path, assignment: Assignment) -> Iterator[PaperEntry]:
 
 
 def _answers(cells: Mapping[str, str], assignment: Assignment) -> dict[str, str]:
-    """A column whose heading starts with no digit is the typist's own. A stored number has no doubtful point."""
+    """A column that is headed with no number is the typist's own."""
     digits = assignment.language.digits
     filled = {label: text for label, text in cells.items() if text and label[:1].isdigit()}
     return {label: digits(text) if isinstance(text, StoredNumber) else text for label, text in filled.items()}

@@ -66,7 +66,9 @@ def _column(listing: Listing, folder: Path, regrade: bool, progress: Progress) -
     results = None
     if results_path(folder).exists() or has_news(folder) or listing.closed:
         results = up_to_date(folder, progress) if regrade else _stored(assignment)
-    return Column(listing, assignment.spec.title, assignment, results, Standing(load_record(folder).decisions))
+    return Column(
+        listing, assignment.spec.title, assignment, results, Standing(load_record(folder).decisions)
+    )
 
 
 def _stored(assignment: Assignment) -> Results:
@@ -75,7 +77,7 @@ def _stored(assignment: Assignment) -> Results:
 
 
 def _on_the_roster(course: Course, enrolled: Sequence[Student]) -> tuple[list[Student], list[str]]:
-    """The students who count, under the ids that they were enrolled with, and the ids of those who have left."""
+    """The students who count, under their enrolled ids, and the ids of those who have left."""
     if course.is_single or not course.roster.exists():
         return list(enrolled), []
     register = Register(enrolled)
@@ -92,4 +94,4 @@ def _notes(course: Course, table: TermTable, gone: Sequence[str]) -> Iterator[st
         yield f"Left out, since the course does not list them: {some_of(course.unlisted)}."
     for position, column in enumerate(table.columns):
         if not column.has_work and any(row.cells[position].state == "missing" for row in table.rows):
-            yield f"{column.name} has closed and counts 0, though nobody's work is in it. Is there a zip to grade?"
+            yield f"{column.name} counts 0, though nobody's work is in it. Is there a zip to grade?"

@@ -48,11 +48,19 @@ def init_course(folder: Path) -> Started:
     about = ready_assignments()
     for number, (name, template) in enumerate(names.items(), 1):
         init(folder / name, template, title=f"Homework {number}")
-    listed = (f'\n[[assignment]]\n# {about[template]}\nfolder = "{name}"\n' for name, template in names.items())
+    listed = (
+        f'\n[[assignment]]\n# {about[template]}\nfolder = "{name}"\n' for name, template in names.items()
+    )
     write_whole(folder / COURSE_FILE, starter("course.toml.in", assignments="".join(listed).strip()))
     course = open_course(folder)
-    paths = folder / COURSE_FILE, *(own / FILE for own in course.folders.values()), *keep_course_private(course)
-    note = f"Save the class list as {course.roster}, then run: grader generate {shlex.quote(folder.as_posix())}"
+    paths = (
+        folder / COURSE_FILE,
+        *(own / FILE for own in course.folders.values()),
+        *keep_course_private(course),
+    )
+    note = (
+        f"Save the class list as {course.roster}, then run: grader generate {shlex.quote(folder.as_posix())}"
+    )
     return Started(paths, (note,))
 
 

@@ -92,9 +92,8 @@ def _is_changed(mark: Mark) -> bool:
 
 def _is_news(mark: Mark, answer: WrittenAnswer, earlier: Mark | None) -> bool:
     if mark.score and exceeds(mark.score, answer.max_score):
-        raise GraderError(
-            f"{mark.place or 'score'}: {mark.score} is more than the {answer.max_score:.4g} that can be earned."
-        )
+        too_high = f"{mark.score} is more than the {answer.max_score:.4g} that can be earned."
+        raise GraderError(f"{mark.place or 'score'}: {too_high}")
     return any(decisions_for(_standing(answer, earlier), mark.score, mark.comment))
 
 
@@ -160,7 +159,10 @@ def _marks_in(path: Path, answers: dict[str, WrittenAnswer]) -> Iterator[Mark]:
         cells = {name: row.cell(headings.index(name)) for name in (*needed, MARKER) if name in headings}
         place = f"{path.name}, row {row.number} ({cells[STUDENT]}, {cells[PART]})"
         answer = answers.get(cells[MARKING_REF].partition("-")[0])
-        misplaced = answer and (cells[PART], loose_key(cells[STUDENT])) != (answer.label, loose_key(answer.owner))
+        misplaced = answer and (cells[PART], loose_key(cells[STUDENT])) != (
+            answer.label,
+            loose_key(answer.owner),
+        )
         if (cells[SCORE] or cells[COMMENT]) and (misplaced or not cells[MARKING_REF]):
             raise GraderError(
                 f"{place}: its `{MARKING_REF}` is gone or is another row's, as when only some columns are"

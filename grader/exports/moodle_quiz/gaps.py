@@ -21,6 +21,8 @@ FEWEST_WRONG_FORMULAS = 2
 
 def gaps_for(variant: Variant, part: Part, tolerance: Margin | None, language: Language) -> tuple[Gap, ...]:
     """They share the part's points equally. There are none if Moodle cannot ask it."""
+    if part.kind == "written":
+        return ()
     if part.options or part.kind == "decision":
         return (_choice_gap(variant, part, language),)
     if part.spec.formula:

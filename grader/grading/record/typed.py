@@ -57,9 +57,7 @@ def add_hand_in(
     """
     entry = new_entry(by)
     submitted = entry.time if source == BROWSER else None
-    return _added(
-        folder, entry, TypedHandIn(student, storable(typed), source, submitted, tuple(attachments))
-    )
+    return _added(folder, entry, TypedHandIn(student, storable(typed), source, submitted, tuple(attachments)))
 
 
 def add_check(folder: Path, student: str, typed: Mapping[str, str], attempts: int) -> Receipt:
@@ -97,7 +95,10 @@ def candidate(receipt: Receipt) -> Candidate:
     file = typed.file or f"{typed.source}, {receipt.received:%Y-%m-%d %H:%M:%S}"
     entries = tuple(answers.Entry(part, text, 0) for part, text in typed.answers.items())
     content = AnswerFile(
-        typed.student or None, typed.sheet or None, entries=entries, times=(typed.submitted,) if typed.submitted else ()
+        typed.student or None,
+        typed.sheet or None,
+        entries=entries,
+        times=(typed.submitted,) if typed.submitted else (),
     )
     names, arrival = tuple(file.split("/")), Arrival(receipt.run, receipt.received, typed.source, receipt.id)
     own_digest = digest(typed.answers, typed.file)

@@ -51,7 +51,9 @@ def is_off_topic(hand_in: HandIn, sheet: Sheet) -> bool:
 
 
 class Ownership:
-    def __init__(self, register: Register, sheets: Mapping[str, Sheet], lists: PlatformLists, sharing: Sharing) -> None:
+    def __init__(
+        self, register: Register, sheets: Mapping[str, Sheet], lists: PlatformLists, sharing: Sharing
+    ) -> None:
         self._register, self._lists, self._sharing = register, lists, sharing
         self._by_code: dict[str, list[str]] = {}
         for student, sheet in sorted(sheets.items()):

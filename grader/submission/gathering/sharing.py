@@ -42,7 +42,7 @@ class Sharing:
         return next((code for code in left if hand_in.digest in left[code]), self.own.get(student, ""))
 
     def one_of_a_group(self, students: tuple[str, ...], hand_in: HandIn) -> tuple[str, ...]:
-        """If all whom a file points to share its sheet, one stands for them: first of all one who has left."""
+        """If all whom a file points to share its sheet, one stands for them: first any who has left."""
         codes = {self.sheet_of(student, hand_in) for student in students}
         if not self.in_groups or len(codes) != 1:
             return students

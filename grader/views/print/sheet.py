@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
@@ -28,7 +29,10 @@ _PLOT_LETTERING = 1.17  # typst's font is smaller and narrower than a browser's
 
 
 def sheet_pdf(sheet: ShownSheet, language: Language) -> bytes:
+    blanks = [] if sheet.student else [language.say("Name"), language.say("Student id")]
     document = {
+        "blanks": blanks,
+        "group": sheet.group,
         "precision": sheet.precision,
         "tables": language.say("Tables of critical values"),
         "problems": [_problem(problem, sheet, language) for problem in sheet.problems],
@@ -46,7 +50,7 @@ def front_matter(sheet: ShownSheet, title: str, language: Language) -> Json:
         "owner": " · ".join(filter(None, (sheet.name, sheet.student))),
         "code": code,
         "points": sheet.points,
-        "footer": f"{title} · {sheet.student} · {code}",
+        "footer": " · ".join(filter(None, (title, sheet.student, code))),
     }
 
 
@@ -67,6 +71,8 @@ def _minus_signs(text: str) -> str:
 
 def _problem(problem: ShownProblem, sheet: ShownSheet, language: Language) -> Json:
     rows = _side_by_side(problem.display.exhibits)
+    if not sheet.student and problem.data and len(problem.data.rows) <= LONGEST_PRINTED_TABLE:
+        problem = replace(problem, data_file=None)  # A version is dealt in a room, with no files.
     return problem_heading(problem, language) | {
         "paragraphs": [pieces(text, language, problem.book) for text in problem.display.paragraphs],
         "exhibits": [[_exhibit(shown, problem, len(row) == 1, language) for shown in row] for row in rows],

@@ -1,28 +1,31 @@
 """The marks as tables with one row a student: for scripts, for a decimal-comma Excel, and as a workbook."""
 
-import csv
-import io
 import re
-from datetime import datetime
+from typing import Any
 
 from grader.grading.results import Results, StudentResult
-
-Cell = str | float | None
-Row = list[Cell]
+from grader.views.spreadsheets import (
+    TEXT,
+    Row,
+    csv_cell,
+    csv_file,
+    delimited,
+    table_sheet,
+    workbook,
+    write_cell,
+)
 
 TABLE_FILES = ("grades.csv", "grades-decimal-comma.csv", "grades.xlsx")
 
 # A spreadsheet would turn these ids into another number or a date: 007, 010190-1234, 12E3, 16 digits.
 _NUMBER_LIKE = re.compile(r"(?![1-9][0-9]{0,10}$)[0-9][0-9eE.,-]*")
-# A cell also starts after a comma, semicolon or tab if the file is opened with another separator than ours.
-_FORMULA_START = re.compile(r"(?:^|(?<=[,;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])")
 _COLUMNS = {"student": 14, "name": 26, "status": 14, "score": 8, "max_score": 11, "percent": 9}
 
 
 def grade_tables(results: Results) -> dict[str, bytes]:
     """By file name."""
     rows = grade_rows(results)
-    return dict(zip(TABLE_FILES, (_csv(rows), _decimal_comma_csv(rows), _workbook(rows)), strict=True))
+    return dict(zip(TABLE_FILES, (csv_file(rows), _decimal_comma_csv(rows), _workbook(rows)), strict=True))
 
 
 def part_ids(results: Results) -> list[str]:
@@ -52,56 +55,20 @@ def _row(student: StudentResult, parts: list[str]) -> Row:
     ]
 
 
-def spreadsheet_text(text: str) -> str:
-    """Text for a CSV cell, with an apostrophe in front where a spreadsheet would take it for a formula."""
-    return _FORMULA_START.sub("'", text)
-
-
-def _written(cell: Cell, decimal_mark: str) -> str:
-    if isinstance(cell, str):
-        return spreadsheet_text(cell)
-    return "" if cell is None else f"{cell:.12g}".replace(".", decimal_mark)
-
-
-def _csv(rows: list[Row]) -> bytes:
-    return _delimited([[_written(cell, ".") for cell in row] for row in rows], ",")
-
-
 def _decimal_comma_csv(rows: list[Row]) -> bytes:
-    lines = [[_written(cell, ",") for cell in row] for row in rows]
+    lines = [[csv_cell(cell, ",") for cell in row] for row in rows]
     for line in lines:
         if _NUMBER_LIKE.fullmatch(line[0]):
             line[0] = f'="{line[0]}"'
-    return _delimited(lines, ";")
-
-
-def _delimited(lines: list[list[str]], separator: str) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(lines)
-    # Without the byte-order mark Excel reads the file in the computer's legacy code page.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    return delimited(lines, ";")
 
 
 def _workbook(rows: list[Row]) -> bytes:
-    from xlsxwriter import Workbook
-
-    content = io.BytesIO()
-    with Workbook(content, {"in_memory": True}) as book:
-        # A fixed date, so that equal marks give equal bytes.
-        book.set_properties({"created": datetime(2000, 1, 1)})
-        sheet = book.add_worksheet("Grades")
-        as_text = book.add_format({"num_format": "@"})
-        for column, width in enumerate(_COLUMNS.values()):
-            sheet.set_column(column, column, width, as_text if column < 2 else None)
-        sheet.set_column(len(_COLUMNS), len(rows[0]) - 1, 12)
-        sheet.set_row(0, None, book.add_format({"bold": True, "bottom": 1}))
-        sheet.freeze_panes(1, 1)
-        sheet.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
-        for line, row in enumerate(rows):
+    def fill(book: Any) -> None:
+        widths = [(str(heading), _COLUMNS.get(str(heading), 12) + 2) for heading in rows[0]]
+        sheet, text = table_sheet(book, "Grades", widths, len(rows) - 1, frozen=1), book.add_format(TEXT)
+        for line, row in enumerate(rows[1:], 1):
             for column, cell in enumerate(row):
-                if isinstance(cell, str):
-                    # XlsxWriter takes a string of the form <r>...</r> for ready-made XML.
-                    sheet.write_string(line, column, f"{cell} " if cell.endswith("</r>") else cell)
-                elif cell is not None:
-                    sheet.write_number(line, column, cell)
-    return content.getvalue()
+                write_cell(sheet, line, column, cell, text if column < 2 else None)
+
+    return workbook(fill)

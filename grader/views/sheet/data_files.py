@@ -7,7 +7,7 @@ import re
 from grader.bank.exhibits import DataTable
 from grader.common.text import inert
 from grader.language import Language
-from grader.views.report.grade_tables import spreadsheet_text
+from grader.views.spreadsheets import spreadsheet_text
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 

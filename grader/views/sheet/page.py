@@ -59,6 +59,7 @@ class ShownSheet:
     precision: str  # the commonest rule; a problem with another states its own
     problems: tuple[ShownProblem, ...]
     excerpts: tuple[Excerpt, ...]
+    group: str = ""  # a sentence on who shares the hand-in
 
 
 def shown_sheet(assignment: Assignment, paper: Paper) -> ShownSheet:
@@ -66,7 +67,7 @@ def shown_sheet(assignment: Assignment, paper: Paper) -> ShownSheet:
     problems = tuple(_problem(*pair, language) for pair in zip(sheet.problems, paper.variants, strict=True))
     rules = [problem.precision for problem in problems if problem.precision]
     return ShownSheet(
-        title=inert(" ".join(sheet.title.split())),
+        title=inert(" ".join(_title(assignment, paper).split())),
         student=sheet.student,
         name=inert(" ".join(paper.student.name.split())),
         code=sheet.code,
@@ -74,6 +75,25 @@ def shown_sheet(assignment: Assignment, paper: Paper) -> ShownSheet:
         precision=max(rules, key=rules.count, default=""),
         problems=problems,
         excerpts=excerpts(paper.variants, language),
+        group=inert(" ".join(_group(assignment, paper).split())),
+    )
+
+
+def _title(assignment: Assignment, paper: Paper) -> str:
+    if not assignment.versions:
+        return paper.sheet.title
+    version = assignment.shared_sheets[paper.sheet.code].name
+    return assignment.language.say("{title}, version {version}", title=paper.sheet.title, version=version)
+
+
+def _group(assignment: Assignment, paper: Paper) -> str:
+    members = assignment.members(paper.student.id) if assignment.spec.groups else []
+    if len(members) < 2:
+        return ""
+    return assignment.language.say(
+        "Group {group}: {members}. One of you hands in for all.",
+        group=assignment.group_name(paper.student.id),
+        members=", ".join(member.name or member.id for member in members),
     )
 
 

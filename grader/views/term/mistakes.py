@@ -31,7 +31,9 @@ def persistent_mistakes(table: TermTable) -> list[PersistentMistake]:
     by_code: dict[str, list[_Made]] = defaultdict(list)
     for code, made in _named_mistakes(table):
         by_code[code].append(made)
-    found = [_summed(table, code, made) for code, made in by_code.items() if len({m.column for m in made}) > 1]
+    found = [
+        _summed(table, code, made) for code, made in by_code.items() if len({m.column for m in made}) > 1
+    ]
     return sorted(found, key=lambda mistake: (-len(mistake.repeaters), -sum(mistake.counts), mistake.words))
 
 

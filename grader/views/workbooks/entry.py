@@ -10,7 +10,6 @@ from grader.assignment.assignment import Assignment
 from grader.common.digests import short_id
 from grader.formulas.typeset import plain
 from grader.tables.handed_back import ENTRY_REF
-from grader.tables.records import Student
 from grader.views import spreadsheets
 from grader.views.part_names import part_name
 from grader.views.report.wording import english
@@ -81,7 +80,7 @@ def entry_workbook(assignment: Assignment, entered: Mapping[str, PaperEntry]) ->
 def _part_columns(assignment: Assignment) -> dict[str, tuple[str, float]]:
     """A heading and a width for each label. The heading says only what holds on every sheet."""
     language = english(assignment)
-    papers = [assignment.shared_paper(version, Student("")) for version in assignment.versions]
+    papers = [assignment.shared_paper(version) for version in assignment.versions]
     names, hints, wide = defaultdict(set), defaultdict(set), set()
     for paper in papers or map(assignment.paper, assignment.enrolments):
         asked = ((variant, part) for variant in paper.variants for part in variant.parts)
@@ -94,7 +93,8 @@ def _part_columns(assignment: Assignment) -> dict[str, tuple[str, float]]:
             wide |= {label} if part.kind in _WIDE else set()
     in_order = sorted(names, key=lambda label: (int(label.rstrip(ascii_lowercase)), len(label), label))
     return {
-        label: (_heading(label, names[label], hints[label]), 22 if label in wide else 14) for label in in_order
+        label: (_heading(label, names[label], hints[label]), 22 if label in wide else 14)
+        for label in in_order
     }
 
 

@@ -39,7 +39,7 @@ _HOW_TO = (
     "A score is points, a percentage such as 50%, or full. An answer with no score stays unmarked.",
     "The student reads your comment.",
     "The key values are that student's own. Where the student got another value, it stands after the key.",
-    f"You may sort, filter and delete rows. Leave the columns {PART}, {STUDENT} and {MARKING_REF} as they are.",
+    f"You may sort, filter and delete rows. Change nothing under {PART}, {STUDENT} or {MARKING_REF}.",
 )
 
 
@@ -49,10 +49,12 @@ def marking_workbook(assignment: Assignment, answers: Sequence[WrittenAnswer], m
     def fill(book: Any) -> None:
         sheet = table_sheet(book, "Marking", list(_WIDTHS.items()), len(rows), frozen=2)
         cell = TEXT | {"text_wrap": True, "valign": "top", "bottom": 1, "bottom_color": "#C9CED6"}
-        looks = {SCORE: TO_FILL_IN, COMMENT: TO_FILL_IN, MARKER: MUTED, MARKING_REF: MUTED}
+        looks: dict[str, Any] = {SCORE: TO_FILL_IN, COMMENT: TO_FILL_IN, MARKER: MUTED, MARKING_REF: MUTED}
         looks["out of"] = {"num_format": "General", "align": "left"}
         first = [book.add_format(cell | looks.get(name, {})) for name in _WIDTHS]
-        further = [book.add_format(cell | (MUTED if name in ("question", *looks) else {})) for name in _WIDTHS]
+        further = [
+            book.add_format(cell | (MUTED if name in ("question", *looks) else {})) for name in _WIDTHS
+        ]
         for line, row in enumerate(rows, 1):
             sheet.set_row(line, _height(row))
             for column, style in enumerate(further if _CONTINUED in row[2:3] else first):
@@ -99,5 +101,7 @@ def _pieces(text: str, width: int) -> list[str]:
 
 
 def _height(row: Row) -> float:
-    counts = (len(_lines(c, width)) for c, width in zip(row, _WIDTHS.values(), strict=True) if isinstance(c, str))
+    counts = (
+        len(_lines(c, width)) for c, width in zip(row, _WIDTHS.values(), strict=True) if isinstance(c, str)
+    )
     return _LINE_HEIGHT * (min(max(counts), _MOST_LINES) + 1)

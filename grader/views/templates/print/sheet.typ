@@ -81,6 +81,11 @@
   number-columns(shown.headers, shown.columns, gap: 0.15em, widths: (auto,) + (1fr,) * (shown.columns.len() - 1))
 })
 
+#if doc.blanks.len() > 0 {
+  let blank = box(width: 100%, height: 7mm, stroke: (bottom: 0.5pt + muted))
+  grid(columns: (auto, 2fr, auto, 1fr), column-gutter: 0.8em, align: bottom, ..doc.blanks.map(name => (name, blank)).flatten())
+}
+#if doc.group != "" { par(doc.group) }
 #note(doc.precision)
 
 #for problem in doc.problems {
