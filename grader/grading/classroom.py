@@ -62,7 +62,8 @@ def counted_work(
     found = {}
     for student, own in competing.items():
         versions = [
-            Version(work.submission, late, _with_files(assignment, marks[work.key], collection)) for work, late in own
+            Version(work.submission, late, _with_files(assignment, marks[work.key], collection))
+            for work, late in own
         ]
         found[student] = counted(versions, items.get(student, ()), spec, standing.of(student))
     return found, {key: marked for key, marked in marks.items() if not marked.failed}
@@ -78,7 +79,9 @@ def _with_files(assignment: Assignment, marked: Marked, collection: Collection) 
     elsewhere = blank if unread else blank & {each.part for each in attached}
     parts = assignment.paper(result.id, result.sheet).sheet.parts
     written = [part.id for part in parts if part.kind == "written" and part.id in elsewhere]
-    return with_unmarked(replace(marked, result=replace(result, unread=unread, attachments=attached)), written)
+    return with_unmarked(
+        replace(marked, result=replace(result, unread=unread, attachments=attached)), written
+    )
 
 
 def class_results(

@@ -62,6 +62,7 @@ def counted(
                 Attention(submission.file, submission.review, submission.student, "file", blocks=True)
             )
         found += doubts(submission, spec.late, own.extension)
+    own = own.for_work(best.marked.result)
     scores = {
         part: decision
         for part, decision in own.scores.items()
@@ -78,7 +79,7 @@ def _merit(version: Version, own: OwnDecisions, *, hopeful: bool = False) -> tup
     earned: Mapping[str, float] = {p.id: p.max_score if p.id in waiting else p.score for p in result.parts}
     decided = {
         part: points_of(decision.value, marked.max_scores[part])
-        for part, decision in own.scores.items()
+        for part, decision in own.for_work(result).scores.items()
         if part in earned and decision.value != EXCUSED and decision.work == work_in(result, part)
     }
     return marked.failed, round(sum({**earned, **decided}.values()) * (1 - version.lateness.share), 3)

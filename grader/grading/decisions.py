@@ -22,6 +22,16 @@ class OwnDecisions:
     comments: dict[str, Decision] = field(default_factory=dict)  # likewise
     adjustments: list[Decision] = field(default_factory=list)
     extension: Decision | None = None
+    # Every answer keeps its own score and comment, since another hand-in may come to be the one that counts.
+    on_answers: dict[tuple[str, str, str], Decision] = field(default_factory=dict)  # by action, part and work
+
+    def for_work(self, result: StudentResult) -> "OwnDecisions":
+        """With the scores and comments that were given to these answers, where there are any."""
+
+        def fitting(action: str, latest: Mapping[str, Decision]) -> dict[str, Decision]:
+            return {p: self.on_answers.get((action, p, work_in(result, p)), d) for p, d in latest.items()}
+
+        return replace(self, scores=fitting("score", self.scores), comments=fitting("comment", self.comments))
 
 
 class Standing:
@@ -49,6 +59,8 @@ class Standing:
 
     def _take(self, decision: Decision) -> None:
         own = self._own.setdefault(decision.student, OwnDecisions())
+        if decision.action in ("score", "comment") and decision.subject != TOTAL:
+            own.on_answers[decision.action, decision.subject, decision.work] = decision
         match decision.action:
             case "score":
                 own.scores[decision.subject] = decision

@@ -79,7 +79,7 @@ def _answer(
     mark = _usual(list(marks.values()))
     # A member whose mark was set apart from the group's keeps it.
     concerned = tuple(m for m in members if (own := marks[m.id]) is mark or _same(own, mark))
-    comment = standing.of(concerned[0].id).comments.get(part)
+    comment = standing.of(concerned[0].id).for_work(concerned[0]).comments.get(part)
     return WrittenAnswer(
         short_id(assignment.frozen.code, key, outline.points),
         part,
@@ -101,7 +101,7 @@ def _part(result: StudentResult, part: str) -> PartResult:
 
 def _holding(result: StudentResult, part: str, standing: Standing) -> Decision | None:
     """The decision may be newer than the results."""
-    decision, own = standing.of(result.id).scores.get(part), _part(result, part)
+    decision, own = standing.of(result.id).for_work(result).scores.get(part), _part(result, part)
     fits = decision and (decision.work, decision.points) == (work_in(result, part), own.max_score)
     return decision if fits or own.override is not None else None
 
