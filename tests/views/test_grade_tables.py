@@ -6,7 +6,8 @@ from python_calamine import CalamineWorkbook
 
 from grader.grading.results import Results, StudentResult
 from grader.marking.verdicts import PartResult
-from grader.views.report.grade_tables import grade_tables, spreadsheet_text
+from grader.views.report.grade_tables import grade_tables
+from grader.views.spreadsheets import spreadsheet_text
 
 PARTS = (PartResult("1.b1", "2", "correct", 1, 1), PartResult("1.b0", "3", "partial", 0.5, 1, override="ok"))
 CLASS = Results(
