@@ -110,7 +110,7 @@ def _rows(path: Path) -> tuple[list[Row], str]:
     """Without the comments, and the separator of their cells."""
     if not path.read_bytes().strip():
         return [], ""
-    grid = read_grids(path)[0]
+    grid = read_grids(path, percentages=True)[0]
     return [row for row in grid.rows if not row.cell(0).startswith("#")], grid.separator
 
 

@@ -38,13 +38,18 @@ def review(marked: Marked, own: OwnDecisions, found: Sequence[Attention], accept
     adjustments = [decision for decision in holding if decision.action == "adjust"]
     if TOTAL in scores:
         found, again = [], [item for item in again if item.part is None]
-    elif scores.keys() >= marked.max_scores.keys():
+    elif scores.keys() >= marked.max_scores.keys() or _only_points_changed(own.scores.get(TOTAL), marked):
         found = []
     elif not marked.result.parts and (scores or adjustments):
         found = [*found, _not_counted(marked, scores)]
     unsettled = (identified(item, marked) for item in found if item.part is None or item.part not in scores)
     open_items = [*again, *(item for item in unsettled if item.id not in accepted)]
     return Review(scores, adjustments, dict(_comments(marked.result, own)), open_items)
+
+
+def _only_points_changed(total: Decision | None, marked: Marked) -> bool:
+    """Then the total is the one thing to look at again, and not all that it had settled."""
+    return total is not None and total.work == work_in(marked.result)
 
 
 def _comments(result: StudentResult, own: OwnDecisions) -> Iterator[tuple[str, str]]:

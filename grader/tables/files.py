@@ -9,14 +9,14 @@ from grader.tables.delimited import read_delimited, refuse_zeros
 from grader.tables.grid import OLD_OFFICE, Grid, UnreadableFile, too_large
 
 
-def read_grids(path: Path, *, spaces: bool = False) -> list[Grid]:
+def read_grids(path: Path, *, spaces: bool = False, percentages: bool = False) -> list[Grid]:
     """One grid for a text file, one a sheet for a workbook; never none."""
     if not path.exists() or path.is_dir():
         raise GraderError(f"{path}: there is no such file.")
     with path.open("rb") as file:
         content = file.read(limits.TABLE_FILE_BYTES + 1)
     try:
-        grids = grids_in(content, spaces=spaces)
+        grids = grids_in(content, spaces=spaces, percentages=percentages)
     except GraderError as error:
         raise GraderError(f"{path}: {error}") from None
     if not grids:
@@ -24,13 +24,13 @@ def read_grids(path: Path, *, spaces: bool = False) -> list[Grid]:
     return grids
 
 
-def grids_in(content: bytes, *, spaces: bool = False) -> list[Grid]:
+def grids_in(content: bytes, *, spaces: bool = False, percentages: bool = False) -> list[Grid]:
     if len(content) > limits.TABLE_FILE_BYTES:
         raise UnreadableFile(too_large(limits.TABLE_FILE_BYTES))
     if content.startswith((b"PK\x03\x04", OLD_OFFICE)):
         from grader.tables.workbooks import read_workbook
 
-        return read_workbook(content)
+        return read_workbook(content, percentages=percentages)
     text = None if content.startswith((b"%PDF", b"{\\rtf")) else decode(content)
     if text is None or text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<table", "<?xml")):
         raise GraderError("This is not a table. Save it as CSV or XLSX.")

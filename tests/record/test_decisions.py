@@ -12,6 +12,7 @@ from grader.common.storage import locked
 from grader.grading.classroom import mark_class
 from grader.grading.freshness import OutOfDate
 from grader.grading.record.entries import Decision
+from grader.grading.record.typed import add_hand_in
 from grader.submission.answers import Entry
 from grader.submission.records import Collection, Submission
 from grader.workflows.decide import add_decisions
@@ -122,7 +123,8 @@ def test_a_new_unread_file_reopens_the_total_given_for_the_old_one(room):
     assert room.scores()[0] == 5
     room.put("s001.pdf", "%PDF second")
     assert room.scores()[0] == REVIEW
-    assert room.run("accept", room.items[0].id).exit_code == 0 and room.scores()[0] == 5
+    (reopened,) = (item for item in room.items if item.kind == "reopened")
+    assert room.run("accept", reopened.id).exit_code == 0 and room.scores()[0] == 5
 
 
 def test_new_points_reopen_a_decision_on_every_run(room):
@@ -193,8 +195,6 @@ def test_decisions_are_added_all_or_none(slipped):
 
 
 def test_a_score_can_show_that_late_work_was_not_the_better(slipped):
-    from grader.grading.record.typed import add_hand_in
-
     slipped.edit("[[problem]]", "[late]\ndeadline = 2001-01-01\npenalty = 0.25\n[[problem]]")
     add_hand_in(slipped.folder, "s001", slipped.key("s001"))
     assert slipped.scores()[0] == 4.5

@@ -91,7 +91,7 @@ def test_removing_a_file_withdraws_it_and_renaming_changes_nothing(room):
     assert room.scores()[0] == 6
     first.unlink(), correction.unlink()
     assert room.scores()[0] == M
-    assert room.run("history", "s001").output.count("[removed from submissions/]") == 3
+    assert room.run("history", "s001").output.count("[removed from submissions/]") == 2
 
 
 def test_correcting_the_id_in_a_file_moves_it_to_its_student(room):
@@ -217,6 +217,11 @@ def test_a_table_of_grades_is_nobodys_answers(room, name):
     assert [(item.student, "table of grades" in item.reason) for item in room.items] == [(None, True)]
 
 
+def test_overrides_among_the_hand_ins_are_no_answers(room):
+    room.put("overrides.csv", "student,part,score,note\ns001,1.sxx,1,\n")
+    assert room.scores() == [M, M, M] and room.open_for() == [(None, "file")]
+
+
 @pytest.mark.parametrize("name", ["sheet.html", "sheet.pdf", "sheet (1).html"])
 def test_a_handout_that_came_back_alone_is_open(room, name):
     room.put("s001.txt", room.text("s001"))
@@ -234,13 +239,10 @@ def test_answers_to_a_sheet_from_before_starting_over_are_open(room):
 
 def test_oversized_files_in_the_class_zip_name_their_student(room, monkeypatch):
     monkeypatch.setattr(limits, "ZIP_EXPANDED_BYTES", 8 * limits.MEGABYTE)
-    monkeypatch.setattr(
-        "grader.submission.gathering.search._Allowance.__init__.__defaults__", (1000, 8 << 20)
-    )
     large = {f"s001/data{number}.txt": b"\x01" * (2 * limits.MEGABYTE) for number in range(5)}
     download = room.outside("all.zip", large | {"s002/answers.txt": room.text("s002")})
     assert room.scores(download) == [REVIEW, 6, M] and {item.student for item in room.items} == {"s001"}
-    assert sum("largest files are not read" in item.reason for item in room.items) == 2
+    assert sum("largest files are not read" in item.reason for item in room.items) == 3
 
 
 def test_a_path_around_the_assignment_takes_nothing_twice(room):

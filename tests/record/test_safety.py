@@ -87,7 +87,7 @@ def test_damaged_results_are_made_again(kept, name):
 
 def test_a_damaged_secret_and_damaged_variants_have_a_way_out(room):
     (room.folder / "private" / "secret").write_bytes(b"\xff\0")
-    with pytest.raises(GraderError, match="secret is damaged. Delete it"):
+    with pytest.raises(GraderError, match=r"secret is damaged\. Delete it"):
         generate(room.folder, numbered_students(4))
     change_a_digit(variants_path(room.folder))
     assert generate(room.folder, numbered_students(4), start_over=True).added == 4

@@ -15,8 +15,7 @@ from grader.tables.handed_back import COMMANDS
 _HANDOUT = re.compile(r"(?:sheet(?:[- (]+\d+\)?)?\.(?:html|json|pdf)|data-\d+(?:[- (]+\d+\)?)?\.csv)")
 _NO_PARTS = "No column of this table is named after a part of the sheet."
 _GRADES = "This is a table of grades, not of answers. It was passed over."
-# The columns by which grader's own tables, and a list of overrides, are known.
-_GRADE_COLUMNS = {"status", "score", "max_score"}, {"part", "score"}
+_GRADE_COLUMNS = {"status", "max_score"}  # by which grader's own tables are known
 _STUDENT_LINE = re.compile(rb'student"? ?[=:,;\t][ \["]*([^\s",;\\<}\]]{1,100})', re.IGNORECASE)
 
 
@@ -68,7 +67,7 @@ def _contents(found: Found, is_part: Callable[[str], bool]) -> list[tuple[Answer
             labels = {entry.label for file in files for entry in file.entries}
             if command := next((COMMANDS[label] for label in labels if label in COMMANDS), None):
                 return [(AnswerFile(), f"This workbook was passed over. Give it to `grader {command}`.")]
-            if any(columns <= labels for columns in _GRADE_COLUMNS):
+            if labels >= _GRADE_COLUMNS or found.place.names[-1].lower().startswith("overrides"):
                 return [(AnswerFile(), _GRADES)]
             if len(files) > 1 and not any(map(is_part, labels)):
                 # A roster or a table of data, whose rows are nobody's hand-in.

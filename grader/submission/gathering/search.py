@@ -80,8 +80,8 @@ class Found:
 class _Allowance:
     """What is left for one zip together with the zips inside it."""
 
-    entries: int = limits.ZIP_ENTRIES
-    size: int = limits.ZIP_EXPANDED_BYTES
+    entries: int
+    size: int
 
     def takes(self, size: int, entries: int = 0) -> bool:
         """Large files never get the last quarter, so that one student's cannot crowd out the class."""
@@ -155,9 +155,8 @@ def _on_disk(path: str, place: Place) -> Iterator[Found]:
             return
         with open(path, "rb") as file:
             if _is_zip(name):
-                yield from (
-                    replace(each, origin=place.file) for each in _in_zip(file, place, _Allowance(), 1)
-                )
+                allowance = _Allowance(limits.ZIP_ENTRIES, limits.ZIP_EXPANDED_BYTES)
+                yield from (replace(each, origin=place.file) for each in _in_zip(file, place, allowance, 1))
             else:
                 yield _read(place, file.read())
     except OSError as error:
