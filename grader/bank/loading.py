@@ -6,8 +6,8 @@ from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.scenario import Scenario
 from grader.common.errors import GraderError
-from grader.solver.design import sorted_levels
 from grader.solver.fitting import check_fittable
+from grader.solver.model_matrix import sorted_levels
 from grader.tables.data import read_columns, read_table
 from grader.tables.records import Data, DataColumns
 

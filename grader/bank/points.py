@@ -8,12 +8,12 @@ from numpy.random import Generator
 from grader.formulas.book import Book
 from grader.solver.arithmetic import leading_place
 from grader.solver.binding import at_setting
-from grader.solver.design import Design
+from grader.solver.model_matrix import ModelMatrix
 from grader.tables.records import Data
 
 
 def usual_point(
-    book: Book, design: Design, data: Data, settled: Container[str], rng: Generator
+    book: Book, design: ModelMatrix, data: Data, settled: Container[str], rng: Generator
 ) -> dict[str, float | str]:
     assert book.manifest.model
     keys = {name: at_setting(name, book.manifest.model) for name in design.model.predictors}

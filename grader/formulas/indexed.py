@@ -39,7 +39,7 @@ _CONDITIONS: dict[str, Any] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class Expansion:
     """What a book needs to know of a model. The default is that of a book with no model."""
 
     indices: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class Shape:
         return bool(evaluate(condition, lambda name: self.facts.get(name, 0), _CONDITIONS))
 
 
-def expanded(tables: Mapping[str, Any], shape: Shape) -> Iterator[tuple[str, Any]]:
+def expanded(tables: Mapping[str, Any], shape: Expansion) -> Iterator[tuple[str, Any]]:
     """Each table under its plain name. A name may come twice, and the second then adds to the first."""
     for name, table in tables.items():
         letters = list(dict.fromkeys(_INDEX.findall(name)))
@@ -61,7 +61,7 @@ def expanded(tables: Mapping[str, Any], shape: Shape) -> Iterator[tuple[str, Any
                 yield _numbered(name, bound), _filled(table, bound, shape, "")
 
 
-def _applies(item: Any, bound: Mapping[str, int], shape: Shape) -> bool:
+def _applies(item: Any, bound: Mapping[str, int], shape: Expansion) -> bool:
     return (
         not isinstance(item, dict) or "only" not in item or shape.holds(parse(_numbered(item["only"], bound)))
     )
@@ -71,7 +71,7 @@ def _numbered(text: str, bound: Mapping[str, int]) -> str:
     return _INDEX.sub(lambda found: str(bound.get(found[1], found[0])), text) if bound else text
 
 
-def _filled(item: Any, bound: Mapping[str, int], shape: Shape, key: str) -> Any:
+def _filled(item: Any, bound: Mapping[str, int], shape: Expansion, key: str) -> Any:
     if isinstance(item, dict):
         kept = (
             (name, part) for name, part in item.items() if name != "only" and _applies(part, bound, shape)
@@ -96,7 +96,7 @@ def _as_label(word: str) -> str:
     return "".join(filter(str.isalnum, word.lower()))
 
 
-def _written_out(text: str, shape: Shape) -> str:
+def _written_out(text: str, shape: Expansion) -> str:
     def repeated(found: re.Match[str]) -> str:
         sign, letter, body = found.groups()
         items = (_written_out(_numbered(body, {letter: i}), shape) for i in shape.indices.get(letter, ()))

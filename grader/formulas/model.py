@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from grader.common.errors import GraderError, suggestion
-from grader.formulas.tree import Apply, Constant, Name, Node, names_in
+from grader.formulas.tree import Apply, Constant, Name, Node, names_in, operators_in
 from grader.language import Phrase
 
 MOST_COEFFICIENTS = 50
@@ -43,7 +43,7 @@ Parsed = Tree[Token]
 
 
 @dataclass(frozen=True)
-class Variable:
+class ModelVariable:
     """What stands between the signs of a model: a column, or a function of columns."""
 
     label: str  # as R prints it, with each column's name in ⟦ ⟧
@@ -51,13 +51,13 @@ class Variable:
     as_factor: bool = False
 
 
-Term = tuple[Variable, ...]
+Term = tuple[ModelVariable, ...]
 
 
 @dataclass(frozen=True)
 class Model:
     label: str
-    response: Variable
+    response: ModelVariable
     terms: tuple[Term, ...]  # in R's order: main effects, then interactions of two, and so on
     intercept: bool
 
@@ -120,10 +120,10 @@ def _parsed(text: str) -> Parsed:
 
 
 def _model(left: Parsed, right: Parsed) -> Model:
-    response = Variable(_label(left), _arithmetic(left))
+    response = ModelVariable(_label(left), _arithmetic(left))
     if not names_in(response.tree):
         raise GraderError("the response, left of the ~, names no column.")
-    terms: list[frozenset[Variable]] = []
+    terms: list[frozenset[ModelVariable]] = []
     intercept = True
     for sign, part in _signed_parts(right, 1):
         if part.data == "number" and part.children[0] in ("0", "1"):
@@ -151,7 +151,7 @@ def _signed_parts(part: Parsed, sign: int) -> Iterator[tuple[int, Parsed]]:
             yield sign, part
 
 
-def _terms(part: Parsed) -> list[frozenset[Variable]]:
+def _terms(part: Parsed) -> list[frozenset[ModelVariable]]:
     match part.data, part.children:
         case "brackets", [Tree() as inner]:
             return _terms(inner)
@@ -165,8 +165,8 @@ def _terms(part: Parsed) -> list[frozenset[Variable]]:
 
 
 def _combined(
-    left: list[frozenset[Variable]], operator: str, right: list[frozenset[Variable]]
-) -> list[frozenset[Variable]]:
+    left: list[frozenset[ModelVariable]], operator: str, right: list[frozenset[ModelVariable]]
+) -> list[frozenset[ModelVariable]]:
     if operator in "+-":
         return _union(left, right) if operator == "+" else [term for term in left if term not in right]
     if operator == "/":
@@ -176,8 +176,8 @@ def _combined(
 
 
 def _crossed_with_itself(
-    terms: list[frozenset[Variable]], power: Parsed, part: Parsed
-) -> list[frozenset[Variable]]:
+    terms: list[frozenset[ModelVariable]], power: Parsed, part: Parsed
+) -> list[frozenset[ModelVariable]]:
     # R takes x^2 for x, without a word. Nobody who writes it means that.
     if len(terms) == 1 or power.data != "number" or not str(power.children[0]).isdecimal():
         raise GraderError(f"for a power, write `I({_plain(part)})`.")
@@ -187,7 +187,7 @@ def _crossed_with_itself(
     return crossed
 
 
-def _union(*lists: Iterable[frozenset[Variable]]) -> list[frozenset[Variable]]:
+def _union(*lists: Iterable[frozenset[ModelVariable]]) -> list[frozenset[ModelVariable]]:
     terms = list(dict.fromkeys(term for each in lists for term in each))
     if len(terms) > MOST_COEFFICIENTS:
         raise GraderError(f"a model may have at most {MOST_COEFFICIENTS} coefficients.")
@@ -201,14 +201,14 @@ def _leaves(part: Parsed) -> Iterator[Parsed]:
         yield from (leaf for child in part.children if isinstance(child, Tree) for leaf in _leaves(child))
 
 
-def _variable(part: Parsed) -> Variable:
+def _variable(part: Parsed) -> ModelVariable:
     if part.data == "call" and part.children[0] in _FACTOR:
         if [getattr(child, "data", "") for child in part.children[1:]] != ["name"]:
             raise GraderError(f"`{part.children[0]}()` takes the name of one column.")
         column = part.children[1]
         assert isinstance(column, Tree)
-        return Variable(_label(part), _arithmetic(column), as_factor=True)
-    variable = Variable(_label(part), _arithmetic(part))
+        return ModelVariable(_label(part), _arithmetic(column), as_factor=True)
+    variable = ModelVariable(_label(part), _arithmetic(part))
     if not names_in(variable.tree):
         raise GraderError(f"`{_plain(part)}` names no column.")
     return variable
@@ -232,7 +232,7 @@ def _arithmetic(part: Parsed) -> Node:
             return Apply("neg", (_arithmetic(operand),))
         case "infix", [Tree() as left, "+" | "-" | "*" | "/" | "^" as operator, Tree() as right]:
             operands = _arithmetic(left), _arithmetic(right)
-            if operator == "^" and not _is_small(operands[1]):
+            if operator == "^" and (not _is_small(operands[1]) or "^" in operators_in(operands[0])):
                 raise GraderError(f"in `{_plain(part)}`, the power must be a number up to {HIGHEST_POWER}.")
             return Apply(str(operator), operands)
         case "call", ["log2", Tree() as inner]:

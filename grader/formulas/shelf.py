@@ -19,12 +19,12 @@ from grader.common.documents import read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
 from grader.formulas.grammar import FormulaError
-from grader.formulas.indexed import Shape, expanded
+from grader.formulas.indexed import Expansion, expanded
 from grader.formulas.manifest import Manifest
 from grader.formulas.quantity import Identifier, Quantity
 from grader.formulas.spellings import Spelling
 
-_NO_MODEL = Shape()
+_NO_MODEL = Expansion()
 
 
 class Layer(NamedTuple):
@@ -49,7 +49,7 @@ class Shelf:
         return sorted({path.parent.name for root in self._roots() for path in root.glob(f"*/{MANIFEST}")})
 
     def book(
-        self, name: str = USUAL_BOOK, shape: Shape = _NO_MODEL, bind: Callable[[Book], Book] | None = None
+        self, name: str = USUAL_BOOK, shape: Expansion = _NO_MODEL, bind: Callable[[Book], Book] | None = None
     ) -> Book:
         """`bind` adds a model's columns and settings, which the quantities may then name."""
         if bind:
@@ -107,7 +107,7 @@ _built_in_toml = lru_cache(maxsize=256)(read_toml)
 def _read(
     name: str,
     layers: tuple[Layer, ...],
-    shape: Shape,
+    shape: Expansion,
     bind: Callable[[Book], Book] | None,
     built_in_first: bool,
 ) -> Book:
@@ -134,7 +134,7 @@ def _without_rivals(written: list[tuple[str, Quantity]], book: Book) -> list[tup
     return [(name, q) for name, q in written if not (q.name and q.routes and name in taken)]
 
 
-def _outline(name: str, layers: tuple[Layer, ...], shape: Shape) -> Book:
+def _outline(name: str, layers: tuple[Layer, ...], shape: Expansion) -> Book:
     """With its manifest and spellings, and no quantities yet."""
     manifest, spelled = Manifest(), dict[str, Spelling]()
     for folder in dict.fromkeys(layer.folder for layer in layers):
@@ -150,14 +150,14 @@ def _outline(name: str, layers: tuple[Layer, ...], shape: Shape) -> Book:
     return Book(name, manifest, spelled=spelled, words=shape.words)
 
 
-def _expanded(tables: Mapping[str, Any], shape: Shape, path: Path) -> list[tuple[str, Any]]:
+def _expanded(tables: Mapping[str, Any], shape: Expansion, path: Path) -> list[tuple[str, Any]]:
     try:
         return list(expanded(tables, shape))
     except FormulaError as error:
         raise GraderError(f"{path}: {error}") from None
 
 
-def _quantities(path: Path, shape: Shape) -> list[tuple[str, Quantity]]:
+def _quantities(path: Path, shape: Expansion) -> list[tuple[str, Quantity]]:
     tables = _expanded(_toml(path), shape, path)
     # By position, since a name may come twice. A fault is reported under the name.
     names = [name for name, _ in tables]

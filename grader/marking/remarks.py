@@ -101,7 +101,7 @@ def without_claim(variant: Variant, part: Part, reading: read.Reading) -> Remark
 
 
 def _of_formula(variant: Variant, part: Part, typed: read.TypedFormula) -> Remark:
-    from grader.solver.equivalence import same_formula
+    from grader.algebra.equivalence import same_formula
 
     book = variant.book
     assert part.spec.formula

@@ -40,7 +40,7 @@ class ROutput:
     def summary(self) -> str:
         model = self.binding.full.model
         fit = {name: self._entry(name, general(self.keys.number(name), 4)) for name in ("r2", "r2_adj", "f")}
-        (s,), (p,) = self._column(["s"], formatted, 4), self._column(["p_f"], p_values, 4)
+        (s,), (p,) = self._column(["s"], _significant, 4), self._column(["p_f"], p_values, 4)
         df_reg, df_err = (self._entry(name, str(self.keys[name])) for name in ("df_reg", "df_err"))
         lines = [
             *("Call:", deparsed(f"lm(formula = {self._written(model)})"), "", "Residuals:"),
@@ -149,6 +149,10 @@ def _estimates(values: Sequence[Number], digits: int) -> list[str]:
     smallest = min((abs(value) for value in values if value), default=1)
     decimals = max(1, digits - 1 - math.floor(math.log10(smallest)))
     return formatted([value and round(value, decimals) for value in values], digits)
+
+
+def _significant(values: Sequence[Number], digits: int) -> list[str]:
+    return formatted([value and float(f"{value:.{digits}g}") for value in values], 7)
 
 
 def _statistics(values: Sequence[Number], digits: int) -> list[str]:

@@ -8,13 +8,13 @@ from functools import cached_property
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
-from grader.formulas.indexed import Shape
+from grader.formulas.indexed import Expansion
 from grader.formulas.manifest import Roles, Setting
 from grader.formulas.model import Model, parse_model
 from grader.formulas.shelf import Shelf
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in, substitute
 from grader.language import Message, Phrase
-from grader.solver.design import Design, Slope, number_levels
+from grader.solver.model_matrix import ModelMatrix, Slope, number_levels
 
 _USE = Message("Use {values}.")
 _INVERSES = {"log": "exp({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})"}
@@ -62,7 +62,7 @@ def point_of(at: str | Mapping[str, object], model: Model, roles: Mapping[str, s
     return {roles.get(name, name): value for name, value in values.items()}
 
 
-def point_in(settings: Mapping[str, float | str], design: Design, book: Book) -> dict[str, float | str]:
+def point_in(settings: Mapping[str, float | str], design: ModelMatrix, book: Book) -> dict[str, float | str]:
     """The value for a prediction that the settings give each predictor."""
     assert book.manifest.model
     keys = {name: at_setting(name, book.manifest.model) for name in design.model.predictors}
@@ -86,8 +86,8 @@ def _pairs(text: str) -> list[tuple[str, object]]:
 
 @dataclass(frozen=True, eq=False)
 class Binding:
-    full: Design
-    reduced: Design | None = None
+    full: ModelMatrix
+    reduced: ModelMatrix | None = None
 
     def book(self, shelf: Shelf, name: str) -> Book:
         """The book `name`, or the one that it passes such a model on to."""
@@ -104,7 +104,7 @@ class Binding:
         return book if "{k}" in roles.predictor else self._predicting_on_its_scale(book, roles)
 
     @staticmethod
-    def name(design: Design) -> Phrase:
+    def name(design: ModelMatrix) -> Phrase:
         return design.named(design.model.label)
 
     def _bound(self, book: Book, roles: Roles) -> Book:
@@ -166,7 +166,7 @@ class Binding:
             return None
         return only[0].tree if any(slope.tree == only[0].tree for slope in self.full.slopes) else None
 
-    def _shape(self, roles: Roles) -> Shape:
+    def _shape(self, roles: Roles) -> Expansion:
         design, model = self.full, self.full.model
         slopes = tuple(range(1, len(design.slopes) + 1))
         coefficients = (0, *slopes) if model.intercept else slopes
@@ -194,12 +194,12 @@ class Binding:
         words |= {f"group{g}": level for g, level in enumerate(levels, 1)}
         words |= {"model": self.name(design)} | ({"reduced": self.name(self.reduced)} if self.reduced else {})
         indices = {"i": coefficients, "j": coefficients, "k": slopes, "t": terms, "g": groups, "h": groups}
-        return Shape(indices, facts, self._pieces(roles, coefficients) | self._group_pieces(roles), words)
+        return Expansion(indices, facts, self._pieces(roles, coefficients) | self._group_pieces(roles), words)
 
     def _pieces(self, roles: Roles, coefficients: tuple[int, ...]) -> dict[str, str]:
         design, names = self.full, self._columns(roles)
 
-        def listed(of: Design, slopes: list[Slope]) -> str:
+        def listed(of: ModelMatrix, slopes: list[Slope]) -> str:
             """Each with a comma before it, so that there may be none."""
             return ", 1" * of.model.intercept + "".join(f", {names[slope.tree]}" for slope in slopes)
 
@@ -255,10 +255,10 @@ def bound(
 ) -> Binding:
     """`levels` are those of each column of words. `data` is needed only for numbers inside `factor()`."""
 
-    def design(text: str) -> Design:
+    def design(text: str) -> ModelMatrix:
         parsed = parse_model(text)
         numbers = {name: number_levels(data[name]) for name in parsed.factors if name not in levels}
-        return Design(parsed, levels, numbers, words)
+        return ModelMatrix(parsed, levels, numbers, words)
 
     return Binding(design(model), design(reduced) if reduced else None)
 

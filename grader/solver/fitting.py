@@ -9,13 +9,13 @@ import numpy as np
 
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
-from grader.formulas.model import Variable
+from grader.formulas.model import ModelVariable
 from grader.formulas.tree import Apply, Name, Node, evaluate, names_in, walk
 from grader.solver.binding import Binding, at_setting
-from grader.solver.design import Design
 from grader.solver.floats import FOR_COLUMNS
 from grader.solver.keys import Keys
 from grader.solver.least_squares import Collinear, LeastSquares
+from grader.solver.model_matrix import ModelMatrix
 from grader.tables.records import Data
 
 # Logarithms are held to 16 digits, so a column made of others is left with about this share of its size.
@@ -56,7 +56,7 @@ def check_model(binding: Binding, keys: Keys, data: Data, rows: Sequence[int] = 
         _check_nested(full, reduced, keys)
 
 
-def settings_at(design: Design, point: Mapping[str, object], book: Book) -> dict[str, object]:
+def settings_at(design: ModelMatrix, point: Mapping[str, object], book: Book) -> dict[str, object]:
     """A value for each of the model's predictors, as the book's settings."""
     assert book.manifest.model
     values = {name: _level_or_number(design, name, value) for name, value in point.items()}
@@ -65,7 +65,7 @@ def settings_at(design: Design, point: Mapping[str, object], book: Book) -> dict
     return {at_setting(name, book.manifest.model): value for name, value in values.items()}
 
 
-def _level_or_number(design: Design, name: str, value: object) -> str:
+def _level_or_number(design: ModelMatrix, name: str, value: object) -> str:
     column, text = design.column_name(name), str(value)
     if name not in design.text_levels:
         try:
@@ -84,7 +84,7 @@ def _level_or_number(design: Design, name: str, value: object) -> str:
     return text
 
 
-def _check_defined(design: Design, data: Mapping[str, Sequence[str]], places: Sequence[str]) -> None:
+def _check_defined(design: ModelMatrix, data: Mapping[str, Sequence[str]], places: Sequence[str]) -> None:
     numbers = {name: np.array(data[name], dtype=float) for name in data if name not in design.text_levels}
     for variable in (design.model.response, *(variable for term in design.model.terms for variable in term)):
         if not numbers.keys() >= set(names_in(variable.tree)):
@@ -97,8 +97,8 @@ def _check_defined(design: Design, data: Mapping[str, Sequence[str]], places: Se
 
 
 def _undefined(
-    design: Design,
-    variable: Variable,
+    design: ModelMatrix,
+    variable: ModelVariable,
     node: Node,
     data: Mapping[str, Sequence[str]],
     row: int,
@@ -113,18 +113,18 @@ def _undefined(
     return f"{places[row]}: `{design.named(variable.label)}` has no value where {values}: {why}."
 
 
-def _columns(design: Design, keys: Keys) -> list[Any]:
+def _columns(design: ModelMatrix, keys: Keys) -> list[Any]:
     names: dict[Node, str] = {tree: name for name, tree in reversed(dict(keys.book.columns).items())}
     return [Fraction(1)] * design.model.intercept + [
         keys.evaluate(Name(names[s.tree])) for s in design.slopes
     ]
 
 
-def _labels(design: Design) -> list[str]:
+def _labels(design: ModelMatrix) -> list[str]:
     return ["the intercept"] * design.model.intercept + [f"`{design.named(s.label)}`" for s in design.slopes]
 
 
-def _check_independent(design: Design, columns: list[Any], keys: Keys) -> None:
+def _check_independent(design: ModelMatrix, columns: list[Any], keys: Keys) -> None:
     fit = keys.least_squares
     try:
         shares = fit.unexplained_shares(*columns)
@@ -154,7 +154,7 @@ def _collinear(labels: list[str], columns: list[Any], place: int, fit: LeastSqua
     )
 
 
-def _check_nested(full: Design, reduced: Design, keys: Keys) -> None:
+def _check_nested(full: ModelMatrix, reduced: ModelMatrix, keys: Keys) -> None:
     if reduced.model.response.tree != full.model.response.tree:
         raise GraderError("The reduced model must have the same response as the full one.")
     fit, columns = keys.least_squares, _columns(full, keys)

@@ -1,17 +1,20 @@
 """Proving the formula book and sweeping exercises."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from grader.algebra.examples import is_paired
+from grader.algebra.proofs import Proof, prove_quantities, prove_theorems
 from grader.bank.library import Library
 from grader.bank.problem import Problem, load_problem
 from grader.common.errors import GraderError
 from grader.common.parallel import map_all
 from grader.common.progress import Progress, no_progress
-from grader.formulas.book import Book
-from grader.solver.proofs import Proof, prove_quantities, prove_theorems
+from grader.formulas.book import DISPLACED, Book
+from grader.formulas.quantity import Quantity
+from grader.formulas.tree import Node
 from grader.workflows.sweep.tally import Tally, tally
 from grader.workflows.sweep.trial import Trial, drawn_for, run_trial
 
@@ -56,7 +59,10 @@ def verify(
     proofs = tuple(dict.fromkeys(proof for library in libraries for proof in _prove_book(library.book)))
     jobs = [(problem, index) for problem in problems for index in range(draws)]
     trials = map_all(lambda job: run_trial(*job), jobs, "Sweeping", progress)
-    swept = (_swept(problem, trials[at * draws : (at + 1) * draws]) for at, problem in enumerate(problems))
+    swept = (
+        _swept(problem, trials[at * draws : (at + 1) * draws], problem.shelf.book())
+        for at, problem in enumerate(problems)
+    )
     return Verification(proofs, tuple(swept))
 
 
@@ -71,8 +77,30 @@ def _prove_book(book: Book) -> tuple[Proof, ...]:
     return *prove_theorems(book), *prove_quantities(book, book.quantities)
 
 
-def _swept(problem: Problem, trials: Sequence[Trial]) -> Swept:
-    own = problem.exercise.quantity
-    usable = [index for index, trial in enumerate(trials) if trial.tries] if own else []
-    drawn = [drawn_for(problem, index).variant.data_keys for index in usable[:DRAWS_FOR_PROOFS]]
-    return Swept(problem.name, tuple(prove_quantities(problem.book, own, drawn)), tally(trials))
+def _swept(problem: Problem, trials: Sequence[Trial], usual: Book) -> Swept:
+    """With the proofs of all that the exercise's books have beyond the `usual` one."""
+    usable = [index for index, trial in enumerate(trials) if trial.tries]
+    by_model = {(recipe.model, recipe.reduced): case for case, recipe in problem.recipes.items()}
+    books = {model: problem.book_for(case, next(iter(problem.scenarios))) for model, case in by_model.items()}
+    variants = [drawn_for(problem, i).variant for i in usable[:DRAWS_FOR_PROOFS] if problem.exercise.quantity]
+    proofs: list[Proof] = []
+    for model, book in books.items():
+        drawn = [v.data_keys for v in variants if (v.recipe.model, v.recipe.reduced) == model]
+        proofs += prove_quantities(book, _beyond(book, usual, problem.exercise.quantity))
+        proofs += prove_quantities(book, problem.exercise.quantity, drawn)
+        proofs += prove_theorems(book) if book.manifest.theorems != usual.manifest.theorems else ()
+    return Swept(problem.name, tuple(dict.fromkeys(proofs)), tally(trials))
+
+
+def _beyond(book: Book, usual: Book, own: Container[str]) -> list[str]:
+    def trees(quantity: Quantity) -> list[Node]:
+        return [formula.tree for formula in quantity.formulas()]
+
+    def is_usual(name: str) -> bool:
+        return is_paired(book) and name in usual and trees(usual[name]) == trees(book[name])
+
+    return [
+        name
+        for name in book.quantities
+        if name not in own and not name.endswith(DISPLACED) and not is_usual(name)
+    ]

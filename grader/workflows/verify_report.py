@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from grader.solver.proofs import Proof
+from grader.algebra.proofs import Proof
 from grader.workflows.verify import Swept, Verification
 
 LONGEST_LINE = 70
@@ -21,14 +21,18 @@ def report_lines(done: Verification, *, every_proof: bool = False) -> Iterator[s
 
 
 def _proof_lines(proofs: Sequence[Proof], every_proof: bool) -> Iterator[str]:
-    counts: Counter[tuple[str, str]] = Counter()
+    counts: Counter[tuple[str, str, str]] = Counter()
     for proof in proofs:
-        if proof.outcome == "proved" and (every_proof or proof.subject == "theorem"):
-            yield _line("proved", f"{proof.claim}, {proof.grounds}")
-        elif proof.outcome == "proved":
-            counts[proof.subject, proof.grounds if proof.subject == "route" else "by counter-example"] += 1
-    for (subject, grounds), count in sorted(counts.items(), reverse=True):
-        yield _line("proved", f"{count} {_COUNTED[subject]}, {grounds}")
+        if proof.outcome in ("proved", "checked") and (every_proof or proof.subject == "theorem"):
+            yield _line(proof.outcome, f"{proof.claim}, {proof.grounds}")
+        elif proof.outcome in ("proved", "checked"):
+            counts[
+                proof.outcome,
+                proof.subject,
+                proof.grounds if proof.subject == "route" else "by counter-example",
+            ] += 1
+    for (outcome, subject, grounds), count in sorted(counts.items(), reverse=True):
+        yield _line(outcome, f"{count} {_COUNTED[subject]}, {grounds}")
     for proof in proofs:
         if proof.outcome == "false":
             yield _line("FAULT", f"it is false that {proof.claim}: {proof.grounds}")
@@ -68,4 +72,4 @@ def _percent(count: int, total: int) -> str:
 
 
 def _line(label: str, text: str) -> str:
-    return f"  {label:<7}{text}"
+    return f"  {label:<6} {text}"

@@ -225,7 +225,7 @@ def test_our_own_fault_is_no_earned_zero(room, monkeypatch):
 def test_an_undecided_formula_leaves_the_other_marks_standing(tmp_path, monkeypatch):
     room = Classroom(tmp_path / "hw", problem(exercise="formulas", ask=["slope"]) + ANALYSIS)
     replica = Replica(room).hand_in(answers(room.key("s001")))
-    monkeypatch.setattr("grader.solver.equivalence.same_formula", lambda *_: None)
+    monkeypatch.setattr("grader.algebra.equivalence.same_formula", lambda *_: None)
     results = replica.graded()
     assert results["output"].startswith("NOT FULLY GRADED") and results["score"] == len(room.key("s001")) - 1
     assert "Right answer" not in seen_at_once(results)

@@ -10,7 +10,7 @@ from itertools import product
 from math import prod
 
 from grader.common.errors import GraderError
-from grader.formulas.model import MOST_COEFFICIENTS, Model, Term, Variable, named
+from grader.formulas.model import MOST_COEFFICIENTS, Model, ModelVariable, Term, named
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in
 from grader.language import Phrase
 
@@ -22,12 +22,12 @@ class Slope:
     label: str  # as R prints it, with the names of columns and levels in ⟦ ⟧
     tree: Node  # its column, from those of the data
     term: int  # counted from 1
-    numbers: tuple[Variable, ...]  # what it multiplies besides dummies
+    numbers: tuple[ModelVariable, ...]  # what it multiplies besides dummies
     levels: tuple[str, ...]  # the level of each dummy in it
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class ModelMatrix:
     model: Model
     text_levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of each column of words
     number_levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of numbers inside `factor()`
@@ -74,7 +74,7 @@ class Design:
             for chosen in product(*coding[::-1])  # the first variable changes fastest
         )
 
-    def factor_of(self, variable: Variable) -> str | None:
+    def factor_of(self, variable: ModelVariable) -> str | None:
         """The column, if the variable is a factor."""
         tree = variable.tree
         is_factor = isinstance(tree, Name) and (variable.as_factor or tree.name in self.text_levels)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from grader.algebra.enclosures import Meaningless, apart, enclose, is_narrow
+from grader.algebra.examples import Fixed, assumed, examples, is_paired
 from grader.formulas.book import Book
 from grader.formulas.tree import Node, names_in
-from grader.solver.enclosures import Meaningless, apart, enclose
-from grader.solver.examples import Fixed, assumed, examples
 from grader.solver.keys import Undefined
+
+# Where there are no proofs, a formula is right if it agrees on so many data sets, and fails none.
+FEWEST_AGREEING = 4
 
 
 def same_formula(book: Book, typed: Node, key: Node, symbols: Sequence[str] = ()) -> bool | None:
@@ -21,24 +24,27 @@ def same_formula(book: Book, typed: Node, key: Node, symbols: Sequence[str] = ()
 
 @lru_cache(maxsize=8192)
 def _same(book: Book, typed: Node, key: Node, fixed: Fixed) -> bool | None:
-    has_value = set()
+    has_value, agreeing = set(), 0
     for keys in examples(book, fixed):
         try:
             right = enclose(keys, key)
         except (Undefined, Meaningless):
             continue
         try:
-            if apart(enclose(keys, typed), right):
+            if apart(found := enclose(keys, typed), right):
                 return False
             has_value.add(True)
+            agreeing += is_narrow(found) and is_narrow(right)
         except Undefined:
             continue
         except Meaningless:
             has_value.add(False)
     if has_value == {False}:
         return False
+    if not is_paired(book):
+        return True if typed == key or (agreeing >= FEWEST_AGREEING and False not in has_value) else None
     # Most answers are settled before this, and sympy takes a good while to import.
-    from grader.solver.symbolic import proved_equal
+    from grader.algebra.symbolic import proved_equal
 
     try:
         proved = proved_equal(book, typed, key, fixed) or typed == key

@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 import sympy
 
-from grader.solver.normal_form import Expression, NormalForm
+from grader.algebra.normal_form import Expression, NormalForm
+from grader.formulas.tree import FOR_EACH_ROW, OVER_ROWS
 
 N, K, M = sympy.symbols("n k m", integer=True, positive=True)
 LEAST = {N: 3, K: 2, M: 1}
@@ -74,6 +75,6 @@ class Sums:
         if not expression.is_Symbol:
             return max(map(self._varies, expression.free_symbols), default=0)
         function, operands = self._form.meaning.get(expression, ("", ()))
-        if function in ("within", "groups", "min", "max", "at"):
-            return _OF_A_GROUP if function == "within" else 0
+        if function in OVER_ROWS:
+            return _OF_A_GROUP if function == "within" else _OF_A_ROW * (function in FOR_EACH_ROW)
         return max(map(self._varies, operands), default=_VARIES.get(expression, 0))

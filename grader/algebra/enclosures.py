@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from mpmath.ctx_iv import MPIntervalContext
 
-from grader.formulas.tree import Apply, Constant, Node
+from grader.formulas.tree import OF_INTERVALS, Apply, Constant, Node
 from grader.solver.column import Column
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys
@@ -41,13 +41,30 @@ def enclose(keys: Keys, node: Node) -> Enclosure:
         return _of_value(keys.evaluate(node))
     operands = [enclose(keys, operand) for operand in node.operands]
     if any(isinstance(operand, Span) for operand in operands):
-        raise Meaningless
+        return _on_ends(node.operator, operands)
     if node.operator == "±":
         return Span(*operands)
     if node.operator == "sum":
         return [sum(_spread(operands[0], keys.rows))]
     rows = max(map(len, operands))
     return list(map(_OPERATIONS[node.operator], *(_spread(operand, rows) for operand in operands)))
+
+
+def _on_ends(name: str, operands: list[Enclosure]) -> Span:
+    spans = [Span(each.centre[0], each.margin[0]) if isinstance(each, Span) else each[0] for each in operands]
+    if name not in OF_INTERVALS or sum(isinstance(each, Span) for each in spans) > 1:
+        raise Meaningless
+    one, other = (
+        _OPERATIONS[name](*(e.ends[end] if isinstance(e, Span) else e for e in spans)) for end in (0, 1)
+    )
+    return Span([(one + other) / 2], [abs(other - one) / 2])
+
+
+def is_narrow(enclosure: Enclosure) -> bool:
+    """Whether it pins the value down so well that no other formula would meet it by chance."""
+    if isinstance(enclosure, Span):
+        return all(map(is_narrow, enclosure))
+    return all(value.delta < 1e-8 * (abs(value).a + 1) for value in enclosure)
 
 
 def apart(left: Enclosure, right: Enclosure) -> bool:

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.algebra.enclosures import Meaningless, apart, enclose
+from grader.algebra.examples import examples, fixed_by, is_paired
+from grader.algebra.symbolic import proved_equal
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.grammar import parse
 from grader.formulas.tree import Name, Node
 from grader.solver.arithmetic import to_float
-from grader.solver.enclosures import Meaningless, apart, enclose
-from grader.solver.examples import examples, fixed_by
 from grader.solver.keys import Keys, Undefined
-from grader.solver.symbolic import proved_equal
 
-Outcome = Literal["proved", "unproved", "false"]
+Outcome = Literal["proved", "checked", "unproved", "false"]
 
 _LONGEST_SHOWN = 20
 
@@ -59,8 +59,10 @@ class _Prover:
         differ = _compared(self.drawn or examples(self.book, fixed), left, right, when)
         if counter_example := next(filter(differ.get, differ), None):
             return "false", _described(counter_example)
+        if differ and not is_paired(self.book):
+            return "checked", "on exact sample data"
         try:
-            if proved_equal(self.book, left, right, fixed):
+            if is_paired(self.book) and proved_equal(self.book, left, right, fixed):
                 return "proved", _scope(_compared(examples(self.book, fixed), left, right, when))
         except ZeroDivisionError:
             return "false", "it divides by zero on all data"
@@ -72,8 +74,8 @@ class _Prover:
         if counter_example := next(filter(differ.get, differ), None):
             return "proved", f"by a counter-example with n = {counter_example.rows}"
         outcome, grounds = self.agreement(wrong, key, when)
-        if outcome == "unproved":
-            return outcome, "no data were found that tell them apart"
+        if outcome in ("unproved", "checked"):
+            return "unproved", "no data were found that tell them apart"
         return "false", f"they are equal {grounds}" if outcome == "proved" else grounds
 
 

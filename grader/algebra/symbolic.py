@@ -6,13 +6,13 @@ from functools import lru_cache, partial
 
 import sympy
 
+from grader.algebra.examples import Fixed, examples
+from grader.algebra.normal_form import HIGHEST_DEGREE, MOST_STEPS, Expression, NormalForm, Unproved, bounded
+from grader.algebra.symbolic_data import COLUMNS, LEAST, X_MEAN, Sums
 from grader.formulas.book import Book
 from grader.formulas.tree import FUNCTIONS, ROW, Name, Node, evaluate, names_in
-from grader.solver.examples import Fixed, examples
 from grader.solver.intervals import Span
 from grader.solver.method import find_method, route_conditions
-from grader.solver.normal_form import HIGHEST_DEGREE, MOST_STEPS, Expression, NormalForm, Unproved, bounded
-from grader.solver.symbolic_data import COLUMNS, LEAST, X_MEAN, Sums
 
 
 def proved_equal(book: Book, left: Node, right: Node, fixed: Fixed = ()) -> bool:

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.algebra.enclosures import Meaningless, apart, enclose
+from grader.algebra.equivalence import same_formula
+from grader.algebra.examples import examples
+from grader.algebra.symbolic import proved_equal
 from grader.formulas.grammar import parse
 from grader.formulas.shelf import load_book
-from grader.solver.enclosures import Meaningless, apart, enclose
-from grader.solver.equivalence import same_formula
-from grader.solver.examples import examples
-from grader.solver.symbolic import proved_equal
 
 BOOK = load_book()
 
@@ -122,7 +122,7 @@ def test_an_exercises_own_values_are_free_symbols():
 def test_a_wrong_formula_needs_no_sympy():
     code = (
         "import sys; from grader.formulas.shelf import load_book; from grader.formulas.grammar import parse;"
-        "from grader.solver.equivalence import same_formula;"
+        "from grader.algebra.equivalence import same_formula;"
         "print(same_formula(load_book(), parse('log(sxy+1)^sxx'), parse('b1')), 'sympy' in sys.modules)"
     )
     assert (

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from grader.algebra.proofs import prove_quantities, prove_theorems
 from grader.formulas.shelf import load_book
-from grader.solver.proofs import prove_quantities, prove_theorems
 
 
 def test_the_whole_book_is_proved():
