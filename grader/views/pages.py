@@ -1,6 +1,8 @@
 """The one template environment, from which every self-contained page is made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import zip_longest
@@ -18,10 +20,22 @@ from grader.language import Language, Message
 TEMPLATES = Path(__file__).parent / "templates"
 _DIGITS_ON_A_PHONE = 37
 
+_surroundings: ContextVar[Mapping[str, Any]] = ContextVar("surroundings")
+
 
 def render_page(template: str, language: Language, **context: Any) -> str:
     """A `book` in the context supplies the symbols of an instructor's own quantities."""
-    return environment(language).get_template(template).render(context)
+    return environment(language).get_template(template).render({**context, **_surroundings.get({})})
+
+
+@contextmanager
+def surrounded(context: Mapping[str, Any]) -> Iterator[None]:
+    """For a server: each page that is made meanwhile also gets this context, as `base.html` describes."""
+    before = _surroundings.set(context)
+    try:
+        yield
+    finally:
+        _surroundings.reset(before)
 
 
 @cache

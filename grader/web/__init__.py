@@ -1,0 +1,1 @@
+"""`grader serve`: the same folder in a browser. It holds no marking, and no second record."""

@@ -1,0 +1,66 @@
+"""The application behind waitress."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Flask
+from waitress import create_server
+
+from grader.common.errors import GraderError
+from grader.common.limits import MEGABYTE
+
+LOOPBACK = "127.0.0.1"
+THREADS = 8
+CONNECTIONS = 1000
+LARGEST_REQUEST_BYTES = 200 * MEGABYTE  # each route has a limit of its own, at most this
+
+
+def base_address(written: str) -> str:
+    """What `--url` gives, without a last slash."""
+    try:
+        parts = urlsplit(written.strip())
+        is_plain = parts.hostname and parts.port != 0 and not (parts.query or parts.fragment or parts.username)
+    except ValueError:
+        is_plain = False
+    if not is_plain or parts.scheme not in ("http", "https") or " " in parts.geturl():
+        raise GraderError(
+            f"--url: `{written}` is not the address of a site. Write it like https://stats.example.edu"
+        )
+    return parts.geturl().rstrip("/")
+
+
+class Server:
+    """It listens from the moment that it is made, and answers once `run` is called."""
+
+    def __init__(self, app: Flask, host: str = LOOPBACK, port: int = 0, url: str | None = None) -> None:
+        """`url` is the address at which a proxy in front of the server is reached."""
+        public = urlsplit(base_address(url) if url else "")
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
+        try:
+            self._server: Any = create_server(
+                app,
+                host=host,
+                port=port,
+                threads=THREADS,
+                connection_limit=CONNECTIONS,
+                asyncore_use_poll=True,
+                max_request_body_size=LARGEST_REQUEST_BYTES,
+                url_scheme=public.scheme or "http",
+                url_prefix=public.path,
+                trusted_proxy=LOOPBACK,
+                trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
+                ident="",
+            )
+        except (OSError, ValueError) as error:
+            reason = error.strerror if isinstance(error, OSError) else "There is no such host or port"
+            raise GraderError(f"Cannot listen at {host}:{port}. {reason}. Change --port or --host.") from None
+        listening = getattr(self._server, "effective_listen", None)  # a name may have several addresses
+        self.port = int(listening[0][1] if listening else self._server.effective_port)
+        shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+        self.address = public.geturl() or f"http://{f'[{shown}]' if ':' in shown else shown}:{self.port}"
+        app.config["PUBLIC_URL"] = public.geturl()
+
+    def run(self) -> None:
+        """Until Ctrl+C."""
+        self._server.run()
