@@ -23,6 +23,7 @@ from grader.cli.generate import generate
 from grader.cli.grade import grade
 from grader.cli.init import init
 from grader.cli.practice import practice
+from grader.cli.serve import serve
 from grader.cli.solve import solve
 from grader.cli.term import term
 from grader.cli.verify import verify
@@ -50,6 +51,7 @@ COMMANDS: list[Callable[..., None]] = [
     enter,
     term,
     export,
+    serve,
     solve,
     verify,
     practice,

@@ -7,12 +7,13 @@ import typer
 
 from grader.cli.console import progress_bars, show
 from grader.cli.options import AnyFolder
+from grader.common.errors import GraderError
 from grader.exports.targets import TARGETS
 
 
 def export(
     folder: AnyFolder,
-    target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}.")],
+    target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}, links.")],
     out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
     into: Annotated[
         Path | None, typer.Option(help="Canvas, Moodle: the gradebook or worksheet that you downloaded.")
@@ -20,10 +21,20 @@ def export(
     column: Annotated[
         str | None, typer.Option(help="Canvas, Moodle: the gradebook's column for this assignment.")
     ] = None,
+    url: Annotated[str | None, typer.Option(help="links: the address at which students reach you.")] = None,
 ) -> None:
     """Write files for a learning platform, for CI or for handing out."""
     from grader.workflows import export as workflow
 
-    with progress_bars() as progress:
-        done = workflow.export(folder, target, out=out, into=into, column=column, progress=progress)
+    if (target == "links") != bool(url) or (url and (into or column)):
+        raise GraderError(
+            f"`links` goes with --url, and takes only --out: grader export {folder} links --url BASE"
+        )
+    if url:
+        from grader.web.links import export_links
+
+        done = export_links(folder, url, out)
+    else:
+        with progress_bars() as progress:
+            done = workflow.export(folder, target, out=out, into=into, column=column, progress=progress)
     show(*(f"Wrote {path}" for path in done.paths), *done.notes)

@@ -1,4 +1,4 @@
-"""`grader serve` and `grader release`."""
+"""`grader serve`."""
 
 import sys
 from typing import Annotated

@@ -20,7 +20,9 @@ def base_address(written: str) -> str:
     """What `--url` gives, without a last slash."""
     try:
         parts = urlsplit(written.strip())
-        is_plain = parts.hostname and parts.port != 0 and not (parts.query or parts.fragment or parts.username)
+        is_plain = (
+            parts.hostname and parts.port != 0 and not (parts.query or parts.fragment or parts.username)
+        )
     except ValueError:
         is_plain = False
     if not is_plain or parts.scheme not in ("http", "https") or " " in parts.geturl():
