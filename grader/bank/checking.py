@@ -101,7 +101,7 @@ def _check_shown(recipe: Recipe, book: Book, *, drawn: bool) -> None:
 
 
 def _check_exhibit(exhibit: Exhibit, recipe: Recipe, book: Book) -> None:
-    columns = exhibit.columns if exhibit.kind == "observations" else ()
+    columns = {"observations": exhibit.columns, "box": (exhibit.of,)}.get(exhibit.kind, ())
     book.check_names(exhibit.hide + columns, "show")
     for name in set(columns) - book.per_observation:
         raise GraderError(f"show: `{name}` has no value for each observation.")

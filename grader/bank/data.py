@@ -28,13 +28,15 @@ def draw_data(design: Design, scenario: Scenario, precision: Precision, rng: Gen
         if _is_tidy(int(x_steps.sum()), len(x_steps), scenario.x, precision.figures):
             break
         x_steps = _draw_x(distinct, design, scenario.x, rng)
-    y_steps = np.rint(_draw_y(x_steps * scenario.x.spacing, design, scenario, rng) / scenario.y.spacing)
+    x = _scaled(x_steps * scenario.x.spacing, scenario.x)
+    y = _draw_y(x, design, scenario, rng)
+    y_steps = np.rint((np.exp(y) if scenario.y.log else y) / scenario.y.spacing)
     if precision.by_hand:
         _nudge_to_tidy(y_steps, scenario.y, precision.figures, rng)
     low, high = grid(scenario.y)
     if y_steps.min() < low or y_steps.max() > high:
         raise Unusable(f"{scenario.y.name} leaves its plausible range")
-    rows = row_order(x_steps, y_steps, design.order, rng)
+    rows = row_order(x, y, design.order, rng)
     return Data(as_decimals(x_steps[rows], scenario.x), as_decimals(y_steps[rows], scenario.y))
 
 
@@ -53,6 +55,11 @@ def grid(variable: Variable) -> tuple[int, int]:
     )
 
 
+def _scaled(values: Any, variable: Variable) -> Any:
+    """On the scale where the relation is straight."""
+    return np.log(values) if variable.log else np.asarray(values)
+
+
 def _draw_x(k: int, design: Design, x: Variable, rng: Generator) -> Any:
     low, high = grid(x)
     if design.groups:
@@ -66,6 +73,8 @@ def _draw_x(k: int, design: Design, x: Variable, rng: Generator) -> Any:
         crowd = int((high - low) * rng.uniform(0.3, 0.45))
         steps = np.append(_spread(k - 1, crowd, rng), int((high - low) * rng.uniform(0.9, 1)))
         return np.sort(low + steps if rng.random() < 0.5 else high - steps)
+    if x.log:
+        return np.rint(low * (high / low) ** ((np.arange(k) + rng.random(k)) / k)).astype(int)
     return low + _spread(k, high - low, rng)
 
 
@@ -75,20 +84,23 @@ def _spread(count: int, last: int, rng: Generator) -> Any:
 
 
 def _draw_y(x: Any, design: Design, scenario: Scenario, rng: Generator) -> Any:
+    """Both x and the result are on their straight scales."""
     assert scenario.x.range and scenario.y.range and scenario.slope and scenario.centre
     if len(x) < 3 or x.min() == x.max():
         raise Unusable("the design leaves too few observations")
     deviations = x - x.mean()
     slope = rng.uniform(*scenario.slope)
-    mean = rng.uniform(*scenario.centre) + slope * (x.mean() - sum(scenario.x.range) / 2)
+    centre = _scaled(rng.uniform(*scenario.centre), scenario.y)
+    mean = centre + slope * (x.mean() - _scaled(scenario.x.range, scenario.x).mean())
+    low, high = _scaled(scenario.y.range, scenario.y)
     errors = draw_errors(deviations, design, rng)
     odds = rng.uniform(*design.t) ** 2 / (len(x) - 2) if design.t else 1 / (1 / rng.uniform(*design.r2) - 1)
     errors *= abs(slope) * np.sqrt(deviations @ deviations / odds / (errors @ errors))
     # A weak relation in a plausible range means a gentler slope, not wilder scatter.
     around = slope * deviations + errors
-    room = min((scenario.y.range[1] - mean) / around.max(), (scenario.y.range[0] - mean) / around.min())
+    room = min((high - mean) / around.max(), (low - mean) / around.min())
     shrink = 1 if room > 1 else room * rng.uniform(0.75, 0.98)
-    if errors.std() * shrink < LEAST_SCATTER * scenario.y.spacing:
+    if errors.std() * shrink * (np.exp(mean) if scenario.y.log else 1) < LEAST_SCATTER * scenario.y.spacing:
         raise Unusable(f"{scenario.y.name} has too few decimals for its scatter")
     return mean + shrink * around
 

@@ -68,11 +68,6 @@ def residuals_against(x: Any, x_label: str, keys: Keys, language: Language) -> P
     )
 
 
-def residual_box_plot(keys: Keys, language: Language) -> Plot:
-    caption = language.say("Box plot of the residuals")
-    return box_plot(caption, {"": keys.number("residual")}, "", language.say("Residual"), language)
-
-
 def box_plot(caption: str, groups: Mapping[str, Any], x_label: str, y_label: str, language: Language) -> Plot:
     description = language.say(
         "Each box spans the middle half of the values, with a line at the median. "

@@ -54,7 +54,7 @@ def display(variant: Variant, language: Language) -> Display:
 
 def _paragraphs(variant: Variant) -> Iterator[str | Message]:
     scenario, recipe = variant.scenario, variant.recipe
-    if recipe.show or variant.problem.rests_on_its_scenario:
+    if any(not exhibit.clouds for exhibit in recipe.show) or variant.problem.rests_on_its_scenario:
         yield from (scenario.story, scenario.credit)
     # An instructor's table has no story from which a student could tell.
     if not scenario.story and "assigned" in variant.problem.names_used:

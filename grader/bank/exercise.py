@@ -149,6 +149,7 @@ class Exhibit(Document):
     lines: tuple[DrawnLine, ...] = ()
     grid: tuple[Formula, Formula] | None = None  # graph paper from x = 0, with this spacing in x and y
     against: Literal["x", "fitted", "order"] = "x"  # of `residuals`
+    of: str = "residual"  # what `box` shows: any name with a value for each observation
     clouds: tuple[Cloud, ...] = ()
 
     @model_validator(mode="after")

@@ -24,18 +24,12 @@ def model_scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plo
     factor = next((role for role in predictors if variables[role].levels), None)
     number = next((role for role in predictors if not variables[role].levels), None)
     y, y_label = np.array(data["y"], dtype=float), heading(variables["y"], language)
-    members = {"": np.full(data.rows, True)}
-    if factor:
-        members = {level: np.array(data[factor]) == level for level in variables[factor].levels}
+    factor_label, members = groups_of(variant, language)
     if number is None:
-        boxes = {language.translate(level): y[rows] for level, rows in members.items()}
-        return box_plot(
-            language.say("Box plot"), boxes, heading(variables[str(factor)], language), y_label, language
-        )
+        boxes = {level: y[rows] for level, rows in members.items()}
+        return box_plot(language.say("Box plot"), boxes, factor_label, y_label, language)
     x, x_label = np.array(data[number], dtype=float), heading(variables[number], language)
-    groups = tuple(
-        Group(language.translate(level), _points(x[rows], y[rows])) for level, rows in members.items()
-    )
+    groups = tuple(Group(level, _points(x[rows], y[rows])) for level, rows in members.items())
     curves = []
     if exhibit.fitted and variant.recipe.model and len(predictors) == 1 + bool(factor):
         for place, (group, rows) in enumerate(zip(groups, members.values(), strict=True), 1):
@@ -53,6 +47,16 @@ def model_scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plo
         groups=groups if factor else (),
         curves=tuple(curves),
     )
+
+
+def groups_of(variant: Variant, language: Language) -> tuple[str, dict[str, Any]]:
+    """The first factor's heading, and which rows have each of its levels. With none, one nameless group."""
+    data = variant.draw.data
+    for role, variable in variant.scenario.variables.items():
+        if role in data and variable.levels:
+            rows = {language.translate(level): np.array(data[role]) == level for level in variable.levels}
+            return heading(variable, language), rows
+    return "", {"": np.full(data.rows, True)}
 
 
 def _predicted(variant: Variant, point: dict[str, Any]) -> Any:

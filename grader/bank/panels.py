@@ -18,7 +18,9 @@ _ROOM = 1.08  # so that no point sits on the frame
 
 def check_drawable(variant: Variant, exhibit: Exhibit) -> None:
     keys = variant.data_keys
-    if exhibit.kind == "transformations" and min(keys.number("x").min(), keys.number("y").min()) <= 0:
+    if exhibit.kind in ("transformations", "clouds") and "x" not in keys:
+        raise Unusable(f"`{exhibit.kind}` takes a model with one predictor")
+    if exhibit.kind == "transformations" and np.min(_as_recorded(variant)) <= 0:
         raise Unusable("logarithms need values of x and y that are all above 0")
     if exhibit.clouds and len(np.unique(keys.number("x"))) < FEWEST_IN_A_CLOUD:
         raise Unusable(f"clouds need at least {FEWEST_IN_A_CLOUD} values of x")
@@ -65,7 +67,7 @@ def correlated(x: Any, noise: Any, r: float, bend: float = 0) -> Any:
 
 def transformations(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
     """y against x, and then with the natural logarithm of y, of x and of both."""
-    x, y = variant.data_keys.number("x"), variant.data_keys.number("y")
+    x, y = _as_recorded(variant)
     xs, ys = {"x": x, "ln x": np.log(x)}, {"y": y, "ln y": np.log(y)}
     pairs = [(x_label, y_label) for x_label in xs for y_label in ys]
     panels = (
@@ -81,6 +83,11 @@ def transformations(variant: Variant, exhibit: Exhibit, language: Language) -> P
         "",
         panels=tuple(panels),
     )
+
+
+def _as_recorded(variant: Variant) -> Any:
+    """x and y, whatever scales the model puts them on."""
+    return np.array([variant.draw.data.x, variant.draw.data.y], dtype=float)
 
 
 def _title(number: int, language: Language) -> str:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from grader.bank import diagnostics
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Curve, Plot, Point
-from grader.bank.model_plots import model_scatter
+from grader.bank.model_plots import groups_of, model_scatter
 from grader.bank.variant import Variant
-from grader.bank.wording import column_headings
+from grader.bank.wording import capitalised, column_headings, quantity_name
 from grader.formulas.formula import Formula
 from grader.language import Language
 
@@ -62,7 +62,16 @@ def histogram(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
 
 
 def box(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
-    return diagnostics.residual_box_plot(variant.data_keys, language)
+    """One box, or one for each level of the data's first factor."""
+    values, (label, members) = variant.data_keys.number(exhibit.of), groups_of(variant, language)
+    caption = (
+        language.say("Box plot of the residuals") if exhibit.of == "residual" else language.say("Box plot")
+    )
+    name = column_headings(variant, language).get(exhibit.of) or capitalised(
+        quantity_name(variant, exhibit.of, language)
+    )
+    boxes = {level: values[rows] for level, rows in members.items()}
+    return diagnostics.box_plot(caption, boxes, label, name, language)
 
 
 def cooks(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:

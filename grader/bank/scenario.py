@@ -51,6 +51,12 @@ class Variable(Document):
     levels: tuple[str, ...] = ()  # of a factor, the baseline first
     follows: dict[str, Between] = {}  # its correlation with earlier predictors
 
+    @model_validator(mode="after")
+    def _has_logarithms(self) -> "Variable":
+        if self.log and self.range and self.range[0] <= 0:
+            raise ValueError("with `log`, the `range` must start above 0")
+        return self
+
     @property
     def spacing(self) -> float:
         return self.step or 10.0**-self.decimals
