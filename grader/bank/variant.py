@@ -118,8 +118,8 @@ class Variant:
 
     @cached_property
     def asked(self) -> frozenset[str]:
-        """The quantities that are parts of their own."""
-        return frozenset(part.quantity for part in self.parts if part.quantity)
+        """The quantities that are parts of their own, or a half of a line that is."""
+        return frozenset(name for part in self.parts for name in (part.quantity, *part.line_parts) if name)
 
     def right_options(self, part: Part) -> frozenset[int]:
         """Positions among the options as shown. For a decision, 0 is to reject and 1 is not to."""

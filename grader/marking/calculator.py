@@ -109,6 +109,8 @@ def agrees_with_the_rest(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
 
 def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     """Whether rarer habits give this answer, or a shortcut that magnifies rounding does."""
+    if claim.quantity in own.keys.method.known:  # it was only copied from the sheet
+        return False
     honest, routes = claim.honest(own.anyone), _open_routes(claim, own)
     if typed.whole or not own.precision.by_hand:
         return False
@@ -124,7 +126,7 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
 
 def is_from_own_answers(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     """Whether any route leads here from the right answers exactly as they were typed."""
-    step = own.keys.method.steps[claim.quantity]
+    step = own.keys.method.step(claim.quantity)
     routes = [
         route for route in step.forward + step.backward if not own.answers.keys().isdisjoint(route.inputs)
     ]

@@ -69,7 +69,7 @@ class Ways:
             ways = list(self._by_route("", claim.part.truths, None, self.to))
         else:
             step, first = (
-                self.method.steps[claim.quantity],
+                self.method.step(claim.quantity),
                 self.doubts.get(claim.quantity, {}).get(claim.row),
             )
             ways = self.to(claim.quantity, claim.row)[:1] if first else []  # as a slope comes again in a line

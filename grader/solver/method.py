@@ -22,6 +22,9 @@ class Step:
         return route in self.routes or route in self.shortcuts
 
 
+_PRINTED = Step(-1, (), (), (), ())
+
+
 @dataclass(frozen=True)
 class MistakeForm:
     """One wrong formula for a quantity, its own or carried in from an input."""
@@ -43,8 +46,12 @@ class Method:
     _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
     _forms: dict[tuple[str, frozenset[str]], tuple[MistakeForm, ...]] = field(default_factory=dict)
 
+    def step(self, name: str) -> Step:
+        """With no routes for what is printed, like the coefficients of a line that is asked from a listing."""
+        return self.steps.get(name, _PRINTED)
+
     def rank(self, name: str) -> int:
-        return self.steps[name].rank if name in self.steps else -1
+        return self.step(name).rank
 
     def reaches(self, formula: Formula) -> bool:
         return all(name in self.known or name in self.steps for name in formula.inputs)
@@ -76,10 +83,8 @@ class Method:
         for code, mistake in quantity.mistakes.items():
             for formula in mistake.formula:
                 yield MistakeForm(code, mistake.hint, formula, mistake.when, name)
-        if name not in self.steps:  # printed, like the coefficients of a line that is asked from a listing
-            return
         for source in (*quantity.repeats, *(other for other in quantity.inherits if other not in answered)):
-            route = next((route for route in self.steps[name].forward if source in route.inputs), None)
+            route = next((route for route in self.step(name).forward if source in route.inputs), None)
             if route is None or source not in self.steps:
                 continue
             for form in self.mistakes(source, answered):

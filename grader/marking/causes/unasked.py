@@ -80,7 +80,7 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
 @lru_cache(maxsize=16384)
 def _unseen_inputs(method: Method, name: str, answered: frozenset[str]) -> tuple[str, ...]:
     """The single numbers that `name` can be worked out from with no answer in between."""
-    book, step = method.book, method.steps[name]
+    book, step = method.book, method.step(name)
     found, waiting = set[str](), [step.forward + step.backward]
     while waiting:
         new = {source for route in waiting.pop() for source in route.inputs} - answered - found
