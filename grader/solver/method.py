@@ -47,7 +47,7 @@ class Method:
     _forms: dict[tuple[str, frozenset[str]], tuple[MistakeForm, ...]] = field(default_factory=dict)
 
     def step(self, name: str) -> Step:
-        """With no routes for what is printed, like the coefficients of a line that is asked from a listing."""
+        """With no routes for what is printed, like the coefficients of a line asked from a listing."""
         return self.steps.get(name, _PRINTED)
 
     def rank(self, name: str) -> int:

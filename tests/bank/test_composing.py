@@ -1,6 +1,8 @@
 """A problem put together in assignment.toml from the bank's parts."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -26,10 +28,27 @@ def marked(room):
 
 @pytest.mark.parametrize("show", ["data", "summaries", "r-summary"])
 def test_one_story_runs_through_numbers_and_choices(tmp_path, show):
-    ask = ["r2", "interpret/origin", "interpret/change", "t_b1", "slope-test/conclusion", "prediction/trust"]
+    ask = [
+        "line",
+        "r2",
+        "interpret/origin",
+        "interpret/change",
+        "t_b1",
+        "slope-test/conclusion",
+        "prediction/trust",
+    ]
     verdicts = marked(composed(tmp_path, ask, f'show = ["scatter", "{show}"]'))
-    names = ["r2", "origin", "change", "t_b1", "conclusion", "trust"]
+    names = ["line", "r2", "origin", "change", "t_b1", "conclusion", "trust"]
     assert verdicts == {f"1.{name}": "correct" for name in names}
+
+
+def test_the_manuals_example_works_and_a_miscopied_slope_costs_only_the_equation(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text("utf-8")
+    room = Classroom(tmp_path, re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1], count=1)
+    room.submit("s001", room.key("s001") | {"1.line": "y = 1234 + 567x"})
+    verdicts = {part.id: part.verdict for part in room.grade()["s001"].parts}
+    assert len(verdicts) == 10
+    assert [name for name, verdict in verdicts.items() if verdict != "correct"] == ["1.line"]
 
 
 def test_all_the_reusable_parts_fit_into_one_problem(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from grader.bank.display import display
 from grader.language import PLACEHOLDER, Language
-from grader.workflows.course import READY_MADE
+from grader.workflows.course import READY_MADE, course_order, ready_assignments, term_order
 from tests.bank.bank_support import BANK, bank_problem, drawn
 from tests.classroom import Classroom, problem
 
@@ -26,6 +26,12 @@ def test_the_worked_answers_to_the_whole_bank_earn_full_marks(tmp_path):
 @pytest.mark.parametrize("path", sorted(READY_MADE.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_ready_made_assignment_generates_cleanly(tmp_path, path):
     assert Classroom(tmp_path, path.read_text("utf-8"), count=3).notes == ()
+
+
+def test_the_course_has_a_place_for_every_exercise_and_its_term_starts_with_scatter_plots():
+    assert sorted(course_order(BANK)) == EXERCISES
+    assert term_order()[0] == "scatterplots"
+    assert {*term_order(), "starter", "intro", "inference", "replicates"} == set(ready_assignments())
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -55,7 +61,11 @@ def test_a_variant_can_be_shown_with_decimal_commas_and_a_b_notation(name):
 
 
 def test_no_kind_of_scenario_is_the_better_guess():
-    made_up = [scenario for scenario in BANK.scenarios.values() if not scenario.table]
+    made_up = [
+        scenario
+        for scenario in BANK.scenarios.values()
+        if not (scenario.table or scenario.effects or scenario.general is False)
+    ]
     kinds = Counter((s.assigned, s.zero_meaningful, s.trend) for s in made_up)
     assert len(kinds) == 8 and len(set(kinds.values())) == 1
     assert all((s.x.range[0] == 0) == s.zero_meaningful for s in made_up)

@@ -68,3 +68,28 @@ def test_the_order_of_the_rows_sets_the_pattern_in_time(tmp_path, order, least, 
 def test_panels_that_cannot_be_drawn_are_refused(tmp_path, shown, message):
     with pytest.raises(GraderError, match=message):
         drawn(own_problem(tmp_path, f'ask = ["b1"]\nshow = ["data", {shown}]', "medicine"))
+
+
+def test_the_keyed_transformation_is_the_scenarios_own_and_its_panel_the_straightest():
+    for variant in variants(bank_problem("choose-transformation"), 12):
+        x, y = variant.scenario.x, variant.scenario.y
+        assert keyed(variant, variant.parts[0]) == f"A line for {'ln ' * y.log}y against {'ln ' * x.log}x"
+        assert np.abs(lines(variant)[1]).argmax() == y.log + 2 * x.log
+
+
+def test_the_four_scales_start_from_the_recorded_values_whatever_the_model():
+    variant = drawn(bank_problem("log-log")).variant
+    recorded = np.array([variant.draw.data.x, variant.draw.data.y], dtype=float).T
+    panels = exhibits(variant)[1].panels
+    assert np.array(panels[0].points) == pytest.approx(recorded)
+    assert np.array(panels[3].points) == pytest.approx(np.log(recorded))
+
+
+def test_boxes_by_group_hold_the_residuals_of_one_line_through_both():
+    variant = drawn(bank_problem("hidden-groups")).variant
+    scatter, boxes = exhibits(variant)
+    line = np.polyfit(*np.concatenate([group.points for group in scatter.groups]).T, 1)
+    for group, box in zip(scatter.groups, boxes.boxes, strict=True):
+        x, y = np.array(group.points).T
+        assert box.label == group.label
+        assert box.quartiles[1] == pytest.approx(np.median(y - np.polyval(line, x)))
