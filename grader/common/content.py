@@ -24,11 +24,9 @@ def quantity_files(book: Path) -> list[Path]:
 @cache
 def standard_quantities() -> dict[str, dict[str, Any]]:
     """As written, without the book's validation, which takes longer to import than `check` may run."""
-    return {
-        name: fields
-        for path in quantity_files(BUILT_IN / "solutions" / USUAL_BOOK)
-        for name, fields in tomllib.loads(path.read_text("utf-8")).items()
-    }
+    book = BUILT_IN / "solutions" / USUAL_BOOK
+    paths = [*quantity_files(book), *(book / path for path in standard_file(MANIFEST)[-1]["include"])]
+    return {name: fields for path in paths for name, fields in tomllib.loads(path.read_text("utf-8")).items()}
 
 
 @cache

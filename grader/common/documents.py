@@ -38,9 +38,17 @@ def validated(shape: type[T], content: Any, source: Path | str) -> T:
     try:
         return TypeAdapter(shape).validate_python(content)
     except ValidationError as error:
-        faults = {_place(fault, content): _explain(fault, shape) for fault in reversed(error.errors())}
+        found = [fault for fault in error.errors() if not _only_follows(fault, error.errors())]
+        faults = {_place(fault, content): _explain(fault, shape) for fault in reversed(found)}
         lines = [f"{source}: {place}{why}" for place, why in reversed(faults.items())]
         raise GraderError("\n".join(lines)) from None
+
+
+def _only_follows(fault: ErrorDetails, faults: list[ErrorDetails]) -> bool:
+    """A list is too short only because an item of it was refused."""
+    depth = len(fault["loc"])
+    inside = (other for other in faults if len(other["loc"]) > depth and other["loc"][:depth] == fault["loc"])
+    return fault["type"] == "too_short" and any(inside)
 
 
 def _place(fault: ErrorDetails, content: Any) -> str:

@@ -22,11 +22,9 @@ def test_a_seed_gives_the_same_variant_again():
     assert drawn(problem, 4).variant.draw == drawn(problem, 4).variant.draw != drawn(problem, 5).variant.draw
 
 
-@pytest.mark.parametrize("name", [name for name, found in BANK.scenarios.items() if not found.table])
+@pytest.mark.parametrize("name", [name for name, found in BANK.scenarios.items() if found.slope])
 def test_data_are_plausible_for_their_scenario(name):
     scenario = BANK.scenarios[name]
-    if scenario.effects:
-        pytest.skip("drawn by its effects")
     data = draw_data(Design(n=(40, 40)), scenario, Precision(), np.random.default_rng(1))
     for texts, variable in ((data.x, scenario.x), (data.y, scenario.y)):
         assert all(variable.range[0] <= float(text) <= variable.range[1] for text in texts)
