@@ -86,7 +86,9 @@ def _regraded(old: StudentResult, new: StudentResult, upgraded: bool) -> Iterato
 
 
 def _moved(old: PartResult, new: PartResult) -> bool:
-    """By more than a change of points explains."""
+    """By a new answer, or by more than a change of points explains."""
+    if old.typed != new.typed:
+        return True
     shares = [part.score / part.max_score if part.max_score else 0 for part in (old, new)]
     return (
         old.score != new.score and abs(shares[0] - shares[1]) > 1e-3 and bool(old.max_score and new.max_score)

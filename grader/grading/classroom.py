@@ -10,7 +10,7 @@ from grader.common.errors import told_at
 from grader.common.progress import Progress, no_progress
 from grader.grading import overrides
 from grader.grading.counting import Counted, Version, contenders, counted
-from grader.grading.decisions import NO_WORK, Standing, not_a_student
+from grader.grading.decisions import Standing, not_a_student
 from grader.grading.marks import Work, mark_all
 from grader.grading.open_items import identified
 from grader.grading.record.store import load_record, new_entry, with_decisions
@@ -21,13 +21,8 @@ from grader.submission.records import Attention, Collection, by_student
 
 
 def mark_class(assignment: Assignment, collection: Collection, progress: Progress = no_progress) -> Results:
-    """For work that is in no record, as on Gradescope. The folder's decisions apply."""
-    # A row of overrides for work that the record never saw is about the work that is here.
-    history = [
-        each
-        for each in load_record(assignment.folder).decisions
-        if not (each.by == overrides.FILE and each.subject and each.work == NO_WORK)
-    ]
+    """For work that is in no record. The folder's decisions apply."""
+    history = load_record(assignment.folder).decisions
     work, _ = counted_work(assignment, collection, Standing(history), {}, progress)
     marked = {student: own.marked for student, own in work.items()}
     rows = overrides.new_decisions(overrides.load_overrides(assignment), history, marked, {})

@@ -11,7 +11,6 @@ from grader.grading.scores import exceeds
 from grader.marking.verdicts import points
 
 TOTAL = ""
-NO_WORK = digest({}, [], ())
 
 
 @dataclass

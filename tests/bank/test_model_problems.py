@@ -138,7 +138,9 @@ def test_an_instructors_table_is_solved_from_the_handout_and_marked(folder):
         handout / "data-1.csv", None, None, **{k: settings[k] for k in ("model", "at", "reduced")}
     )
     right = {f"1.{name}": f"{solved.value(name):.4g}" for name in asked}
-    room.submit("s001", {"gearboxmanual" if label == "1.b2" else label: text for label, text in right.items()})
+    room.submit(
+        "s001", {"gearboxmanual" if label == "1.b2" else label: text for label, text in right.items()}
+    )
     slipped = 1.3 * solved.value("se_b2")
     mistaken = {"1.se_b2": f"{slipped:.4g}", "1.t_b2": f"{solved.value('b2') / slipped:.4g}"}
     room.submit("s002", right | mistaken | {"1.y_hat_back": f"{solved.value('y_hat'):.4g}"})

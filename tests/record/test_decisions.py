@@ -9,12 +9,9 @@ from xlsxwriter import Workbook
 from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.common.storage import locked
-from grader.grading.classroom import mark_class
 from grader.grading.freshness import OutOfDate
 from grader.grading.record.entries import Decision
 from grader.grading.record.typed import add_hand_in
-from grader.submission.answers import Entry
-from grader.submission.records import Collection, Submission
 from grader.workflows.decide import add_decisions
 from grader.workflows.export import export
 from tests.classroom import problem
@@ -257,10 +254,3 @@ def test_an_enrolment_that_changes_a_grade_outdates_the_results(room):
     room.run("generate", "--roster", saved(room.folder, "roster.csv", "s004\n"))
     with pytest.raises(OutOfDate, match="enrolment"):
         exported(room)
-
-
-def test_a_row_for_work_that_only_gradescope_has_applies_there(room):
-    room.override("s001,1.sxx,1\n")
-    room.grade()
-    work = Submission("s001", "a.txt", (Entry("1.sxx", "-1", 1),))
-    assert mark_class(open_assignment(room.folder), Collection({"s001": work}, ())).students[0].score == 1

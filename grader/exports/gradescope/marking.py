@@ -27,7 +27,9 @@ def mark_upload(assignment: Assignment, work: Submission, overrides_saved: datet
     new = overrides.new_decisions(overrides.load_overrides(assignment), history, marked, {})
     rows = [replace(row, time=overrides_saved, work="") for row in with_decisions(new_entry(), new).decisions]
     decisions = [_tied(assignment, each, work) for each in (*history, *rows) if each.student == work.student]
-    return class_results(assignment, counted, (), decisions)
+    standing = Standing(decisions)
+    counted[work.student] = replace(counted[work.student], decisions=standing.of(work.student))
+    return class_results(assignment, {work.student: counted[work.student]}, (), standing.accepted)
 
 
 def _tied(assignment: Assignment, decision: Decision, work: Submission) -> Decision:
