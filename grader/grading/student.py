@@ -174,7 +174,10 @@ def _concerns(
         yield item(None, str(note))
     for part, answer in answers.by_part.items():
         if isinstance(answer.reading, Unreadable):
-            yield item(part, f"{part} = {answer.typed[:60]} cannot be read. {answer.reading.cause}")
+            yield item(
+                part,
+                f"{part} = {answer.typed[:60]} cannot be read. The student is told: {answer.reading.cause}",
+            )
     for problem in problems:
         for part in problem.misread:
             doubt = "can be read in two ways, and the other would have earned more"

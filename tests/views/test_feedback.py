@@ -194,6 +194,7 @@ def test_a_cause_is_named_once_with_the_parts_that_follow_from_it(graded):
     follows = {"verdict": "follow-through", "score": 1, "message": "It follows from 1.b0.", "cause": cause}
     parts = tuple(replace(part, **made.get(part.id, follows)) for part in results["slipped"].parts)
     text = words(feedback_page(assignment, replace(results["slipped"], parts=parts)))
+    assert text.index(cause.message) < text.index("Data No.") < text.index("1c, 1d")
     assert text.count(cause.message) == text.count("It follows from 1b.") == 1
     assert text.index(cause.message) < text.index("1c, 1d, 1e, 1f, 1g, 1h, 1i:") < text.index("1a Slope")
 

@@ -152,3 +152,11 @@ def test_a_copy_is_red_until_the_reports_own_command_settles_it(tmp_path, monkey
         "History"
     )[2]
     assert history.index("handed in s002.txt") < history.index("accepted")
+
+
+def test_a_data_slip_is_a_mistake_but_no_reason_to_reteach_the_part_that_bears_it(folder):
+    cause = Cause("data", "row_skipped", "1.x_mean", "")
+    part = PartResult("1.x_mean", "1", "wrong", 0, 1, mistake=cause.code, cause=cause)
+    results = Results(1, (StudentResult("007", "graded", 0, 1, parts=(part,)),), ())
+    reteach, _, mistakes = text_of(report_page(open_assignment(folder), results)).partition("Commonest")
+    assert "Mean of x" not in reteach and "1a One row of the data was skipped." in mistakes

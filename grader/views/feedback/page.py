@@ -15,7 +15,8 @@ from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.assignment.spec import FeedbackLevel
 from grader.bank.display import Display, display
-from grader.bank.exhibits import Plot
+from grader.bank.exhibits import DataTable, Plot
+from grader.bank.variant import Variant
 from grader.bank.wording import Question, question
 from grader.common import limits
 from grader.common.text import inert
@@ -71,7 +72,7 @@ class _Part:
     question: Question
     mark: ShownMark | None  # None where the instructor set the total and no file was marked
     worked: WorkedPart | None = None
-    plots: tuple[Markup, ...] = ()
+    exhibits: tuple[Markup, ...] = ()
     bars: tuple[IntervalBar, ...] = ()
 
 
@@ -207,13 +208,12 @@ def _problem(
     wrong = [name for name, part in parts.items() if part.mark and part.mark.went_wrong]
     results = {part.id.partition(".")[2]: part for part in result.parts if part.id in ids.values()}
     for name, plot in line_plots(variant, results, language, with_key=with_key).items():
-        parts[name] = replace(parts[name], plots=(exhibit_html(plot, language, book),))
-    # A value that is read off a picture is explained beside that picture.
-    for name in [name for name in wrong if parts[name].question.part.spec.within][:1]:
-        pictures = (
-            html for html, each in zip(exhibits, shown.exhibits, strict=True) if isinstance(each, Plot)
+        parts[name] = replace(parts[name], exhibits=(exhibit_html(plot, language, book),))
+    pairs = list(zip(shown.exhibits, exhibits, strict=True))
+    for name, kind in _to_look_at(variant, results, wrong).items():
+        parts[name] = replace(
+            parts[name], exhibits=tuple(html for each, html in pairs if isinstance(each, kind))
         )
-        parts[name] = replace(parts[name], plots=tuple(pictures))
     for worked in worked_parts(variant, language, paper.worths[number - 1], first=wrong) if with_key else ():
         name = worked.part.name
         bars = interval_bars(results[name]) if name in results and worked.part.kind == "interval" else ()
@@ -223,6 +223,13 @@ def _problem(
         part for part, outline in zip(parts.values(), outlines, strict=True) if outline.kind != "written"
     ]
     return _Problem(number, shown, exhibits, *_by_error(listed), book)
+
+
+def _to_look_at(variant: Variant, results: Mapping[str, PartResult], wrong: Sequence[str]) -> dict[str, type]:
+    """What of the sheet is shown beside an error: the plot that it was read off, or the miscopied data."""
+    read_off = [part.name for part in variant.parts if part.name in wrong and part.spec.within]
+    miscopied = [name for name in wrong if (cause := results[name].cause) and cause.kind == "data"]
+    return dict.fromkeys(read_off[:1], Plot) | dict.fromkeys(miscopied, DataTable)
 
 
 def _by_error(parts: Sequence[_Part]) -> tuple[tuple[_Error, ...], tuple[_Part, ...]]:

@@ -51,7 +51,9 @@ def question_lines(label: str, asked: Question, language: Language, book: Book) 
     if how := _HOW_TO_ANSWER.get(asked.part.kind):
         yield from wrapped(language.render(how), "  ")
     if asked.part.spec.symbols:
-        symbols = ", ".join(spelling(name, language.notation) for name in asked.part.spec.symbols)
+        symbols = ", ".join(
+            spelling(name, language.notation, book.spellings) for name in asked.part.spec.symbols
+        )
         yield from wrapped(language.say("You may use: {symbols}", symbols=symbols), "  ")
 
 

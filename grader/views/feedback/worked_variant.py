@@ -11,6 +11,7 @@ from grader.assignment.scoring import Worth
 from grader.bank.variant import Part, Variant
 from grader.bank.vetting import numeric_quantities
 from grader.bank.wording import question, worded
+from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.formulas.spellings import spelling
 from grader.formulas.tree import Apply, Constant, Node
@@ -89,7 +90,7 @@ def typed_answer(
     if part.options or part.kind == "decision":
         return ", ".join(ascii_lowercase[i] for i in sorted(variant.right_options(part)))
     if part.spec.formula:
-        return _NAME.sub(lambda name: _spelled(name[0], part, language), part.spec.formula.text)
+        return _NAME.sub(lambda name: _spelled(name[0], part, variant.book, language), part.spec.formula.text)
     worker = worker_for(variant, language, worths)
     if part.kind == "line":
         intercept, slope = (_typed(worker.result(Wanted(name)), language) for name in part.line_parts)
@@ -100,8 +101,8 @@ def typed_answer(
 _NAME = re.compile(r"\b[A-Za-z]\w*\b(?!\s*\()")
 
 
-def _spelled(name: str, part: Part, language: Language) -> str:
-    return spelling(name, language.notation) if name in part.spec.symbols else name
+def _spelled(name: str, part: Part, book: Book, language: Language) -> str:
+    return spelling(name, language.notation, book.spellings) if name in part.spec.symbols else name
 
 
 def _typed(result: Node, language: Language) -> str:

@@ -20,6 +20,7 @@ class MistakeCount:
     part: str
     students: tuple[str, ...]
     message: str  # what most of them were told
+    general: bool
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ def went_wrong(part: PartResult) -> bool:
     return part.verdict in ("partial", "wrong", "blank") and not restored
 
 
+def is_general(part: PartResult) -> bool:
+    """Whether its cause runs through the whole problem, and so says nothing about the part that bears it."""
+    return part.cause is not None and part.cause.kind in ("data", "other-problem", "digits")
+
+
 def part_statistics(results: Results) -> list[PartStatistics]:
     """In sheet order."""
     answers: dict[str, list[Answered]] = defaultdict(list)
@@ -64,7 +70,7 @@ def _statistics(part_id: str, answers: Sequence[Answered], totals: dict[str, flo
         difficulty=fmean(shares) if shares else None,
         discrimination=_discrimination(shares, rest),
         verdicts=Counter(part.verdict for _, part in answers),
-        stumbled=sum(went_wrong(part) for _, part in answers),
+        stumbled=sum(went_wrong(part) and not is_general(part) for _, part in answers),
         mistakes=_mistakes(part_id, answers),
     )
 
@@ -92,6 +98,7 @@ def _mistakes(part_id: str, answers: Sequence[Answered]) -> tuple[MistakeCount, 
             part_id,
             tuple(student.id for student, _ in cases),
             Counter(part.message for _, part in cases).most_common(1)[0][0],
+            is_general(cases[0][1]),
         )
         for code, cases in made.items()
     )

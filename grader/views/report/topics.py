@@ -23,6 +23,7 @@ class Mistake:
     words: str
     labels: tuple[str, ...]  # of the parts where it was made
     students: tuple[str, ...]
+    general: bool = False  # see `is_general`
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,9 @@ def _topic(assignment: Assignment, statistics: PartStatistics, labels: Mapping[s
     for count in statistics.mistakes:
         first = next(student for student, _ in statistics.answers if student.id == count.students[0])
         words = mistake_words(*asked(assignment, first, count.part), count.code, language)
-        mistakes.append(Mistake(words or with_labels(count.message, labels), (label,), count.students))
+        mistakes.append(
+            Mistake(words or with_labels(count.message, labels), (label,), count.students, count.general)
+        )
     name = part_name(variant, part, language)
     found = () if part.kind == "line" else _clusters(assignment, statistics)
     return Topic(

@@ -109,7 +109,7 @@ def _problem(outline: SheetProblem, variant: Variant, language: Language) -> Sho
         display=shown,
         book=variant.book,
         fields=tuple(
-            _field(part, labels[part.id], question, looked_up, language)
+            _field(part, outline, labels[part.id], question, looked_up, language)
             for part, question in zip(outline.parts, shown.questions, strict=True)
         ),
         precision=_precision(variant, language),
@@ -135,8 +135,15 @@ def _precision(variant: Variant, language: Language) -> str:
     )
 
 
-def _field(part: SheetPart, label: str, question: Question, looked_up: bool, language: Language) -> Field:
-    symbols = tuple(spelling(name, language.notation) for name in part.symbols)
+def _field(
+    part: SheetPart,
+    problem: SheetProblem,
+    label: str,
+    question: Question,
+    looked_up: bool,
+    language: Language,
+) -> Field:
+    symbols = tuple(spelling(name, language.notation, problem.spellings) for name in part.symbols)
     shapes = {"interval": f"[ … {language.separator} … ]", "line": "y = … + … x"}
     points = _points(part.points, language)
     return Field(
