@@ -13,6 +13,11 @@ from grader.grading.results import Results
 from grader.submission.records import Attention
 
 
+def exports_folder(folder: Path) -> Path:
+    """Under `results/`, which stays out of version control."""
+    return folder / "results" / "exports"
+
+
 @dataclass(frozen=True)
 class ExportRequest:
     assignment: Assignment
@@ -45,8 +50,8 @@ class ExportRequest:
         return self.allowed(self.out / name) if self.out and self.out.is_dir() else self.place(name)
 
     def place(self, name: str) -> Path:
-        """`--out` as it is given. The default is under `results/`, which stays out of version control."""
-        return self.allowed(self.out or self.folder / "results" / "exports" / name)
+        """`--out` as it is given."""
+        return self.allowed(self.out or exports_folder(self.folder) / name)
 
     def allowed(self, path: Path) -> Path:
         if self.into and path.exists() and path.samefile(self.into):

@@ -10,7 +10,7 @@ from grader.exports import canvas
 from grader.exports.gradebook import Gradebook, GradeFile, read_gradebook
 from grader.exports.moodle import grades as moodle
 from grader.exports.protected import check_course_destination
-from grader.exports.request import Exported
+from grader.exports.request import Exported, exports_folder
 from grader.exports.scores import Score, ScoreColumn, note
 from grader.grading.term import TermTable
 from grader.views.term.page import open_lines
@@ -45,7 +45,7 @@ def export_term(
 
 
 def _destination(course: Course, table: TermTable, name: str, out: Path | None, into: Path | None) -> Path:
-    path = out / name if out and out.is_dir() else out or course.folder / "results" / "exports" / name
+    path = out / name if out and out.is_dir() else out or exports_folder(course.folder) / name
     if into and path.exists() and path.samefile(into):
         raise GraderError(f"{path} is the file that you gave to fill in. Choose another --out.")
     check_course_destination(course, [each.assignment for each in table.columns if each.assignment], path)

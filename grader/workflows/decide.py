@@ -12,15 +12,16 @@ from grader.assignment.part_labels import part_id_of
 from grader.assignment.spec import FILE, read_deadline
 from grader.assignment.versioned import FORMAT
 from grader.common import limits
+from grader.common.digests import short_id
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
-from grader.grading.decisions import enrolled, perhaps, tied
+from grader.grading.decisions import enrolled, perhaps, tied, work_in
 from grader.grading.groups import for_the_others, is_about_the_work
 from grader.grading.history import Decided, Event, HandedIn, history
 from grader.grading.record.deliveries import source_of
 from grader.grading.record.entries import SUBMISSIONS, Decision
 from grader.grading.record.store import append, load_record, new_entry, with_decisions
-from grader.grading.results import Results, load_results, results_path
+from grader.grading.results import Results, StudentResult, load_results, results_path
 from grader.grading.scores import read_adjustment, read_score
 from grader.grading.student import max_scores_of
 from grader.workflows.grade import Graded, grade_again
@@ -48,6 +49,12 @@ def add_decisions(
     if entry.decisions:
         append(assignment.folder, entry)
     return entry.decisions
+
+
+def result_ref(result: StudentResult) -> str:
+    """Changes with the student's work and with whatever is decided on it."""
+    scores = [(part.score, part.max_score) for part in result.parts]
+    return short_id(work_in(result), scores, result.status, result.score, result.adjustment, result.comments)
 
 
 def as_marked(results: Results, note: str = "") -> Iterator[Decision]:

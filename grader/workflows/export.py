@@ -13,6 +13,7 @@ from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.targets import OPTIONS, TARGETS
+from grader.submission.records import Attention
 from grader.views.history import left_out_lines
 
 
@@ -25,6 +26,19 @@ def export(
     column: str | None = None,
     progress: Progress = no_progress,
 ) -> Exported:
+    exported, items = export_with_items(folder, target, out, into, column, progress)
+    return replace(exported, notes=(*exported.notes, *left_out_lines(items, folder)))
+
+
+def export_with_items(
+    folder: Path,
+    target: str,
+    out: Path | None,
+    into: Path | None,
+    column: str | None,
+    progress: Progress = no_progress,
+) -> tuple[Exported, tuple[Attention, ...]]:
+    """With the open items whose students it leaves out."""
     if target not in TARGETS:
         raise GraderError(f"There is no export `{target}`. {suggestion(target, TARGETS)}")
     for option, value in ("--into", into), ("--column", column):
@@ -33,12 +47,12 @@ def export(
                 f"The export `{target}` takes no {option}. These do: {', '.join(OPTIONS[option])}."
             )
     if is_course(folder):
-        return _export_term(folder, target, out, into, column)
+        return _export_term(folder, target, out, into, column), ()
     load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     with locked(folder):
         request = ExportRequest(open_assignment(folder), out, into, column, progress)
         exported: Exported = resolve_name(TARGETS[target])(request)
-    return replace(exported, notes=(*exported.notes, *left_out_lines(request.open_items, folder)))
+    return exported, request.open_items
 
 
 def _export_term(

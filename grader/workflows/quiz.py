@@ -16,7 +16,10 @@ from grader.grading.record.typed import PAPER, Receipt, receipts, storable
 from grader.grading.results import StudentResult
 from grader.grading.scores import read_score
 from grader.grading.student import max_scores_of
+from grader.language import Message
 from grader.marking.verdicts import PartResult
+from grader.submission.answers import Entry, Unreadable
+from grader.submission.reading import read_answers
 from grader.tables.grid import StoredNumber
 from grader.tables.handed_back import ENTRY_REF, filled_in
 from grader.tables.register import Register
@@ -30,6 +33,34 @@ from grader.workflows.written import write_to_fill_in
 class Entered:
     new: tuple[str, ...]  # by student id
     replaced: tuple[str, ...]  # those whose paper had been typed in otherwise
+
+
+@dataclass(frozen=True)
+class PaperSeen:
+    student: str
+    ref: str  # from `standing_paper`
+
+
+class TypedMeanwhile(GraderError):
+    def __init__(self, entry: PaperEntry, ref: str) -> None:
+        super().__init__(f"Someone else has typed in the paper of {entry.student} meanwhile.")
+        self.entry, self.ref = entry, ref
+
+
+def standing_paper(
+    assignment: Assignment, student: str, record: Record | None = None
+) -> tuple[PaperEntry, str]:
+    """What stands typed in for the student, and a ref that changes with it."""
+    entry = entered_papers(assignment, record).get(student) or PaperEntry(student, {})
+    return entry, entry_ref(assignment, entry)
+
+
+def unreadable_in(assignment: Assignment, entry: PaperEntry) -> dict[str, Message]:
+    """Why, by label. It may be the typist's slip, so it is worth a look before the paper is put away."""
+    sheet = paper_of(assignment, entry.student, entry.version).sheet
+    answers = read_answers([Entry(label, text, 0) for label, text in entry.answers.items()], sheet).by_part
+    readings = {sheet.labels[part]: answer.reading for part, answer in answers.items()}
+    return {label: each.cause for label, each in readings.items() if isinstance(each, Unreadable)}
 
 
 def paper_of(assignment: Assignment, student: str, version: str = "") -> Paper:
@@ -65,11 +96,18 @@ def _standing_papers(record: Record) -> dict[str, list[Receipt]]:
     return found
 
 
-def enter_papers(assignment: Assignment, entries: Sequence[PaperEntry], by: str = "") -> Entered:
-    """All of them or none; they count at the next grading. Each replaces all that was typed of that paper."""
+def enter_papers(
+    assignment: Assignment, entries: Sequence[PaperEntry], by: str = "", seen: PaperSeen | None = None
+) -> Entered:
+    """All of them or none; they count at the next grading. Each replaces all that was typed of that paper.
+
+    With `seen`, raises `TypedMeanwhile` unless that is what still stands.
+    """
     (assignment.folder / RECORD).mkdir(exist_ok=True)
     with locked(assignment.folder / RECORD):
         record = load_record(assignment.folder)
+        if seen and (now := standing_paper(assignment, seen.student, record))[1] != seen.ref:
+            raise TypedMeanwhile(*now)
         earlier, standing = _standing_papers(record), Standing(record.decisions)
         hand_ins, decisions, changed = [], list[Decision](), []
         for entry in entries:

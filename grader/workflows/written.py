@@ -1,5 +1,6 @@
 """Marking written answers: listing them, setting marks, and the workbooks that markers hand back."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,8 +27,9 @@ class Mark:
     ref: str  # `WrittenAnswer.ref`, as the marker saw it
     score: str  # points, a percentage or `full`; empty leaves the score as it is
     comment: str = ""
-    by: str = ""  # a marker who is named may change their own marks
+    by: str = ""
     place: str = ""  # where it was typed, for messages
+    over_own: bool = True  # whether it may replace, unseen, a mark that was given under the same name
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def set_marks(
 def _as_read(mark: Mark) -> Mark:
     with told_at(mark.place or "score"):
         score = mark.score.strip() and read_score(mark.score)
-    return Mark(mark.ref, score, mark.comment.replace("\r\n", "\n").strip(), mark.by, mark.place)
+    return dataclasses.replace(mark, score=score, comment=mark.comment.replace("\r\n", "\n").strip())
 
 
 def _is_changed(mark: Mark) -> bool:
@@ -98,7 +100,7 @@ def _is_news(mark: Mark, answer: WrittenAnswer, earlier: Mark | None) -> bool:
 
 
 def _may_set(mark: Mark, answer: WrittenAnswer) -> bool:
-    return mark.ref == answer.ref or (bool(mark.by) and mark.by == answer.by)
+    return mark.ref == answer.ref or (mark.over_own and bool(mark.by) and mark.by == answer.by)
 
 
 def _standing(answer: WrittenAnswer, mark: Mark | None) -> WrittenAnswer:
