@@ -123,13 +123,22 @@ def _check_enough_is_shown(problem: Problem) -> None:
     for recipe in problem.recipes.values():
         if not recipe.given and all(exhibit.is_plot for exhibit in recipe.show):
             for asked in recipe.ask:
-                spec = problem.part_spec(asked)
-                calculated = spec.is_quantity and not spec.within
-                if calculated and (spec.quantity or asked.partition(".")[0]) in problem.book.from_data:
+                if _takes_calculating(problem, asked):
                     raise GraderError(
                         f"{problem.name}: show: nothing shows the numbers that `{asked}` takes. "
                         'Add "data", "summaries" or a listing such as "r-summary".'
                     )
+
+
+def _takes_calculating(problem: Problem, asked: str) -> bool:
+    """A number from the data does, and so does a choice that rests on a test or an interval."""
+    spec, book = problem.part_spec(asked), problem.book
+    if spec.is_quantity:
+        return not spec.within and (spec.quantity or asked.partition(".")[0]) in book.from_data
+    names = {name for formula in spec.formulas() for name in formula.inputs if name in book}
+    return bool(spec.options) and any(
+        book[name].kind in ("p-value", "decision", "interval") for name in names
+    )
 
 
 def own_table(spec: ProblemSpec, folder: Path) -> DataFile | None:

@@ -56,6 +56,17 @@ def test_all_the_reusable_parts_fit_into_one_problem(tmp_path):
     assert len(verdicts) == len(REUSABLE) and set(verdicts.values()) == {"correct"}
 
 
+@pytest.mark.parametrize(
+    ("ask", "more"),
+    [
+        (["describe-scatter/direction", "kind"], 'exercise = "influence"'),
+        (["r", "pattern"], 'exercise = "residual-plots"\nshow = ["r-summary", "residuals", "normal"]'),
+    ],
+)
+def test_an_exercise_takes_other_parts_and_exhibits(tmp_path, ask, more):
+    assert list(marked(composed(tmp_path, ask, more)).values()) == ["correct", "correct"]
+
+
 def test_the_second_part_of_one_name_takes_its_exercise_too(tmp_path):
     room = composed(
         tmp_path, ["slope-test/conclusion", "intercept-test/conclusion"], "part.conclusion.points = 3"
@@ -76,6 +87,11 @@ def test_given_numbers_are_printed_without_a_word_on_show(tmp_path):
         (["interpet/origin"], "", "no exercise `interpet`.*interpret"),
         (["significance/verdict"], "", "leans on the rest of its exercise"),
         (["b1"], 'show = ["scatter"]', "nothing shows the numbers that `b1` takes"),
+        (
+            ["slope-test/conclusion"],
+            'show = ["scatter"]',
+            "nothing shows the numbers that `conclusion` takes",
+        ),
         (["b1"], 'show = ["scatter"]\ngiven = ["r"]', "nothing prints these numbers"),
     ],
 )
