@@ -78,6 +78,9 @@ def doubts(submission: Submission, late: Late | None, granted: Decision | None) 
         readings = " or ".join(f"{time.day} {time:%B}" for time in submission.possible_times)
         reason = f"The date can be read as {readings}, and only one of them is late. Nothing was taken off."
         yield Attention(file, reason, student, "late")
+    if submission.late and not days and not granted and student not in late.extensions:
+        reason = "The platform marks this as late, but gives no time, so nothing was taken off."
+        yield Attention(file, f"{reason} Adjust the score if you wish, and accept this.", student, "late")
     stated = submission.extension.stated if submission.extension and not submission.extension.until else None
     if stated and days and min(days) and not granted and student not in late.extensions:
         reason = (

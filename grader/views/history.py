@@ -16,7 +16,7 @@ _HOW: dict[Action, tuple[str, str]] = {
     "score": ("decide {folder} STUDENT --score POINTS", "set the total, or with --part one part"),
     "excuse": ("decide {folder} STUDENT --excuse", "excuse the student"),
     "extend": ("decide {folder} STUDENT --extend DATE", "give a later deadline"),
-    "assign": ("decide {folder} STUDENT --file ITEM", "say whose the file is"),
+    "assign": ("decide {folder} STUDENT --file ITEM", "count the file as that student's"),
     "withdraw": ("withdraw {folder} ITEM", "withdraw the file or the decision"),
 }
 _STATES = {

@@ -57,7 +57,9 @@ def test_a_regrade_gives_the_stored_marks(name, stored):
         scores = {student.id: student.score for student in before.students} | REMARKED.get(name, {})
         assert {student.id: student.score for student in results.students} == scores
         assert list(map(outline, results.students)) == list(map(outline, before.students))
-        assert [(i.file, i.student) for i in results.attention] == [(i.file, i.student) for i in before.attention]
+        assert [(i.file, i.student) for i in results.attention] == [
+            (i.file, i.student) for i in before.attention
+        ]
         shutil.rmtree(stored / "results")
     assert store.variants_path(stored).read_bytes() == variants
 
@@ -67,7 +69,11 @@ def test_a_late_enrolment_keeps_the_stored_variants(stored):
     before = store.load_frozen(stored)
     generate(stored, [Student("zz")])
     after = store.load_frozen(stored)
-    assert (after.format, after.students[:-1], after.students[-1].student.id) == (FORMAT, before.students, "zz")
+    assert (after.format, after.students[:-1], after.students[-1].student.id) == (
+        FORMAT,
+        before.students,
+        "zz",
+    )
     assert tables and tables == {path: path.read_bytes() for path in tables}
     assert grade(stored).results.students[-1].status == "missing"
 
@@ -98,10 +104,10 @@ def test_old_results_that_still_hold_are_exported_as_they_are(tmp_path):
 
 
 def test_a_late_file_adds_to_results_whose_downloads_are_gone(tmp_path):
-    folder, late = copied("1-downloads", tmp_path), tmp_path / "s002.txt"
+    folder, late = copied("1-downloads", tmp_path), tmp_path / "s001.txt"
     late.write_text("1.b0 = -987.6\n")
     students = grade(folder, [late]).results.students
-    assert [student.score for student in students] == [10, 6, None, 9, 8, 7]
+    assert [student.score for student in students] == [8, 8, None, 9, 8, 7]
 
 
 def test_an_old_override_is_tied_to_the_points_that_it_was_set_on(tmp_path):

@@ -191,6 +191,13 @@ def test_a_date_with_two_readings_costs_what_it_does_on_both(room, deadline, sco
     assert room.scores()[0] == score and [item.kind for item in room.items] == kinds
 
 
+def test_work_that_canvas_calls_late_is_open_where_lateness_costs(room):
+    room.put("s001_LATE_1001_77001_answers.txt", room.text("s001"))
+    assert room.scores()[0] == 6 and not room.items
+    room.edit("[[problem]]", "[late]\ndeadline = 2027-02-01\npenalty = 0.1\n[[problem]]")
+    assert room.scores()[0] == 6 and room.open_for() == [("s001", "late")]
+
+
 @pytest.mark.parametrize(
     ("deadline", "submitted", "zone", "days"),
     [
