@@ -186,7 +186,7 @@ def _model_keys(variant: Variant, language: Language) -> dict[str, str]:
     design, models = variant.binding.full, {"model": variant.recipe.model, "reduced": variant.recipe.reduced}
     names = {role: language.translate(column) for role, column in design.words.items()}
     point = point_in(variant.draw.settings, design, variant.book).items()
-    at = ",".join(f"{names[role]}={language.translate(str(value))}" for role, value in point)
+    at = ",".join(f"{names[role]}={variant.scenario.level_in(language, str(value))}" for role, value in point)
     return {key: parse_model(text).written(names) for key, text in models.items() if text} | {"at": at}
 
 

@@ -49,6 +49,11 @@ class Problem:
     settings: Settings = field(default_factory=Settings)  # those that were set hold for every student
     figures: int = 4
 
+    def scenario(self, name: str) -> Scenario:
+        """An instructor's model is in the words of their own table, which has no story to translate."""
+        found = self.scenarios[name]
+        return found.verbatim() if self.exercise.model and found.table and not found.story else found
+
     @cached_property
     def recipes(self) -> dict[str, Recipe]:
         return {case: self.exercise.recipe(case) for case in self.exercise.case or [""]}
@@ -75,7 +80,7 @@ class Problem:
         return checked(book, point, "at")
 
     def _bound(self, case: str, name: str) -> tuple[Binding, Book]:
-        recipe, scenario = self.recipes[case], self.scenarios[name]
+        recipe, scenario = self.recipes[case], self.scenario(name)
         levels = {role: each.levels for role, each in scenario.variables.items() if each.levels}
         key = (recipe.model, recipe.reduced, name if recipe.model or levels else "")
         if key not in self._books:

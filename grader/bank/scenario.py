@@ -9,6 +9,7 @@ from grader.common.errors import GraderError
 from grader.formulas.model import Term, parse_model
 from grader.formulas.quantity import Identifier
 from grader.formulas.tree import names_in
+from grader.language import Language, Verbatim
 
 
 def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
@@ -82,6 +83,21 @@ class Scenario(Document):
     def variables(self) -> dict[str, Variable]:
         """By the names that models and formulas use, in the order of the table."""
         return {**(self.predictors or {"x": self.x}), "y": self.y}
+
+    def verbatim(self) -> "Scenario":
+        """With names and levels that stay as they are written, in any language."""
+
+        def kept(variable: Variable) -> Variable:
+            words = {"name": Verbatim(variable.name), "column": Verbatim(variable.column)}
+            return variable.model_copy(update=words | {"levels": tuple(map(Verbatim, variable.levels))})
+
+        predictors = {role: kept(variable) for role, variable in self.predictors.items()}
+        return self.model_copy(update={"x": kept(self.x), "y": kept(self.y), "predictors": predictors})
+
+    def level_in(self, language: Language, level: str) -> str:
+        """A level as the data or a setting have it, in the student's language."""
+        own = (each for variable in self.variables.values() for each in variable.levels if each == level)
+        return language.translate(next(own, level))
 
     @property
     def trend(self) -> int:

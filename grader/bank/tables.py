@@ -1,5 +1,7 @@
 """The tables that a variant shows. A cell holds a given number, a blank to fill in, or nothing."""
 
+from functools import partial
+
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import Blank, DataTable, Table
 from grader.bank.variant import Variant
@@ -29,7 +31,8 @@ def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTa
     variables = {role: variable for role, variable in variant.scenario.variables.items() if role in data}
     columns = tuple(language.translate(variable.column) for variable in variables.values())
     cells = (
-        map(language.translate if v.levels else language.digits, data[role]) for role, v in variables.items()
+        map(partial(variant.scenario.level_in, language) if v.levels else language.digits, data[role])
+        for role, v in variables.items()
     )
     is_a_line = "x" in variant.book.columns and not (variant.recipe.model and not variant.scenario.story)
     return DataTable(

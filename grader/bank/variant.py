@@ -87,9 +87,9 @@ class Variant:
         """With the book's defaults for those that were not chosen."""
         return with_defaults(self.book, self.draw.settings)
 
-    @property
+    @cached_property
     def scenario(self) -> Scenario:
-        return self.problem.scenarios[self.draw.scenario]
+        return self.problem.scenario(self.draw.scenario)
 
     @property
     def has_data_file(self) -> bool:

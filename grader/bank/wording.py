@@ -124,7 +124,7 @@ def _fill(variant: Variant, part: Part | None, name: str, language: Language) ->
     draw, book = variant.draw, variant.book
     words = {**book.words, **scenario_words(variant.scenario)}
     if name in book.manifest.settings and isinstance(level := draw.settings.get(name), str):
-        return language.translate(level)
+        return variant.scenario.level_in(language, level)
     if name in words and (name in _OLDEST_WORDS or (name not in book.values and name not in book)):
         return language.translate(words[name]) or language.say("unit(s)")
     if name == "row" and part and part.row:

@@ -38,8 +38,7 @@ class Book:
         """In the order of the calculation."""
         found: dict[str, Quantity] = {}
         for name, quantity in self.declared.items():
-            found |= self._lines[name][1] if name in self._lines else {}
-            found[name] = quantity
+            found |= self._lines[name][1] if name in self._lines else {name: quantity}
         return found
 
     @cached_property

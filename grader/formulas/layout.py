@@ -1,12 +1,13 @@
 """From a formula to boxes, as a textbook would print it: no bracket that is not needed."""
 
 from enum import IntEnum
+from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.formulas.boxes import TIMES, Box, brackets, items_of, leaf, letters, lowered, raised, row
 from grader.formulas.notation import symbol_box, symbol_text
-from grader.formulas.tree import LEAST_SQUARES, ROW, Constant, Name, Node, names_in
-from grader.language import Language
+from grader.formulas.tree import LEAST_SQUARES, ROW, Apply, Constant, Name, Node, names_in
+from grader.language import Language, Message
 
 if TYPE_CHECKING:
     from grader.formulas.book import Book
@@ -19,6 +20,13 @@ _QUANTILES = {
     "f_quantile": "F",
     "chi2_quantile": "χ²",
     "q_quantile": "q",
+}
+_IN_WORDS = {
+    "rank": Message("rank"),
+    "normal_score": Message("normal score"),
+    "quantile": Message("quantile"),
+    "lower": Message("lower end"),
+    "upper": Message("upper end"),
 }
 _MINUS = leaf("sign", "−")
 _TWO = leaf("number", "2")
@@ -70,6 +78,8 @@ class _Setter:
             return self.sigma(_SUMS[operator], operands[0])
         if operator in LEAST_SQUARES:
             return self.least_squares(operator, [self.laid(operand) for operand in operands])
+        if operator == "lag":
+            return self.one_row(operands[0], Apply("-", (Name(ROW), Constant(Fraction(1), "1"))))
         if operator == "at":
             return self.one_row(*operands)
         return self.applied(operator, [self.laid(operand) for operand in operands])
@@ -216,7 +226,8 @@ class _Setter:
 
     def function(self, name: str, operands: list[_Laid]) -> _Laid:
         # `log` is the natural logarithm, which readers of a bare "log" could doubt.
-        head = {"log": letters("ln"), "log10": symbol_box("log_10")}.get(name) or letters(name)
+        head = {"log": letters("ln"), "log10": symbol_box("log_10")}.get(name)
+        head = head or letters(self.language.render(_IN_WORDS[name]) if name in _IN_WORDS else name)
         return _Laid(row(head, brackets(self.listed(operands))), _Binds.POWER)
 
     def listed(self, operands: list[_Laid]) -> Box:

@@ -16,12 +16,15 @@ class NotStraight(ValueError):
 
 
 def line_parts(name: str, line: Quantity, variable: str) -> tuple[tuple[str, str], dict[str, Quantity]]:
-    """Their names, and their quantities where the formula has none of its own for them."""
+    """Their names; and the line's quantities in order, with two new ones if its formula has none for them."""
     intercept, slope = _split(line.routes[0].formula.tree, variable)
+    line = line.model_copy(update={"symbol": line.symbol or "ŷ"})
     if isinstance(intercept, Name) and isinstance(slope, Name) and not line.mistakes:
-        return (intercept.name, slope.name), {}
+        return (intercept.name, slope.name), {name: line}
     names = [f"{name}_{suffix}" for suffix, _ in _PARTS]
-    return (names[0], names[1]), {names[at]: _part(line, variable, at, name, names) for at in (0, 1)}
+    parts = {names[at]: _part(line, variable, at, name, names) for at in (1, 0)}
+    whole = Route(formula=Formula.read(f"{names[0]} + {names[1]} * {variable}"))
+    return (names[0], names[1]), parts | {name: line.model_copy(update={"routes": (whole,), "mistakes": {}})}
 
 
 def _part(line: Quantity, variable: str, at: int, name: str, names: list[str]) -> Quantity:
@@ -31,8 +34,17 @@ def _part(line: Quantity, variable: str, at: int, name: str, names: list[str]) -
         tree = formula.with_names({name: itself}).tree
         return Formula(f"the {_PARTS[at][0].lower()} of {formula.text}", _split(tree, variable)[at])
 
-    routes = tuple(Route(formula=part_of(route.formula), when=route.when) for route in line.routes)
-    right = (routes[0].formula.tree, Name(names[at]))
+    def as_route(formula: Formula) -> Formula:
+        """An intercept that is worked out from the slope follows from a slip in it."""
+        part, slope = part_of(formula), _split(formula.tree, variable)[1]
+        return (
+            part
+            if at or not isinstance(slope, Apply)
+            else Formula(part.text, _with(part.tree, slope, names[1]))
+        )
+
+    routes = tuple(Route(formula=as_route(route.formula), when=route.when) for route in line.routes)
+    right = (part_of(line.routes[0].formula).tree, Name(names[at]))
     mistakes = {
         code: Mistake(formula=forms, hint=mistake.hint, when=mistake.when)
         for code, mistake in line.mistakes.items()
@@ -40,6 +52,14 @@ def _part(line: Quantity, variable: str, at: int, name: str, names: list[str]) -
     }
     title = _PARTS[at][1].template
     return Quantity(name=title, symbol="cm"[at], routes=routes, mistakes=mistakes, working=True)
+
+
+def _with(node: Node, piece: Node, name: str) -> Node:
+    if node == piece:
+        return Name(name)
+    if not isinstance(node, Apply):
+        return node
+    return Apply(node.operator, tuple(_with(operand, piece, name) for operand in node.operands))
 
 
 def _split(node: Node, variable: str) -> tuple[Node, Node]:

@@ -71,6 +71,7 @@ class Roles(Document):
     response: str
     predictor: str  # with `{k}` in it, if the book takes several
     at: str  # the setting that holds the predictor's value for a prediction
+    sides: tuple[str, str] = ("0", "0")  # the side of the intercept's test, and of every other one
     needs: Formula | None = None  # a condition on the model
     otherwise: str = ""  # the book that takes a model which fails it
 

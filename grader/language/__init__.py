@@ -50,6 +50,10 @@ class Phrase(str):
         return phrase
 
 
+class Verbatim(str):
+    """A word that is never translated, such as a column's name in an instructor's own table."""
+
+
 def _with_words(template: str, words: dict[str, str]) -> str:
     return (
         re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], template)
@@ -73,7 +77,7 @@ class Language:
         return ";" if self.decimal_mark == "," else ","
 
     def translate(self, text: str) -> str:
-        if self.code != "en":
+        if self.code != "en" and not isinstance(text, Verbatim):
             if isinstance(text, Phrase):
                 words = {mark: self.translate(word) for mark, word in text.words.items()}
                 return _with_words(self.translate(text.template), words)

@@ -218,7 +218,7 @@ class Binding:
                 f"new{j}": f"new{j}" if j else "1",
                 f"times{j}": f" * {pieces[f'column{j}']}" * (j > 0),
             }
-            pieces |= {f"times_new{j}": f" * new{j}" * (j > 0), f"side{j}": "side" if j else "side_b0"}
+            pieces |= {f"times_new{j}": f" * new{j}" * (j > 0), f"side_of{j}": roles.sides[j > 0]}
             pieces |= {f"pair{i}_{j}": f"{min(i, j)}_{max(i, j)}" for i in coefficients}
         for t in range(1, len(design.model.terms) + 1):
             pieces[f"before{t}"] = listed(design, [slope for slope in design.slopes if slope.term < t])

@@ -58,7 +58,7 @@ def runnable(formula: Formula, book: Book, by_hand: bool, thorough: bool) -> Run
         factor = thorough and parent in _OF_FACTORS and node.operator in ("*", "/", "^")
         names = set(names_in(node))
         roundable = not shortcut and not names & raw and not names <= book.constants
-        return (term or looked_up or factor) and roundable
+        return (term or looked_up or factor) and roundable and not book.gives_interval(node)
 
     def build(node: Node, parent: str, path: str) -> Runnable:
         if isinstance(node, Constant):

@@ -5,7 +5,10 @@ import shlex
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 from typer.testing import CliRunner
 
 from grader.bank import exercise, scenario
@@ -13,12 +16,15 @@ from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.cli.app import app
 from grader.common.errors import GraderError
+from grader.formulas import manifest
 from grader.formulas.quantity import Mistake, Quantity
+from grader.formulas.tree import FUNCTIONS
 from tests.bank.bank_support import drawn, own_problem
 from tests.classroom import Classroom, problem
 
-PAGE = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text("utf-8")
-EXERCISE, SCENARIO, SOLUTIONS = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "authoring.md").read_text("utf-8") + (DOCS / "formulas.md").read_text("utf-8")
+FILES = dict(re.findall(r"```toml\n# (hw1/\S+)\n(.*?)```", PAGE, re.DOTALL))
 
 
 def write(path, text):
@@ -32,21 +38,47 @@ def run(command):
     return result.output
 
 
-def test_the_first_exercise_is_short_and_verifies(tmp_path, monkeypatch):
+@pytest.fixture
+def hw1(tmp_path, monkeypatch):
+    """Every file that the guide has the reader save."""
     monkeypatch.chdir(tmp_path)
-    write(tmp_path / "hw1/exercises/calibration.toml", EXERCISE)
-    shown, verified = map(run, re.findall(r"^grader (.*)$", PAGE, re.MULTILINE))
-    assert len(EXERCISE.splitlines()) < 30
-    assert (
-        "Solve the equation of the line for x." in " ".join(shown.split()) and "No faults found." in verified
-    )
+    for path, text in FILES.items():
+        write(tmp_path / path, text)
+    return tmp_path / "hw1"
 
 
-def test_own_scenarios_quantities_and_mistakes_reach_the_marks(tmp_path):
-    write(tmp_path / "exercises/scenarios/mine.toml", SCENARIO)
-    write(tmp_path / "solutions/mine.toml", SOLUTIONS)
-    room = Classroom(tmp_path, problem(exercise="fit-line", scenario="bees", ask=["b1", "x_range"]), count=1)
-    rows = (tmp_path / "handouts/s001/data-1.csv").read_text("utf-8-sig").split()
+def test_the_guides_commands_run_and_its_exercises_verify(hw1):
+    commands = re.findall(r"^grader ((?:show|verify) \S+ --dir hw1.*)$", PAGE, re.MULTILINE)
+    shown, *others = (run(command + " --draws 4" * command.startswith("verify")) for command in commands)
+    assert "Solve the equation of the line for x." in " ".join(shown.split())
+    assert sum("No faults found." in output for output in others) == 3
+
+
+def test_the_two_sample_test_has_follow_through_and_a_named_mistake(hw1):
+    room = Classroom(hw1, problem(exercise="two-means"), count=3)
+    for student, factor, unpooled in (("s001", 1, False), ("s002", 1.23, False), ("s003", 1, True)):
+        table = pd.read_csv(hw1 / f"handouts/{student}/data-1.csv")
+        one, two = (table.growth[table.feed == feed] for feed in ("pellets", "shrimp"))
+        df = len(table) - 2
+        pooled = factor * np.sqrt(((len(one) - 1) * one.var() + (len(two) - 1) * two.var()) / df)
+        pooled = (one.std() + two.std()) / 2 if unpooled else pooled
+        se = pooled * np.sqrt(1 / len(one) + 1 / len(two))
+        t = (two.mean() - one.mean()) / se
+        p = 2 * stats.t.sf(abs(t), df)
+        numbers = {"difference": two.mean() - one.mean(), "pooled": pooled, "se": se, "t": t, "p": p}
+        answers = {f"1.{name}": f"{value:.4g}" for name, value in numbers.items()}
+        room.submit(student, answers | {"1.reject": "reject" if p < 0.05 else "do not reject"})
+        if student == "s001":
+            assert p == pytest.approx(stats.ttest_ind(one, two).pvalue)
+    right, slipped, mistaken = room.grade().values()
+    assert [student.score for student in (right, slipped, mistaken)] == [6, 5, 5]
+    assert [part.verdict for part in slipped.parts[1:5]] == ["wrong", *["follow-through"] * 3]
+    assert mistaken.parts[1].mistake == "deviations_averaged"
+
+
+def test_own_scenarios_quantities_and_mistakes_reach_the_marks(hw1):
+    room = Classroom(hw1, problem(exercise="fit-line", scenario="bees", ask=["b1", "x_range"]), count=1)
+    rows = (hw1 / "handouts/s001/data-1.csv").read_text("utf-8-sig").split()
     (x1, y1), (x2, y2) = (map(float, rows[i].split(",")) for i in (1, -1))
     room.submit("s001", {"1.b1": f"{(y2 - y1) / (x2 - x1):.5g}", "1.x_range": x2 - x1})
     assert rows[0] == "trees,honey"
@@ -70,9 +102,10 @@ def test_show_gives_the_answers_only_when_asked(tmp_path):
 def test_the_page_names_every_key():
     models = [getattr(exercise, name) for name in ("Exercise", "Design", "PartSpec", "Option", "Exhibit")]
     models += [exercise.Printing, scenario.Scenario, scenario.Variable, Quantity, Mistake]
+    models += [manifest.Manifest, manifest.Setting, manifest.OtherProblem, manifest.Roles]
     keys = {key for model in models for key in model.model_fields}
-    keys |= set(get_args(exercise.Exhibit.model_fields["kind"].annotation))
-    assert [key for key in keys if not re.search(rf"`{key}[`. ]", PAGE)] == []
+    keys |= {*get_args(exercise.Exhibit.model_fields["kind"].annotation), *FUNCTIONS}
+    assert [key for key in keys if not re.search(rf"`{key}[`. (]", PAGE)] == []
 
 
 CHOICE = '[part.c]\ntext = "?"\noptions = [{{ text = "a", when = "b1 > 0", {} }}, {{ text = "b" }}]'

@@ -80,7 +80,7 @@ EXERCISES = {
         method = "software"
         show = ["download"]
         draw.n = [70, 90]
-        ask = ["b2", "se_b2", "r2_adj", "y_hat", "y_hat_back", "pi_new_back", "cooks_d.3", "durbin_watson"]""",
+        ask = ["b2", "se_b2", "r2_adj", "y_hat", "y_hat_back", "pi_new_back", "cooks_d.3"]""",
 }
 
 
@@ -151,6 +151,15 @@ def test_an_instructors_table_is_solved_from_the_handout_and_marked(folder):
     assert [verdict for verdict, _ in second] == ["correct", "wrong", "follow-through", "correct", "wrong"]
     assert second[-1][1] == "not_transformed_back"
     assert "The baseline level of gearbox is auto." in (handout / "sheet.html").read_text("utf-8")
+
+
+def test_an_instructors_columns_and_levels_are_not_translated(folder):
+    (folder / "cars.csv").write_text(CARS.replace("wt", "area").replace("manual", "rain"))
+    keys = problem(data="cars.csv", model="area ~ gearbox", at="gearbox=rain", ask=["b1", "y_hat"])
+    Classroom(folder, f'language = "da"\n{keys}', count=1)
+    sheet = (folder / "handouts/s001/sheet.html").read_text("utf-8")
+    assert "Koefficient for gearboxrain" in sheet and "Brug gearbox = rain" in sheet and "areal" not in sheet
+    assert (folder / "handouts/s001/data-1.csv").read_text("utf-8").startswith("gearbox;area\nrain;2,62")
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,8 @@ def test_an_own_line_is_marked_against_its_formula(tmp_path):
         return {"reverse": f"y = {key('b0'):.5g} + {key('b1'):.5g}x"}
 
     assert marks(tmp_path / "a", REVERSE, own, scenario="fuel") == [("correct", None)]
-    assert marks(tmp_path / "b", REVERSE, usual, scenario="fuel") == [("wrong", "least_squares")]
+    # The slope is the mistake, and the intercept follows from it.
+    assert marks(tmp_path / "b", REVERSE, usual, scenario="fuel") == [("partial", "least_squares")]
 
 
 @pytest.mark.parametrize("exercise", ["from-summaries", "read-r-output"])
@@ -69,8 +70,8 @@ def test_the_line_can_be_asked_where_no_data_are_shown(tmp_path, exercise):
     ["10 * ci_b1", "exp(b1 ± t_crit * se_b1)", "100 * (exp(ci_b1) - 1)", "2 - ci_b1 / 3", "tanh(ci_b1)"],
 )
 def test_arithmetic_on_an_interval_gives_an_interval(tmp_path, route):
-    toml = f'scenarios = ["fuel"]\nask = ["ci_b1", "own"]\n[quantity.own]\nname = "n"\nkind = "interval"\nroutes = "{route}"'
-    own_problem(tmp_path, toml)
+    quantity = f'quantity.own = {{ name = "own", kind = "interval", routes = "{route}" }}'
+    own_problem(tmp_path, f'scenarios = ["fuel"]\nask = ["ci_b1", "own"]\n{quantity}')
     assert verify(["mine"], 1, tmp_path).faults == 0
 
 

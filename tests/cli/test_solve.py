@@ -95,7 +95,7 @@ def test_a_column_name_cannot_steer_the_terminal(run):
 
 def test_the_documented_python_example():
     page = (Path(__file__).parents[2] / "docs" / "solver.md").read_text("utf-8")
-    (example,) = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
+    example = "".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
     runner = doctest.DocTestRunner()
     outcome = runner.run(doctest.DocTestParser().get_doctest(example, {}, "solver.md", None, 0))
     assert outcome.attempted and not outcome.failed

@@ -18,6 +18,8 @@ from grader.solver import solve, solve_model
 ENGINE = ("formulas", "solver", "submission", "marking")
 # Also ordinary words or letters: a kind of part, an index of a book, a column of any table.
 ORDINARY = {"line", "level", "k", "x", "y"}
+# The Greek letter spelled out, and "n" for no.
+ONLY_LOOK_ALIKE = {("typography.py", "alpha"), ("names.py", "alpha"), ("decision.py", "n")}
 X, Y = [1, 2, 3, 4, 5, 7], [2, 4, 5, 4, 7, 12]
 
 
@@ -31,17 +33,24 @@ def names_of_the_books():
         yield from (re.sub(r"\{\w\}", r"\\d+", name) for name in tables if name not in ORDINARY)
 
 
+def strings_in(node):
+    """Without format specifications, such as the f of `{value:f}`."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value
+    for child in [node.value] if isinstance(node, ast.FormattedValue) else ast.iter_child_nodes(node):
+        yield from strings_in(child)
+
+
 def test_the_engine_names_no_quantity_or_setting():
     is_a_name = re.compile("|".join(set(names_of_the_books()))).fullmatch
     assert is_a_name("se_b12") and is_a_name("h0_slope")
-    found = [
-        f"{path.name}:{node.lineno}: {node.value}"
+    found = {
+        (path.name, text)
         for package in ENGINE
         for path in (Path(grader.__file__).parent / package).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and is_a_name(node.value)
-    ]
-    assert not found, "\n".join(found)
+        for text in filter(is_a_name, strings_in(ast.parse(path.read_text("utf-8"))))
+    }
+    assert found <= ONLY_LOOK_ALIKE
 
 
 def shelf(folder, **files):

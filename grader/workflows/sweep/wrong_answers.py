@@ -56,9 +56,10 @@ def _wrong_numbers(variant: Variant, part: Part, language: Language) -> Iterator
         for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked):
             values = landing.exact
             if part.kind == "line":
-                line = {name: variant.keys.number(name) for name in ("b0", "b1")} | {quantity: values[0]}
-                slope = f"{'-' if line['b1'] < 0 else '+'} {typed(abs(line['b1']))}"
-                yield WrongAnswer(form.code, f"y = {typed(line['b0'])} {slope}*x", whole=False)
+                line = {name: variant.keys.number(name) for name in part.line_parts} | {quantity: values[0]}
+                intercept, slope = line.values()
+                text = f"y = {typed(intercept)} {'-' if slope < 0 else '+'} {typed(abs(slope))}*x"
+                yield WrongAnswer(form.code, text, whole=False)
             elif part.kind == "interval":
                 yield WrongAnswer(form.code, f"[{typed(values[0])}{language.separator} {typed(values[1])}]")
             else:
