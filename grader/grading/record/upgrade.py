@@ -60,17 +60,19 @@ def is_done(record: Record) -> bool:
 
 def carried_over(earlier: Results, at_hand: Sequence[Delivery], assignment: Assignment) -> Entry:
     """The hand-ins that only the results know, since they were graded from a path that is not given now."""
-    files = {kept.file for delivery in at_hand for kept in delivery.files}
+    files = {kept.file: kept for delivery in at_hand for kept in delivery.files}
     named = [student.file for student in earlier.students if student.file]
     # Where several paths were graded, each file's name starts with its path.
     only_submissions = SUBMISSIONS in earlier.graded_under and not any(map(_in_submissions, named))
 
-    def is_lost(file: str) -> bool:
+    def is_lost(file: str, answers: Sequence[str] = ()) -> bool:
+        """A file of the same name may be a later one, such as a correction."""
         names = file.partition(", row ")[0].split("/")
-        found = any("/".join(names[start:]) in files for start in range(len(names)))
+        namesakes = (files.get("/".join(names[start:])) for start in range(len(names)))
+        found = any(kept and all(text in "".join(kept.lines) for text in answers) for kept in namesakes)
         return not (found or only_submissions or _in_submissions(file))
 
-    students = [student for student in earlier.students if student.file and is_lost(student.file)]
+    students = [s for s in earlier.students if s.file and is_lost(s.file, [part.typed for part in s.parts])]
     unowned = (
         TypedHandIn("", {}, SOURCE, file=item.file, fault=item.reason)
         for item in earlier.attention
