@@ -32,6 +32,7 @@ class Classroom:
             f"{number}.{part.name}": typed_answer(variant, part, assignment.language)
             for number, variant in enumerate(assignment.variants(student), 1)
             for part in variant.parts
+            if part.kind != "written"
         }
 
     def submit(self, student, answers, name=None):

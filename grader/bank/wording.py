@@ -79,6 +79,11 @@ def question(variant: Variant, part: Part, language: Language) -> Question:
     return Question(part, tuple(_usual_prompt(variant, part, language)), options)
 
 
+def rubric(variant: Variant, part: Part, language: Language) -> tuple[Prose, ...]:
+    """Of a written part. It is for markers, and never shown to a student."""
+    return tuple(worded(variant, line, language, part) for line in part.spec.rubric)
+
+
 def _own_prompt(variant: Variant, part: Part, language: Language) -> Iterator[str | Node]:
     yield from worded(variant, part.spec.text, language, part)
     for option in part.spec.options:

@@ -4,7 +4,8 @@ from grader.common.parallel import map_all
 from grader.exports.request import ExportRequest
 from grader.exports.scores import Score, ScoreColumn, note
 from grader.grading.results import StudentResult, feedback_path
-from grader.submission.gathering.accounts import upload_in
+from grader.submission.gathering.accounts import Account, upload_in
+from grader.tables.register import Register
 from grader.views.feedback.page import feedback_page
 from grader.views.feedback.text import feedback_text
 
@@ -13,14 +14,27 @@ _TASK = "Writing feedback"
 
 def score_column(request: ExportRequest) -> ScoreColumn:
     results = request.results.students
-    uploads = {result.id: upload_in((result.file or "").split("/")) for result in results}
     return ScoreColumn(
         request.assignment.spec.title,
         request.assignment.students,
         {result.id: Score(result.score, result.max_score) for result in results if result.score is not None},
         [result.id for result in results if result.status == "excused"],
-        uploaders={student: upload.account for student, upload in uploads.items() if upload},
+        uploaders=_uploaders(request),
     )
+
+
+def _uploaders(request: ExportRequest) -> dict[str, Account]:
+    """A group's file came from one member's account, which must not stand for the others."""
+    uploads = {result.id: upload_in((result.file or "").split("/")) for result in request.results.students}
+    accounts = {student: upload.account for student, upload in uploads.items() if upload}
+    if not request.assignment.spec.groups:
+        return accounts
+    register = Register(request.assignment.students)
+    return {
+        student: account
+        for student, account in accounts.items()
+        if student == (register.by_account(account.kind, account.number) or register.find(account.name))
+    }
 
 
 def left_out(request: ExportRequest) -> list[str]:

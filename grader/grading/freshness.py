@@ -49,6 +49,14 @@ def current_results(assignment: Assignment) -> Results:
     return results
 
 
+def knows_the_class(results: Results, assignment: Assignment) -> bool:
+    """Whether they are of today's format, with nobody enrolled or moved to another group since."""
+    entries = assignment.enrolments
+    idle = (result for result in results.students if result.sheet and not result.file)
+    same_students = {result.id for result in results.students} == entries.keys()
+    return results.format == FORMAT and same_students and all(r.sheet == entries[r.id].code for r in idle)
+
+
 def has_news(folder: Path) -> bool:
     """For an assignment that was never graded: whether anything has been handed in or decided."""
     return any([*entry_names(folder), *overrides.override_files(folder)]) or any(

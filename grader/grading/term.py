@@ -139,7 +139,9 @@ def _cell(column: Column, student: Student, now: datetime) -> Cell:
     if result is None:
         if not column.has_closed(student.id, now):
             return Cell("not-closed")
-        return Cell("open", reasons=("The student has no sheet. Generate one, then grade or excuse them.",))
+        return Cell(
+            "open", reasons=("The student has no grade here. Run generate and grade, or excuse them.",)
+        )
     if items := column.open_items.get(result.id):
         return Cell("open", result=result, reasons=tuple(item.reason for item in items))
     if result.status == "excused":

@@ -33,7 +33,7 @@ class WrittenAnswer:
 
     @property
     def owner(self) -> str:
-        return self.group or self.results[0].id
+        return f"group {self.group}" if self.group else self.results[0].id
 
     @property
     def ref(self) -> str:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.common.errors import GraderError
-from grader.tables.files import read_grids
+from grader.tables.files import grids_in, read_grids
 from grader.tables.grid import Row, StoredDate, refuse_uncalculated
 
 # The headings of the last columns, by which the two workbooks are known.
 MARKING_REF, ENTRY_REF = "answer ref", "entry ref"
-COMMANDS = {MARKING_REF: "mark", ENTRY_REF: "enter"}
+_COMMANDS = {MARKING_REF: "mark", ENTRY_REF: "enter"}
 
 _HEADER_ROWS = 10
 
@@ -27,12 +27,12 @@ def filled_in(path: Path, needed: Sequence[str], what: str) -> tuple[list[str], 
     raise GraderError(f"{path} is not {what}: that has the columns {', '.join(f'`{n}`' for n in needed)}.")
 
 
-def command_for(path: Path) -> str | None:
-    """The one that takes this file, if it is such a workbook."""
-    if path.suffix.lower() in (".xlsx", ".ods", ".xls"):
+def command_for(name: str, content: bytes) -> str | None:
+    """The one that takes this file, if it is such a workbook. Its rows could pass for students' answers."""
+    if name.lower().endswith((".xlsx", ".ods", ".xls")) or b" ref" in content[:5000]:
         with suppress(GraderError):
-            headings = (cell for grid in read_grids(path) for cell in grid.rows[0].cells)
-            return next((COMMANDS[heading] for heading in headings if heading in COMMANDS), None)
+            headings = (cell for grid in grids_in(content) for cell in grid.rows[0].cells)
+            return next((_COMMANDS[heading] for heading in headings if heading in _COMMANDS), None)
     return None
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_labels
 from grader.bank.variant import Part, Variant
-from grader.bank.wording import heading, question, worded
+from grader.bank.wording import heading, question, rubric, worded
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.grading.written import WrittenAnswer
 from grader.language import Language
 from grader.marking.verdicts import PartResult
-from grader.views.feedback.worked import Worker
+from grader.views.feedback.worked import Wanted, Worker
 from grader.views.feedback.worked_variant import right_answers, worker_for
 from grader.views.part_names import part_name
 from grader.views.report.wording import asked, shown
@@ -44,7 +44,7 @@ def marking_aid(assignment: Assignment, answer: WrittenAnswer) -> MarkingAid:
     labels, worker = part_labels(each.id for each in own), worker_for(variant, language)
     return MarkingAid(
         question(variant, part, language).prompt,
-        tuple(worded(variant, line, language, part) for line in part.spec.rubric),
+        rubric(variant, part, language),
         worded(variant, part.spec.step, language, part) if part.spec.step else (),
         _variables(variant, language),
         tuple(
@@ -62,6 +62,8 @@ def _variables(variant: Variant, language: Language) -> str:
 
 
 def _key_value(variant: Variant, part: Part, marked: PartResult, label: str, worker: Worker) -> KeyValue:
-    name = () if part.options else part_name(variant, part, worker.language)
+    name: Prose = () if part.options else part_name(variant, part, worker.language)
+    if part.quantity and variant.book[part.quantity].symbol and part.kind in ("number", "count"):
+        name = tuple(worker.symbol(Wanted(part.quantity, part.row)))
     typed = "" if marked.verdict in ("correct", "blank") else shown(marked.typed, 40)
     return KeyValue(label, name, right_answers(variant, part, worker), typed)

@@ -3,14 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
 Cell = str | float | None
 Row = list[Cell]
 
-HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"}
+_HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "top"}
 TEXT = {"num_format": "@"}
 # As text, so that a spreadsheet keeps what is typed: 0.250 its last zero, 50% its sign, and 1-3 no date.
 TO_FILL_IN = TEXT | {"bg_color": "#FFF9DB", "border": 1, "border_color": "#C9CED6"}
@@ -54,12 +54,25 @@ def workbook(fill: Callable[[Any], None]) -> bytes:
     return content.getvalue()
 
 
-def table_sheet(book: Any, name: str, widths: Sequence[tuple[str, float]], rows: int, frozen: int) -> Any:
+def table_sheet(
+    book: Any,
+    name: str,
+    widths: Sequence[tuple[str, float]],
+    rows: int,
+    frozen: int,
+    centred: Container[int] = (),
+) -> Any:
     """A worksheet with these headings, which stay in view with the first `frozen` columns."""
-    sheet, heading = book.add_worksheet(name), book.add_format(HEADING)
+    sheet = book.add_worksheet(name)
     for column, (text, width) in enumerate(widths):
         sheet.set_column(column, column, width)
-        write_cell(sheet, 0, column, text, heading)
+        write_cell(
+            sheet,
+            0,
+            column,
+            text,
+            book.add_format(_HEADING | {"align": "center" if column in centred else "left"}),
+        )
     sheet.freeze_panes(1, frozen)
     sheet.autofilter(0, 0, rows, len(widths) - 1)
     sheet.set_landscape()

@@ -16,7 +16,7 @@ from grader.exports.gradescope.metadata import Metadata, identify, load_metadata
 from grader.exports.gradescope.options import marks_shown
 from grader.exports.gradescope.uploads import uploads_in, work_after
 from grader.grading.classroom import mark_class
-from grader.grading.decisions import Standing
+from grader.grading.decisions import TOTAL, Standing
 from grader.grading.lateness import deadline_for
 from grader.grading.record.store import load_record
 from grader.grading.results import StudentResult
@@ -43,6 +43,7 @@ _UNKNOWN = Message(
 _EXCUSED = Message("Your instructor has excused you from this assignment.")
 _EARLIER_COUNT = Message("Your earlier answers still count for every part that this upload does not answer.")
 _GROUP = Message("Each student has their own sheet, so hand in alone and not as a group.")
+_OTHER_GROUP = Message("Hand in with the members of your own group, and with nobody else.")
 _ONE_FILE = Message("Hand in one file with your answers to this assignment, such as answers.txt.")
 
 
@@ -50,10 +51,11 @@ def autograde(root: Path) -> str:
     """The text of `results.json`, for Gradescope's folder layout under `root`."""
     assignment = open_assignment(root / "source" / "assignment")
     metadata = load_metadata(root / "submission_metadata.json")
-    student = identify(metadata.users[0], assignment.students) if len(metadata.users) == 1 else None
+    student = _sender(assignment, metadata)
     if student is None:
         _tell(f"NOT GRADED: not one enrolled student: {[(user.email, user.sid) for user in metadata.users]}")
-        return report.not_graded(assignment.language, [_GROUP if len(metadata.users) > 1 else _UNKNOWN])
+        together = _OTHER_GROUP if assignment.spec.groups else _GROUP
+        return report.not_graded(assignment.language, [together if len(metadata.users) > 1 else _UNKNOWN])
 
     sheet = assignment.paper(student).sheet
     files = [file for file in search([root / "submission"]) if not file.place.is_readme]
@@ -64,7 +66,7 @@ def autograde(root: Path) -> str:
     work = _with_extension(work_after(metadata.uploads, submission, sheet), metadata)
     result = _marked(assignment, work, root / "source" / OVERRIDES_SAVED)
     answers = read_answers(submission.entries, sheet)
-    notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet, Register(assignment.students)))
+    notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet, assignment))
     check = Check(student, sheet, replace(answers, notes=notes))
     reading = list(check_lines(check)) if submission.entries else []
     faults = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
@@ -78,6 +80,17 @@ def autograde(root: Path) -> str:
     return report.graded(
         assignment, result, reading, check.passed and not faults, marks, uploads_in(work, sheet)
     )
+
+
+def _sender(assignment: Assignment, metadata: Metadata) -> str | None:
+    """A group gets one score, so it is that of a member who has not been adjusted or excused alone."""
+    found = [identify(user, assignment.students) for user in metadata.users]
+    members = {member.id for member in assignment.members(found[0])} if found and found[0] else set()
+    if not found or not members.issuperset(found):
+        return None
+    standing = Standing(load_record(assignment.folder).decisions)
+    decided = {student: standing.of(student) for student in found if student}
+    return min(decided, key=lambda each: bool(decided[each].adjustments or TOTAL in decided[each].scores))
 
 
 def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: Metadata) -> Submission:
@@ -132,15 +145,16 @@ def _unmarked(check: Check, result: StudentResult) -> Message:
 
 
 def _other_owner_notes(
-    handed: Sequence[HandIn], submission: Submission, sheet: Sheet, register: Register
+    handed: Sequence[HandIn], submission: Submission, sheet: Sheet, assignment: Assignment
 ) -> Iterator[Message]:
+    register, members = Register(assignment.students), {each.id for each in assignment.members(sheet.student)}
     for content in (each.content for each in handed if each.file == submission.file):
         claims = [(content.code, sheet.code)]
         claims += [(name, sheet.student) for name in (content.student, *content.also_named)]
         others = [
             claimed[:100]
             for claimed, own in claims
-            if claimed and folded(claimed) != folded(own) and register.find(claimed) != sheet.student
+            if claimed and folded(claimed) != folded(own) and register.find(claimed) not in members
             # Beside the student's own sheet code, an id that is nobody's is a typing slip.
             if own == sheet.code or not content.code or register.find(claimed)
         ]

@@ -10,12 +10,12 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.part_labels import part_id_of
 from grader.assignment.spec import FILE, read_deadline
-from grader.assignment.versioned import FORMAT
 from grader.common import limits
 from grader.common.digests import short_id
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.grading.decisions import enrolled, perhaps, tied, work_in
+from grader.grading.freshness import knows_the_class
 from grader.grading.groups import for_the_others, is_about_the_work
 from grader.grading.history import Decided, Event, HandedIn, history
 from grader.grading.record.deliveries import source_of
@@ -77,7 +77,7 @@ def decide(
     """Decide on the last results, and grade again. With None for `decisions`, accept all as marked."""
     assignment = open_assignment(folder)
     seen = load_results(folder) if results_path(folder).exists() else None
-    if seen is None or seen.format != FORMAT or len(seen.students) != len(assignment.enrolments):
+    if seen is None or not knows_the_class(seen, assignment):
         seen = grade_again(folder, progress).results
     noted = (
         replace(each, note=each.note or note)

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.spec import load_spec
 from grader.assignment.versioned import Damaged
+from grader.common import limits
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.staging import finish_staged, staged
@@ -15,7 +16,7 @@ from grader.common.storage import locked
 from grader.grading import basis
 from grader.grading.assessment import assess
 from grader.grading.changes import Change, changes
-from grader.grading.freshness import OutOfDate, current_results
+from grader.grading.freshness import OutOfDate, current_results, knows_the_class
 from grader.grading.intake import is_irreplaceable, take_in
 from grader.grading.overrides import load_overrides
 from grader.grading.record.store import append, load_record, tidy
@@ -54,7 +55,8 @@ def grade(
     for path in paths:
         if not path.exists():
             raise GraderError(f"{path}: there is no such file or folder.")
-        if command := command_for(path):
+        is_small = path.is_file() and path.stat().st_size <= limits.TABLE_FILE_BYTES
+        if is_small and (command := command_for(path.name, path.read_bytes())):
             raise GraderError(f"{path} is no hand-in. Hand it back with: grader {command} {folder} {path}")
     with locked(folder):
         assignment, stored = open_assignment(folder), results_path(folder)
@@ -85,7 +87,8 @@ def up_to_date(folder: Path, progress: Progress = no_progress) -> Results:
     assignment = open_assignment(folder)
     if results_path(folder).exists():
         with locked(folder), suppress(OutOfDate, Damaged):
-            return current_results(assignment)
+            if knows_the_class(results := current_results(assignment), assignment):
+                return results
     return grade_again(folder, progress).results
 
 

@@ -55,8 +55,9 @@ def practise(exercise: str, seed: int, language: Language, terminal: Terminal) -
     _introduce(variant, language, terminal)
     session, records = _Session(variant, language, terminal), []
     try:
-        for position, part in enumerate(session.order(), 1):
-            records.append(session.work_on(part, f"[{position}/{len(variant.parts)}]"))
+        parts = [part for part in session.order() if part.kind != "written"]
+        for position, part in enumerate(parts, 1):
+            records.append(session.work_on(part, f"[{position}/{len(parts)}]"))
     except (EOFError, KeyboardInterrupt):
         terminal.show("")
     terminal.show("", *closing_lines(variant, records, library, seed, language))

@@ -39,14 +39,14 @@ def closing_lines(
         alone=counts[Outcome.ALONE],
         helped=counts[Outcome.HELPED],
         shown=counts[Outcome.SHOWN] + counts[Outcome.UNCHECKED],
-        left=len(variant.parts) - len(records),
+        left=_count(variant) - len(records),
     )
     missed = [record for record in records if record.outcome in (Outcome.HELPED, Outcome.SHOWN)]
     if missed:
         yield from ("", language.say("Go over these:"))
         for point in dict.fromkeys(_point(variant, record, language) for record in missed):
             yield from wrapped(f"- {point}", "  ", hanging="  ")
-    if missed or len(records) == len(variant.parts):
+    if missed or len(records) == _count(variant):
         following = _next_exercise(variant, [record.part for record in missed], library)
         title = language.translate(library.exercise(following).title)
         yield from ("", language.say("Practise next: {title}", title=title), _command(following, language))
@@ -78,7 +78,7 @@ def _next_exercise(variant: Variant, missed: Sequence[Part], library: Library) -
     place = course.index(current)
     if not missed:
         return course[(place + 1) % len(course)]
-    weak, sizes = {part.quantity for part in missed}, {current: len(variant.parts)}
+    weak, sizes = {part.quantity for part in missed}, {current: _count(variant)}
     for name in course[:place]:
         exercise = library.exercise(name)
         asked = [_quantities(exercise, case) for case in exercise.case or [""]]
@@ -91,3 +91,8 @@ def _quantities(exercise: Exercise, case: str) -> list[str]:
     """One for each part; a choice or a formula stands under its own name."""
     names = (asked.partition(".")[0] for asked in exercise.recipe(case).ask)
     return [exercise.part.get(name, PartSpec()).quantity or name for name in names]
+
+
+def _count(variant: Variant) -> int:
+    """Practice leaves out the parts that only a person can mark."""
+    return sum(part.kind != "written" for part in variant.parts)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.assignment import spec, store
 from grader.assignment.assignment import Assignment
-from grader.common.content import BUILT_IN
+from grader.common.content import BUILT_IN, COURSE_FILE, own_folders
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.gradescope import options
@@ -35,6 +35,14 @@ _WHEN = {
     "after_due_date": "Students see reading problems at once, and marks after the due date.",
     "after_published": "Students see reading problems at once, and marks when you publish the grades.",
 }
+_GROUPS = (
+    "Turn on group submission, and have each group add all its members. They then share one score,"
+    " so adjust or excuse a single member in your gradebook."
+)
+_WRITTEN = (
+    "A written answer keeps its submission without a score. Download the submissions, grade and mark them"
+    " here, export again, and regrade on Gradescope."
+)
 
 
 def export(request: ExportRequest) -> Exported:
@@ -58,6 +66,7 @@ def export(request: ExportRequest) -> Exported:
             f"{len(unreachable)} student(s) have no e-mail address here, such as {unreachable[0]}. "
             "Their SID on Gradescope, or their address before the @, must be that id."
         )
+    notes += [_GROUPS] * assignment.spec.groups + [_WRITTEN] * assignment.has_written_parts
     notes += [
         _WHEN[marks],
         "Work that cannot be marked gets no score. Look at each such submission before you publish.",
@@ -92,6 +101,10 @@ def _members(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
     for name in _CONTENT:
         yield from _placed(_files_in(BUILT_IN / name), BUILT_IN, "product/grader/_bundled")
     yield from _placed(_own_files(assignment), assignment.folder.resolve(), "assignment")
+    for course in own_folders(assignment.folder)[:-1]:
+        yield COURSE_FILE, b""  # It only shows that the folders beside it are shared.
+        for name in _CONTENT:
+            yield from _placed(_files_in(course / name), course / name, name)
     if saved := [path.stat().st_mtime for path in overrides.override_files(assignment.folder)]:
         yield OVERRIDES_SAVED, datetime.fromtimestamp(max(saved), UTC).isoformat().encode()
     yield "assignment/private/variants.json", _variants(assignment)

@@ -51,7 +51,10 @@ def pooled(assignment: Assignment, student: str, *, with_shared: bool) -> list[P
                 problems[position].display.title,
                 question,
                 sum(worth.points for name, worth in paper.worths[position].items() if own[name]),
-                {f"{number}.{p.name}": p.kind if own[p.name] else "left-out" for p in variant.parts},
+                {
+                    f"{number}.{p.name}": p.kind if own[p.name] or p.kind == "written" else "left-out"
+                    for p in variant.parts
+                },
                 tuple((f"{number}.{part.name}", code) for part, code in _clashes(variant, own)),
                 variant is not original.variants[position],
             )

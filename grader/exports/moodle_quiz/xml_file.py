@@ -17,6 +17,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CHANGES = {
     "left-out": "LEFT OUT, since Moodle cannot check a typed formula and these have too few named mistakes "
     "to choose among",
+    "written": "LEFT OUT, since a person marks these. Add an essay question for each",
     "formula": "Moodle cannot check a typed formula, so students choose it from among its named mistakes",
     "p-value": "Moodle cannot read a bound such as < 0.001, so students need software for a number",
     "interval": "An interval is two gaps, each worth half",
@@ -38,7 +39,7 @@ def export(request: ExportRequest) -> Exported:
     for found in (found for own in each for found in own):
         problems.setdefault(found.number, []).append(found)
     if not any(found.question for pool in problems.values() for found in pool):
-        raise GraderError("Every part is a typed formula, which Moodle cannot check. Nothing was written.")
+        raise GraderError("Every part is a typed formula or in words, which Moodle cannot check.")
     path = request.destination("moodle-quiz.xml")
     write_whole(path, _quiz_xml(assignment.spec.title, problems, assignment.language))
     notes = list(_notes(problems))

@@ -9,7 +9,7 @@ from grader.submission.containers import UnreadableFile, read_file
 from grader.submission.gathering.accounts import Upload, upload_in
 from grader.submission.gathering.search import Arrival, Found
 from grader.submission.records import AnswerFile
-from grader.tables.handed_back import COMMANDS
+from grader.tables.handed_back import command_for
 
 # With the `-1` or ` (2)` that a platform or a browser adds.
 _HANDOUT = re.compile(r"(?:sheet(?:[- (]+\d+\)?)?\.(?:html|json|pdf)|data-\d+(?:[- (]+\d+\)?)?\.csv)")
@@ -63,10 +63,10 @@ def _contents(found: Found, is_part: Callable[[str], bool]) -> list[tuple[Answer
     fault = found.fault
     if fault is None:
         try:
+            if command := command_for(found.place.names[-1], found.content):
+                return [(AnswerFile(), f"This workbook was passed over. Give it to `grader {command}`.")]
             files = read_file(found.place.names[-1], found.content)
             labels = {entry.label for file in files for entry in file.entries}
-            if command := next((COMMANDS[label] for label in labels if label in COMMANDS), None):
-                return [(AnswerFile(), f"This workbook was passed over. Give it to `grader {command}`.")]
             if labels >= _GRADE_COLUMNS or found.place.names[-1].lower().startswith("overrides"):
                 return [(AnswerFile(), _GRADES)]
             if len(files) > 1 and not any(map(is_part, labels)):

@@ -17,7 +17,7 @@ from grader.assignment.spec import FeedbackLevel
 from grader.bank.display import Display, display
 from grader.bank.exhibits import DataTable, Plot
 from grader.bank.variant import Variant
-from grader.bank.wording import Question, question
+from grader.bank.wording import Question, question, worded
 from grader.common import limits
 from grader.common.text import inert
 from grader.formulas.book import Book
@@ -100,6 +100,7 @@ class _Written:
     text: str
     mark: ShownMark
     is_marked: bool
+    model_answer: Markup
 
 
 @dataclass(frozen=True)
@@ -150,14 +151,14 @@ def feedback_context(
         "total_overridden": result.override is not None,
         "notes": list(map(inert, result.notes)),
         "marks": marks if graded else {},
-        "written": list(_written(paper, result, marks, language)),
+        "written": list(_written(paper, result, marks, language, graded and level == "full")),
         "names": names,
         "problems": problems,
     }
 
 
 def _written(
-    paper: Paper, result: StudentResult, marks: Mapping[str, ShownMark], language: Language
+    paper: Paper, result: StudentResult, marks: Mapping[str, ShownMark], language: Language, with_key: bool
 ) -> Iterator[_Written]:
     """Shown before the grade is final too, but then without scores or comments."""
     results = {part.id: part for part in result.parts}
@@ -166,7 +167,9 @@ def _written(
             if outline.kind == "written" and (own := results.get(outline.id)):
                 marked = result.status == "graded" and own.verdict != "unmarked"
                 prompt = mathml(question(variant, part, language).prompt, language, variant.book)
-                yield _Written(own.id, prompt, paragraphs(own.typed), marks[own.id], marked)
+                model = worded(variant, part.spec.step, language, part) if with_key and part.spec.step else ()
+                model_answer = mathml(model, language, variant.book) if model else Markup()
+                yield _Written(own.id, prompt, paragraphs(own.typed), marks[own.id], marked, model_answer)
 
 
 def paragraphs(text: str) -> str:

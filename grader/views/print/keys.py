@@ -7,8 +7,10 @@ from typing import NamedTuple
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.scoring import Worth
 from grader.bank.variant import Part, Variant
+from grader.bank.wording import rubric
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
+from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.marking.accepted import accepted_range
 from grader.views.accepted import accepted_lines
@@ -72,6 +74,8 @@ def _solved(
 
 
 def _accepted(variant: Variant, part: Part, worth: Worth, language: Language) -> list[str]:
+    if part.kind == "written":
+        return [plain(line, language, variant.book) for line in rubric(variant, part, language)]
     lines = accepted_lines(part.kind, accepted_range(variant, part, worth.tolerance), language)
     bounds = table_bounds(variant, part.quantity, language) if part.quantity else ""
     return lines + [language.say("From the table: {bounds}", bounds=bounds)] * bool(bounds)
@@ -88,6 +92,7 @@ def _problem(problem: ShownProblem, solved: list[Solved], language: Language) ->
                 pieces(answer, language, book) for answer in worked.answers or _unlisted(field, language)
             ],
             "accepted": accepted,
+            "written": field.part.kind == "written",
         }
         for field, worked, name, accepted in solved
     ]

@@ -12,9 +12,10 @@ from urllib.parse import quote
 from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.bank.variant import Part, Variant
-from grader.bank.wording import Question, question
+from grader.bank.wording import Question, question, rubric
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
+from grader.formulas.typeset import plain
 from grader.grading.history import Event
 from grader.grading.results import StudentResult
 from grader.language import Language
@@ -120,6 +121,8 @@ def _problem(
 
 
 def _accepted(variant: Variant, part: Part, result: PartResult, language: Language) -> tuple[str, ...]:
+    if part.kind == "written":
+        return tuple(plain(line, language, variant.book) for line in rubric(variant, part, language))
     bounds = table_bounds(variant, part.quantity, language) if part.quantity else ""
     return (*accepted_lines(part.kind, result.accepted, language), *[f"or {bounds}"] * bool(bounds))
 

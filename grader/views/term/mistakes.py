@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
 from grader.grading.term import Column, TermTable
 from grader.marking.verdicts import PartResult
 from grader.tables.records import Student
+from grader.views.part_names import part_name
 from grader.views.report.wording import asked, english, mistake_words
 
 
 @dataclass(frozen=True)
 class PersistentMistake:
+    about: str  # the quantity that it was first made in, if it is a mistake of one quantity
     words: str
     counts: tuple[int, ...]  # of the students who made it, for each column
     repeaters: tuple[Student, ...]  # those who made it in more than one assignment
@@ -54,10 +57,14 @@ def _summed(table: TermTable, code: str, made: list[_Made]) -> PersistentMistake
         columns_of[each.row].add(each.column)
     counts = (sum(column in own for own in columns_of.values()) for column in range(len(table.columns)))
     repeaters = (table.rows[row].student for row, own in columns_of.items() if len(own) > 1)
-    return PersistentMistake(_words(table.columns[made[0].column], code, made[0]), (*counts,), (*repeaters,))
+    about, words = _described(table.columns[made[0].column], code, made[0])
+    return PersistentMistake(about, words, tuple(counts), tuple(repeaters))
 
 
-def _words(column: Column, code: str, made: _Made) -> str:
+def _described(column: Column, code: str, made: _Made) -> tuple[str, str]:
     assert column.assignment
+    language, cause = english(column.assignment), made.part.cause
     variant, part = asked(column.assignment, made.result, made.part.id)
-    return mistake_words(variant, part, code, english(column.assignment)) or made.part.message
+    is_its_own = part.quantity and (cause is None or cause.kind == "mistake")
+    about = plain(part_name(variant, part, language), language, variant.book) if is_its_own else ""
+    return about, mistake_words(variant, part, code, language) or made.part.message

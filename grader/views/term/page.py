@@ -7,7 +7,8 @@ from statistics import fmean, median
 from typing import Any
 from urllib.parse import quote
 
-from grader.grading.term import Column, TermRow, TermTable
+from grader.assignment.part_labels import part_labels, with_labels
+from grader.grading.term import Cell, Column, TermRow, TermTable
 from grader.language import Language
 from grader.submission.records import some_of
 from grader.views.pages import render_page
@@ -62,8 +63,14 @@ def term_context(table: TermTable, mistakes: Sequence[PersistentMistake]) -> dic
         "sizes": Counter(name for names in filters.values() for name in names),
         "report_link": lambda name: f"../{quote(name)}/results/report.html",
         "student_link": lambda name, who: f"../{quote(name)}/results/students/{quote(who, safe='@')}.html",
+        "reasons": _reasons,
         "shown": shown,
     }
+
+
+def _reasons(cell: Cell) -> str:
+    labels = part_labels(part.id for part in cell.result.parts) if cell.result else {}
+    return with_labels(" ".join(cell.reasons), labels)
 
 
 def _summaries(table: TermTable) -> list[_Summary]:

@@ -10,7 +10,7 @@ from grader.views.term.mistakes import PersistentMistake
 
 CSV_FILE, WORKBOOK_FILE = "term.csv", "term.xlsx"
 
-_PERCENT = {"num_format": "0.00", "align": "right"}
+_PERCENT = {"num_format": "0.00", "align": "center"}
 
 
 def term_csv(table: TermTable) -> bytes:
@@ -33,7 +33,11 @@ def rules(table: TermTable) -> Iterator[str]:
     if table.drop_lowest:
         lowest = "lowest grade is" if table.drop_lowest == 1 else f"{table.drop_lowest} lowest grades are"
         kept = ", ".join(column.name for column in table.columns if not column.listing.droppable)
-        yield f"Each student's {lowest} dropped and struck through" + f", but never {kept}" * bool(kept) + "."
+        yield (
+            f"Each student's {lowest} dropped and struck through"
+            + "."
+            + f" These are never dropped: {kept}." * bool(kept)
+        )
     yield "A missing assignment counts 0 once it has closed. Until then it is left out, as an excused one is."
     yield "A student with an open item has no total until it is settled."
 
@@ -52,9 +56,9 @@ def term_workbook(table: TermTable, mistakes: Sequence[PersistentMistake]) -> by
 def _grades_sheet(book: Any, table: TermTable) -> None:
     assignments = [(column.name, max(10, len(column.name) + 4)) for column in table.columns]
     widths = [("student", 14), ("name", 26), *assignments, ("percent", 11), ("notes", 50)]
-    sheet = table_sheet(book, "Term", widths, len(table.rows), frozen=2)
+    sheet = table_sheet(book, "Term", widths, len(table.rows), frozen=2, centred=range(2, len(widths) - 1))
     text, total = book.add_format(TEXT), book.add_format(_PERCENT | {"bold": True})
-    notes = book.add_format(MUTED | {"indent": 1})
+    notes = book.add_format(MUTED)
     styles = {
         "dropped": book.add_format(_PERCENT | MUTED | {"font_strikeout": True}),
         "open": book.add_format(_PERCENT | {"bg_color": "#FDF3DC"}),
@@ -84,7 +88,8 @@ def _mistakes_sheet(book: Any, table: TermTable, mistakes: Sequence[PersistentMi
     sheet = table_sheet(book, "Mistakes", widths, len(mistakes), frozen=1)
     wrapped = book.add_format({"text_wrap": True, "valign": "top", "align": "left"})
     for line, mistake in enumerate(mistakes, 1):
+        words = f"{mistake.about}. " * bool(mistake.about) + mistake.words
         repeaters = ", ".join(student.id for student in mistake.repeaters)
-        cells: Row = [mistake.words, *(count or None for count in mistake.counts), repeaters]
+        cells: Row = [words, *(count or None for count in mistake.counts), repeaters]
         for column, cell in enumerate(cells):
             write_cell(sheet, line, column, cell, wrapped)

@@ -26,7 +26,7 @@ _WHAT_TO_TYPE = {
     "formula": "the formula",
 }
 _WIDE = ("interval", "line", "formula")
-_LONGEST_NAME = 34
+_LONGEST_NAME = 40
 
 _HOW_TO = (
     "Type each answer as the student wrote it, with all its digits. Leave a blank answer empty.",
@@ -93,7 +93,7 @@ def _part_columns(assignment: Assignment) -> dict[str, tuple[str, float]]:
             wide |= {label} if part.kind in _WIDE else set()
     in_order = sorted(names, key=lambda label: (int(label.rstrip(ascii_lowercase)), len(label), label))
     return {
-        label: (_heading(label, names[label], hints[label]), 22 if label in wide else 14)
+        label: (_heading(label, names[label], hints[label]), 22 if label in wide else 16)
         for label in in_order
     }
 

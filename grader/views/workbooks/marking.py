@@ -86,12 +86,12 @@ def _rows(assignment: Assignment, answer: WrittenAnswer, marker: str) -> Iterato
 def _key_line(assignment: Assignment, aid: MarkingAid, value: KeyValue) -> str:
     name, *keys = (plain(text, assignment.language, aid.book) for text in (value.name, *value.keys))
     line = f"{value.label}) {f'{name}: ' * bool(name)}{'; '.join(keys)}"
-    return line + f" (the student: {value.typed})" * bool(value.typed)
+    return line + f" (wrote {value.typed})" * bool(value.typed)
 
 
 def _lines(text: str, width: int) -> list[str]:
     """About as a spreadsheet will break it. Joined, they are the text again."""
-    wrap = partial(textwrap.wrap, width=width, drop_whitespace=False, replace_whitespace=False)
+    wrap = partial(textwrap.wrap, width=int(1.1 * width), drop_whitespace=False, replace_whitespace=False)
     return [line for paragraph in text.splitlines(keepends=True) for line in wrap(paragraph)]
 
 

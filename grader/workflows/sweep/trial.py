@@ -79,12 +79,13 @@ class _Student:
         typed = {
             part.name: typed_answer(self.variant, part, language, self.rules.worths)
             for part in self.variant.parts
+            if part.kind != "written"
         }
         entries = [Entry(f"1.{name}", text, 0) for name, text in typed.items()]
         self.answers = dict(read_answers(entries, self.sheet).by_part)
 
     def trial(self) -> Trial:
-        parts = self.variant.parts
+        parts = [part for part in self.variant.parts if part.kind != "written"]
         tried = [
             (part, wrong) for part in parts for wrong in wrong_answers(self.variant, part, self.language)
         ]
@@ -99,7 +100,7 @@ class _Student:
     def _on_worked_answers(self) -> Iterator[Remark]:
         marked = mark_problem(self.variant, self.answers, self.rules).parts
         for part, result in zip(self.variant.parts, marked, strict=True):
-            if result.verdict != "correct":
+            if result.verdict != "correct" and part.kind != "written":
                 text = f"{_name(part.name)}: the worked solution's answer is marked {result.verdict}"
                 yield Remark(text, True, f"`{result.typed}`. {result.message}")
 

@@ -28,7 +28,7 @@
       let answer = part.answers.map(prose).join(linebreak())
       (
         mark(problem.continued) + part-label(part.label), prose(part.name),
-        ..if part.accepted.len() > 0 { (answer, part.accepted.join(linebreak())) } else { (table.cell(colspan: 2, answer),) },
+        ..if part.written { (table.cell(colspan: 2, part.accepted.join(linebreak())),) } else if part.accepted.len() > 0 { (answer, part.accepted.join(linebreak())) } else { (table.cell(colspan: 2, answer),) },
         small(part.points),
       )
     }
