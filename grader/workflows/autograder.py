@@ -70,7 +70,9 @@ def autograde(root: Path) -> str:
     check = Check(student, sheet, replace(answers, notes=notes))
     reading = list(check_lines(check)) if submission.entries else []
     faults = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
-    if result.status == "excused" or (result.score is None and not _has_marks(result)):
+    if result.status == "excused" or (
+        result.score is None and (_is_waiting(result) or not _has_marks(result))
+    ):
         reasons = [_EXCUSED] if result.status == "excused" else faults or [_unmarked(check, result)]
         _tell(*(f"NOT GRADED: {reason}" for reason in reasons))
         return report.not_graded(assignment.language, reasons, reading, uploads_in(work, sheet))
@@ -132,6 +134,11 @@ def _marked(assignment: Assignment, work: Submission, stamp: Path) -> StudentRes
     return result
 
 
+def _is_waiting(result: StudentResult) -> bool:
+    """Gradescope would add up the other parts, and so count a written answer as 0."""
+    return any(part.verdict == "unmarked" for part in result.parts)
+
+
 def _has_marks(result: StudentResult) -> bool:
     return any(part.verdict not in ("blank", "unreadable") for part in result.parts)
 
@@ -139,7 +146,7 @@ def _has_marks(result: StudentResult) -> bool:
 def _unmarked(check: Check, result: StudentResult) -> Message:
     if not result.parts:
         return report.OUR_FAULT
-    if check.passed:
+    if check.passed or _is_waiting(result):
         return Message("Your instructor will look at your answers")
     return Message("None of your answers could be read. Fix the file and hand it in again.")
 

@@ -219,3 +219,20 @@ def test_groups_cannot_be_turned_off_after_handing_out(folder):
     (folder / "assignment.toml").write_text(LINE)
     with pytest.raises(GraderError, match="`groups` has changed"):
         graded(folder)
+
+
+def test_each_member_gets_the_grade_in_canvas_and_in_the_mail_merge(tmp_path):
+    folder = tmp_path / "hw"
+    folder.mkdir()
+    (folder / "assignment.toml").write_text(GROUPS)
+    students = [
+        Student(f"s{n}", f"Made Up{n}", aliases={"canvas_id": f"700{n}"}, group="Team A") for n in (1, 2)
+    ]
+    generate(folder, students, seed=1)
+    hand_in(folder, "s1", ONE_WRONG, name="teama_7002_55001_answers.txt")
+    assert scores(folder) == [3, 3]
+    table, archive = export(folder, "canvas").paths
+    assert [(row[1], row[-1]) for row in csv_rows(table)[-2:]] == [("7001", "3.00"), ("7002", "3.00")]
+    assert ["_7002_" in name for name in zipfile.ZipFile(archive).namelist()] == [True]
+    export(folder, "feedback")
+    assert len(list(folder.glob("results/exports/feedback/feedback-*.html"))) == 2

@@ -285,3 +285,12 @@ def test_an_own_exercise_with_a_written_part_can_be_verified_and_exported(tmp_pa
     folder = started(tmp_path / "hw", '[[problem]]\nexercise = "own"', "-")
     assert labels(folder) == ["1.b1", "1.why"]
     assert any("essay question" in note for note in export(folder, "moodle-quiz").notes)
+
+
+def test_prose_typed_into_the_form_reaches_the_marker(page, folder):
+    page.goto((folder / "handouts" / "s3" / "sheet.html").as_uri())
+    page.fill("textarea:visible", prose := f"{HOSTILE}\n>>>\nÆble = 1")
+    with page.expect_download() as saving:
+        page.locator(".bar button.primary").click()
+    saving.value.save_as(folder / "submissions" / "s3.txt")
+    assert rows_in(workbook(folder))[2]["answer"] == prose

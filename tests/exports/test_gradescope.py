@@ -8,6 +8,7 @@ import venv
 import zipfile
 from html import unescape
 from textwrap import indent
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,6 +23,7 @@ from grader.workflows.autograder import autograde
 from grader.workflows.decide import decide
 from grader.workflows.export import export
 from tests.classroom import Classroom, problem
+from tests.course.support import LINE, WHY, hand_in, solved, started
 from tests.installing import copy_product, libraries, offline
 from tests.tables.table_support import saved
 
@@ -347,3 +349,23 @@ def test_the_page_canvas_and_gradescope_say_the_same(tmp_path):
     assert result.parts[0].mistake and hint in unescape(feedback_page(assignment, result))
     assert all(text in shown for text in (hint, "Read as", "Marked by your instructor: 1 of 3.33 points"))
     assert indent(shown, "  ", lambda _: True) in feedback_text(assignment, result)
+
+
+def test_a_group_hands_in_together_and_one_members_adjustment_is_not_shared(tmp_path):
+    folder = started(tmp_path / "hw", "groups = true\n" + LINE, "AAB")
+    decide(folder, [Decision("score", "s1", value="1")])
+    replica, files = Replica(SimpleNamespace(folder=folder)), answers(solved(folder, "s1"), student="s1")
+    users = [{"email": f"{student}@example.edu", "sid": None} for student in ("s1", "s2", "s3")]
+    together = replica.hand_in(files, users[:2]).graded()
+    assert together["score"] == 4 and "another student" not in json.dumps(together)
+    assert is_not_graded(replica.hand_in(files, users).graded())
+
+
+def test_a_written_answer_has_no_score_until_it_is_marked(tmp_path):
+    folder = started(tmp_path / "hw", LINE + WHY, "-")
+    room, users = SimpleNamespace(folder=folder), [{"email": "s1@example.edu", "sid": None}]
+    files = {"answers.txt": hand_in(folder, "s1", {"1.why": "Because."}).read_text("utf-8")}
+    waiting = Replica(room).hand_in(files, users).graded()
+    assert not any("score" in each for each in [waiting, *waiting["tests"]])
+    decide(folder, [Decision("score", "s1", "1e", "3")])
+    assert Replica(room).hand_in(files, users).graded()["score"] == 7
