@@ -15,7 +15,6 @@ from grader.assignment.written_parts import with_rubrics
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.problem import Problem
-from grader.bank.scenario import Variable
 from grader.bank.variant import Draw, Part, Variant
 from grader.bank.wording import question
 from grader.common.content import BUILT_IN
@@ -25,6 +24,7 @@ from grader.formulas.model import parse_model
 from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
 from grader.language import Language
+from grader.models.scenario import Variable
 from grader.solver.binding import point_in
 from grader.tables.records import Student
 

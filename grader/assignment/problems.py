@@ -10,11 +10,11 @@ from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.loading import scenarios_for, with_table
 from grader.bank.problem import Problem
-from grader.bank.scenario import Scenario, Variable
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.model import parse_model
 from grader.formulas.tree import Name
 from grader.language import Message
+from grader.models.scenario import Scenario, Variable
 from grader.solver.binding import in_roles, point_of, roles_of
 from grader.solver.fitting import check_fittable
 from grader.tables.data import read_columns, read_table

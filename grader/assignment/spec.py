@@ -8,12 +8,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
 
-from grader.bank.exercise import Design, Exhibits, Given, Rubric
+from grader.bank.exercise import Exhibits, Given, Rubric
 from grader.bank.settings import FixedSettings
 from grader.common.content import COURSE_FILE
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.language import Notation, language_codes
+from grader.models.design import Design
 
 FILE = "assignment.toml"
 WRITTEN_PARTS = "written parts"

@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 
 from grader.assignment.versioned import FORMAT, Damaged, load_stored, sealed
 from grader.bank.exercise import Exercise
-from grader.bank.scenario import Scenario
 from grader.bank.variant import Draw
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
+from grader.models.scenario import Scenario
 from grader.tables.records import Data, Student
 
 REMEDY = (

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from grader.bank import panels, plots, tables
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Shown
 from grader.bank.r_listing import KINDS, r_listing
 from grader.bank.sas_listing import sas_observations, sas_summary
 from grader.bank.shuffles import permutation_plot
@@ -13,6 +12,7 @@ from grader.bank.variant import Variant
 from grader.bank.wording import Question, question, worded
 from grader.formulas.prose import Prose
 from grader.language import Language, Message, Phrase
+from grader.models.exhibits import Shown
 
 _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "data": tables.data_table,

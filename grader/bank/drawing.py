@@ -9,13 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from grader.bank.data import draw_data, subsample
-from grader.bank.effects import draw_by_effects
-from grader.bank.errors import Unusable
 from grader.bank.given import given_values
-from grader.bank.patterns import confirm_pattern, unusual_row
-from grader.bank.points import usual_point
-from grader.bank.printing import plain_decimal
 from grader.bank.problem import Plan, Problem
 from grader.bank.shuffles import with_shuffles
 from grader.bank.variant import Draw, Variant
@@ -23,6 +17,12 @@ from grader.bank.vetting import Flaw, check_usable, flaws
 from grader.common.errors import GraderError
 from grader.formulas.manifest import Setting
 from grader.formulas.tree import Apply, Constant
+from grader.models.data import draw_data, subsample
+from grader.models.effects import draw_by_effects
+from grader.models.errors import Unusable
+from grader.models.patterns import confirm_pattern, unusual_row
+from grader.models.points import usual_point
+from grader.models.printing import plain_decimal
 from grader.solver.keys import Undefined
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import Data

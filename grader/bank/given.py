@@ -3,12 +3,12 @@
 import math
 
 from grader.bank import r_listing, sas_listing
-from grader.bank.errors import Unusable
 from grader.bank.exercise import Printing
-from grader.bank.printing import plain_decimal, to_decimals, to_figures
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.formulas.tree import Name
+from grader.models.errors import Unusable
+from grader.models.printing import plain_decimal, to_decimals, to_figures
 from grader.solver.keys import Keys, Printed
 
 _SAS = {"sas": sas_listing.entries, "sas-observations": sas_listing.observation_entries}

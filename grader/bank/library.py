@@ -6,13 +6,13 @@ from pathlib import Path
 
 from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
-from grader.bank.scenario import Scenario
 from grader.common.content import BUILT_IN, own_folders
 from grader.common.documents import read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
 from grader.formulas.quantity import listed
 from grader.formulas.shelf import Shelf
+from grader.models.scenario import Scenario
 
 
 @dataclass(frozen=True)

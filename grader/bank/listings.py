@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from grader.bank.scenario import Variable
 from grader.bank.variant import Variant
 from grader.language import Language
 from grader.models.r_output import HIDDEN
+from grader.models.scenario import Variable
 
 
 def entry(variant: Variant, name: str) -> str:

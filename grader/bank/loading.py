@@ -4,8 +4,8 @@ from pathlib import Path
 
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
-from grader.bank.scenario import Scenario
 from grader.common.errors import GraderError
+from grader.models.scenario import Scenario
 from grader.solver.fitting import check_fittable
 from grader.solver.model_matrix import sorted_levels
 from grader.tables.data import read_columns, read_table

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.bank.diagnostics import box_plot
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Curve, Group, Plot, Point
 from grader.bank.variant import Variant
 from grader.bank.wording import heading
 from grader.formulas.tree import evaluate
 from grader.language import Language
+from grader.models.diagnostics import box_plot
+from grader.models.exhibits import Curve, Group, Plot, Point
 from grader.solver.binding import coefficient
 from grader.solver.floats import FOR_COLUMNS, derive
 

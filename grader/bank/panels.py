@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.bank.diagnostics import plotted
-from grader.bank.errors import Unusable
 from grader.bank.exercise import Cloud, Exhibit
-from grader.bank.exhibits import Plot
 from grader.bank.variant import Variant
 from grader.formulas.formula import Formula
 from grader.language import Language
+from grader.models.diagnostics import plotted
+from grader.models.errors import Unusable
+from grader.models.exhibits import Plot
 
 FEWEST_IN_A_CLOUD = 5
 _ROOM = 1.08  # so that no point sits on the frame

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from grader.bank import diagnostics
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Curve, Plot, Point
 from grader.bank.model_plots import groups_of, model_scatter
 from grader.bank.variant import Variant
 from grader.bank.wording import capitalised, column_headings, quantity_name
 from grader.formulas.formula import Formula
 from grader.language import Language
+from grader.models import diagnostics
+from grader.models.exhibits import Curve, Plot, Point
 
 
 def scatter(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:

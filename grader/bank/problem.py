@@ -11,13 +11,13 @@ from grader.bank.checking import check_problem, formulas_of
 from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.library import Library
 from grader.bank.loading import scenarios_for
-from grader.bank.scenario import FACTS, Scenario
 from grader.bank.texts import exercise_texts, scenario_words
 from grader.common.errors import GraderError
 from grader.formulas.book import Book
 from grader.formulas.model import parse_model
 from grader.formulas.shelf import Shelf
 from grader.language import PLACEHOLDER
+from grader.models.scenario import FACTS, Scenario
 from grader.solver.binding import Binding, bound, point_of
 from grader.solver.calculations import Precision
 from grader.solver.fitting import settings_at

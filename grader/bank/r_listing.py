@@ -4,10 +4,10 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Listing
 from grader.bank.listings import variable_name
 from grader.bank.variant import Variant
 from grader.language import Language
+from grader.models.exhibits import Listing
 from grader.models.r_output import HIDDEN, ROutput
 from grader.solver.keys import Printed
 

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from grader.bank.errors import Unusable
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Listing
 from grader.bank.listings import entry, right_aligned, variable_name
-from grader.bank.printing import to_decimals
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.language import Language
+from grader.models.errors import Unusable
+from grader.models.exhibits import Listing
+from grader.models.printing import to_decimals
 from grader.models.r_output import HIDDEN
 from grader.solver.keys import Keys, Printed
 

@@ -1,24 +1,13 @@
 """The keys with which an assignment's problem fixes its model and settings for every student."""
 
-from typing import Annotated, Literal
-
-from pydantic import AfterValidator
+from typing import Literal
 
 from grader.common.documents import Document
-from grader.solver.settings import NOT_A_PROBABILITY, Settings
+from grader.solver.settings import Probability, Settings
 
 Alternative = Literal["two-sided", "less", "greater"]
 
 MODEL_KEYS = ("model", "at", "reduced")
-
-
-def _probability(value: float) -> float:
-    if not 0 < value < 1:
-        raise ValueError(NOT_A_PROBABILITY)
-    return value
-
-
-Probability = Annotated[float, AfterValidator(_probability)]
 
 
 class FixedSettings(Document):

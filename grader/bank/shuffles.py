@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from grader.bank.errors import Unusable
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Bar, Curve, Plot
 from grader.bank.variant import Variant
 from grader.language import Language
+from grader.models.errors import Unusable
+from grader.models.exhibits import Bar, Curve, Plot
 
 SHUFFLES = 1000
 MOST_ROWS = 2000

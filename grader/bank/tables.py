@@ -3,12 +3,12 @@
 from functools import partial
 
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import Blank, DataTable, Table
 from grader.bank.variant import Variant
 from grader.bank.wording import capitalised, column_headings, heading, quantity_name
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Name
 from grader.language import Language, Message
+from grader.models.exhibits import Blank, DataTable, Table
 
 LONGEST_PRINTED_TABLE = 60
 

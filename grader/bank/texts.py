@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 
 from grader.bank.exercise import Exercise, PartSpec, Recipe
-from grader.bank.scenario import Scenario
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.grammar import FormulaError
 from grader.formulas.prose import prose
 from grader.formulas.quantity import Quantity
 from grader.language import Language
+from grader.models.scenario import Scenario
 
 Keyed = Iterator[tuple[str, str]]
 

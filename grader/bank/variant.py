@@ -8,10 +8,10 @@ from typing import Any
 
 from grader.bank.exercise import Option, PartSpec, Recipe
 from grader.bank.problem import Problem, facts
-from grader.bank.scenario import Scenario
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant
+from grader.models.scenario import Scenario
 from grader.solver.binding import Binding
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Printed

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.bank.errors import Unusable
 from grader.bank.panels import check_drawable
 from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import ROW, Apply, Name, Node, names_in, walk
+from grader.models.errors import Unusable
 from grader.solver.keys import Keys, Undefined
 from grader.solver.ranges import Range, Vicinity, honest_range, last_place, mistake_ranges
 from grader.solver.tolerances import TOLERANCES

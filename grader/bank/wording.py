@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from grader.bank.scenario import Variable
 from grader.bank.texts import scenario_words
 from grader.bank.variant import Part, Variant
 from grader.common.errors import GraderError, suggestion
@@ -13,6 +12,7 @@ from grader.formulas.manifest import Setting
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import Name, Node
 from grader.language import PLACEHOLDER, Language, Message
+from grader.models.scenario import Variable
 from grader.solver.settings import RELATION_UNDER
 
 # Any other word gives way to an exercise's own value or quantity of that name.

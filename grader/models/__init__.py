@@ -1,1 +1,1 @@
-"""What formulas cannot say of a model: how its data are drawn, and how programs print its fit."""
+"""What formulas cannot say of a model: how its data are drawn, plotted and printed by a program."""

@@ -4,6 +4,9 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Real
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from grader.common.errors import GraderError, suggestion
 from grader.common.frozen import FrozenMap
@@ -11,7 +14,16 @@ from grader.formulas.book import Book
 from grader.formulas.manifest import Setting
 
 RELATION_UNDER = {"two-sided": "!=", "less": "<", "greater": ">"}
-NOT_A_PROBABILITY = "give a number between 0 and 1, such as 0.95 for 95 % or 0.05 for 5 %"
+_NOT_A_PROBABILITY = "give a number between 0 and 1, such as 0.95 for 95 % or 0.05 for 5 %"
+
+
+def _probability(value: float) -> float:
+    if not 0 < value < 1:
+        raise ValueError(_NOT_A_PROBABILITY)
+    return value
+
+
+Probability = Annotated[float, AfterValidator(_probability)]
 
 
 class Settings(FrozenMap[float | str]):
@@ -43,7 +55,7 @@ def _checked_value(setting: Setting, value: object, place: str) -> float | str:
     if not math.isfinite(number):
         raise GraderError(f"{place}: `{value}` is not a number.")
     if setting.probability and not 0 < number < 1:
-        raise GraderError(f"{place}: {NOT_A_PROBABILITY}.")
+        raise GraderError(f"{place}: {_NOT_A_PROBABILITY}.")
     return number
 
 

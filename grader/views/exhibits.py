@@ -5,10 +5,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from grader.bank.exhibits import Blank, DataTable, Listing, Plot, Shown
 from grader.formulas.book import Book
 from grader.formulas.typeset import plain
 from grader.language import Language
+from grader.models.exhibits import Blank, DataTable, Listing, Plot, Shown
 from grader.views.pages import environment
 from grader.views.plots.figure import plot_svg
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from grader.bank.exhibits import Blank, Table
 from grader.formulas.book import Book
 from grader.formulas.typeset import plain
 from grader.language import Language
+from grader.models.exhibits import Blank, Table
 from grader.views.feedback.worked import WorkedStep
 from grader.views.feedback.worked_table import WorkedTable
 from grader.views.solution.summary import Summary

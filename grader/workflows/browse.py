@@ -11,13 +11,13 @@ from grader.bank.borrowing import reusable_parts
 from grader.bank.display import display
 from grader.bank.drawing import Drawn, draw_variant
 from grader.bank.exercise import Exercise
-from grader.bank.exhibits import DataTable, Plot
 from grader.bank.library import Library
 from grader.bank.problem import load_problem
-from grader.bank.scenario import Scenario
 from grader.bank.variant import Variant
 from grader.common.errors import GraderError, suggestion
 from grader.language import Language
+from grader.models.exhibits import DataTable, Plot
+from grader.models.scenario import Scenario
 from grader.views.feedback.practice import practice_page, problem_lines, question_lines, solution_lines
 from grader.views.feedback.worked_variant import worked_parts
 from grader.views.terminal import wrapped

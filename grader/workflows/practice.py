@@ -9,7 +9,6 @@ import numpy as np
 
 from grader.bank.display import display
 from grader.bank.drawing import draw_variant
-from grader.bank.exhibits import DataTable, Plot
 from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.bank.variant import Part, Variant
@@ -19,6 +18,7 @@ from grader.formulas.tree import Constant, Node, walk
 from grader.language import Language
 from grader.marking.marker import mark_problem
 from grader.marking.verdicts import PartResult
+from grader.models.exhibits import DataTable, Plot
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
 from grader.views.feedback.page import VERDICTS

@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 from typer.testing import CliRunner
 
-from grader.bank import exercise, scenario
+from grader.bank import exercise
 from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.cli.app import app
@@ -19,6 +19,7 @@ from grader.common.errors import GraderError
 from grader.formulas import manifest
 from grader.formulas.quantity import Mistake, Quantity
 from grader.formulas.tree import FUNCTIONS
+from grader.models import scenario
 from tests.bank.bank_support import drawn, own_problem
 from tests.classroom import Classroom, problem
 

@@ -4,12 +4,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from grader.bank.data import draw_data
-from grader.bank.errors import Unusable
-from grader.bank.exercise import Design
-from grader.bank.patterns import confirm_pattern
 from grader.bank.wording import question
 from grader.common.errors import GraderError
+from grader.models.data import draw_data
+from grader.models.design import Design
+from grader.models.errors import Unusable
+from grader.models.patterns import confirm_pattern
 from grader.solver.calculations import Precision
 from grader.solver.keys import Keys
 from tests.bank.bank_support import BANK, ENGLISH, bank_problem, drawn, own_problem, variants

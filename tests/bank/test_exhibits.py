@@ -4,11 +4,11 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from grader.bank.diagnostics import MOST_POINTS, diagnostic_plots
-from grader.bank.exhibits import Blank
-from grader.bank.printing import to_figures
 from grader.bank.shuffles import with_shuffles
 from grader.common.errors import GraderError
+from grader.models.diagnostics import MOST_POINTS, diagnostic_plots
+from grader.models.exhibits import Blank
+from grader.models.printing import to_figures
 from grader.solver.keys import Keys
 from grader.solver.settings import Settings
 from grader.tables.records import Data

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from grader.bank.diagnostics import box_plot
-from grader.bank.exhibits import Box
 from grader.common.errors import GraderError
+from grader.models.diagnostics import box_plot
+from grader.models.exhibits import Box
 from tests.bank.bank_support import ENGLISH, bank_problem, drawn, exhibits, own_problem, variants
 
 

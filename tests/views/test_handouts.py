@@ -10,9 +10,9 @@ import pypdfium2
 import pytest
 
 from grader.assignment.assignment import open_assignment
-from grader.bank.exhibits import DataTable
 from grader.common.content import BUILT_IN
 from grader.language import Language
+from grader.models.exhibits import DataTable
 from grader.tables.records import Student
 from grader.views.print.keys import key_page, key_pdf
 from grader.views.print.sheet import sheet_pdf

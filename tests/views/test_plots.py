@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.bank.exhibits import Bar, Blank, Box, Curve, Group, Listing, Plot, Table
 from grader.language import Language
+from grader.models.exhibits import Bar, Blank, Box, Curve, Group, Listing, Plot, Table
 from grader.views.exhibits import exhibit_html
 from grader.views.plots.axes import fitted_axis
 from grader.views.plots.figure import plot_svg

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from grader.assignment.assignment import Assignment, Paper
-from grader.bank.exhibits import Plot
 from grader.bank.variant import Part
 from grader.exports.moodle_quiz.cloze import Gap, gap_text, whole_weights, without_gaps
 from grader.language import Language
+from grader.models.exhibits import Plot
 from grader.views.exhibits import exhibit_html
 from grader.views.feedback.worked_variant import worked_parts
 from grader.views.pages import environment

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.bank.exhibits import Curve, Plot
 from grader.bank.variant import Variant
 from grader.bank.wording import column_headings
 from grader.language import Language
 from grader.marking.verdicts import PartResult
+from grader.models.exhibits import Curve, Plot
 
 # Two lines nearer than this share of the plot's height would be drawn on top of each other.
 VISIBLE_GAP = 0.015

@@ -15,7 +15,6 @@ from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.assignment.spec import FeedbackLevel
 from grader.bank.display import Display, display
-from grader.bank.exhibits import DataTable, Plot
 from grader.bank.variant import Variant
 from grader.bank.wording import Question, question, worded
 from grader.common import limits
@@ -26,6 +25,7 @@ from grader.formulas.typeset import mathml
 from grader.grading.results import StudentResult
 from grader.language import Language, Message
 from grader.marking.verdicts import PartResult
+from grader.models.exhibits import DataTable, Plot
 from grader.views.exhibits import exhibit_html
 from grader.views.feedback.comparisons import IntervalBar, interval_bars, line_plots
 from grader.views.feedback.worked_variant import WorkedPart, worked_parts

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from grader.bank.display import Display
-from grader.bank.exhibits import DataTable, Listing, Table
 from grader.bank.wording import Question
 from grader.formulas.book import Book
 from grader.formulas.spellings import spelling
 from grader.formulas.tree import names_in
 from grader.formulas.typeset import plain
 from grader.language import Language, Message
+from grader.models.exhibits import DataTable, Listing, Table
 from grader.views.exhibits import exhibit_html
 from grader.views.feedback.worked_variant import WorkedPart
 from grader.views.pages import render_page

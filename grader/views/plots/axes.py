@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.bank.exhibits import Point
+from grader.models.exhibits import Point
 
 _ROOM = 0.04  # of the range, so that no point sits on the frame
 _MOST_GRID_LINES = 100

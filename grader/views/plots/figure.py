@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from grader.bank.exhibits import Bar, Box, Curve, Plot, Point
 from grader.common.text import inert
 from grader.language import Language
+from grader.models.exhibits import Bar, Box, Curve, Plot, Point
 from grader.views.pages import environment
 from grader.views.plots.axes import Axis, fitted_axis, roomy
 from grader.views.plots.marks import GROUP_COLOURS, Marks, marks

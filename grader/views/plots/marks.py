@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.bank.exhibits import Point
+from grader.models.exhibits import Point
 
 GROUP_COLOURS = ("#1d4f91", "#b8480a", "#0a7a5c", "#8a3f9e", "#1c2430", "#8a6d00")
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
-from grader.bank.exhibits import Blank, DataTable, Listing, Plot, Shown, Table
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.language import Language
+from grader.models.exhibits import Blank, DataTable, Listing, Plot, Shown, Table
 from grader.views.plots.figure import plot_svg
 from grader.views.print.maths import one_line, pieces
 from grader.views.print.pdf import compile_pdf

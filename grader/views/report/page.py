@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_labels, with_labels
-from grader.bank.exhibits import Bar, Plot
 from grader.grading.results import Results
+from grader.models.exhibits import Bar, Plot
 from grader.views.history import settling_commands
 from grader.views.pages import render_page
 from grader.views.plots.figure import plot_svg

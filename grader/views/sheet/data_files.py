@@ -4,9 +4,9 @@ import csv
 import io
 import re
 
-from grader.bank.exhibits import DataTable
 from grader.common.text import inert
 from grader.language import Language
+from grader.models.exhibits import DataTable
 from grader.views.spreadsheets import spreadsheet_text
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+")

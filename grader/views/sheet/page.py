@@ -6,7 +6,6 @@ from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import part_labels
 from grader.assignment.sheet import SheetPart, SheetProblem
 from grader.bank.display import Display, display
-from grader.bank.exhibits import DataTable
 from grader.bank.variant import Variant
 from grader.bank.wording import Question
 from grader.common import limits
@@ -14,6 +13,7 @@ from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.spellings import spelling
 from grader.language import Language
+from grader.models.exhibits import DataTable
 from grader.views.sheet.critical_values import Excerpt, excerpts
 
 _NUMERIC = ("number", "p-value", "interval", "line")

@@ -1,8 +1,8 @@
 """The page that `grader solve` writes: results, diagnostic plots, and every step worked."""
 
-from grader.bank.diagnostics import diagnostic_plots
 from grader.common.text import inert
 from grader.language import Language
+from grader.models.diagnostics import diagnostic_plots
 from grader.solver import Solution
 from grader.tables.records import DataFile
 from grader.views.exhibits import exhibit_html

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from grader.bank.exhibits import Table
 from grader.bank.wording import capitalised
 from grader.formulas.book import Book
 from grader.formulas.grammar import parse
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Apply, Name, Node
 from grader.language import Language
+from grader.models.exhibits import Table
 from grader.solver import Solution
 from grader.solver.binding import INTERCEPT, point_in
 from grader.solver.intervals import Span

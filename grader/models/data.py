@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.bank.errors import Unusable
-from grader.bank.exercise import Design
-from grader.bank.patterns import draw_errors, row_order
-from grader.bank.scenario import Scenario, Variable
+from grader.models.design import Design
+from grader.models.errors import Unusable
+from grader.models.patterns import draw_errors, row_order
+from grader.models.scenario import Scenario, Variable
 from grader.solver.calculations import Precision
 from grader.tables.records import Data
 

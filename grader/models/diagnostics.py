@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.bank.exhibits import Bar, Box, Curve, Plot, Point
 from grader.language import Language
+from grader.models.exhibits import Bar, Box, Curve, Plot, Point
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.keys import Keys
 

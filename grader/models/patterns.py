@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.bank.diagnostics import normal_scores
-from grader.bank.errors import Unusable
-from grader.bank.exercise import Design, Order, Pattern
+from grader.models.design import Design, Order, Pattern
+from grader.models.diagnostics import normal_scores
+from grader.models.errors import Unusable
 from grader.solver.keys import Keys
 
 # With fewer, chance alone makes shapes that look real.

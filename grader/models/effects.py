@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.bank.data import LEAST_SCATTER, as_decimals, grid
-from grader.bank.errors import Unusable
-from grader.bank.exercise import Design
-from grader.bank.scenario import Scenario, Variable, effect_term
 from grader.formulas.model import Term
 from grader.formulas.tree import Apply, Name, Node, evaluate, names_in
+from grader.models.data import LEAST_SCATTER, as_decimals, grid
+from grader.models.design import Design
+from grader.models.errors import Unusable
+from grader.models.scenario import Scenario, Variable, effect_term
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.floats import FOR_COLUMNS
 from grader.tables.records import Data
 
-# A factor that follows another predictor still gives every level this share of an even split.
+# Each level gets about this share of an even split.
 _UNEVEN = (0.75, 1.25)
 
 
