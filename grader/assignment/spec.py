@@ -38,6 +38,13 @@ def _below_one(rel: float) -> float:
     return rel
 
 
+def _from_the_start_of_a_day(written: Any) -> Any:
+    """pydantic does that by itself, but would take a number for seconds since 1970."""
+    if not isinstance(written, date) and not (isinstance(written, str) and "-" in written[1:]):
+        raise ValueError("give a date, such as 2027-02-01, or a date and a time")
+    return written
+
+
 def _to_the_end_of_a_day(written: Any) -> Any:
     """pydantic would take a bare date for the start of its day, and a number for seconds since 1970."""
     if isinstance(written, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", written):
@@ -165,6 +172,10 @@ class AssignmentSpec(Scoring):
     late: Late | None = None
     groups: bool = False  # by the roster's `group` column
     versions: int | None = Field(None, ge=1, le=26)  # for a room, in place of a sheet for each student
+    # These three apply to `grader serve`.
+    attempts: int = Field(0, ge=0, le=100)  # checks before the final mark
+    opens: Annotated[datetime, BeforeValidator(_from_the_start_of_a_day)] | None = None
+    online: bool | None = None  # whether it is answered in the browser; by default unless it has `versions`
     problem: tuple[ProblemSpec, ...] = Field(min_length=1)
 
     @model_validator(mode="after")

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 
-from flask import request
+from flask import g, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
@@ -31,7 +31,7 @@ class Refused(Exception):
 
 def error_page(error: Exception) -> ResponseReturnValue:
     reason, status = _reason(error)
-    language = ENGLISH if person.role in STAFF else site.language
+    language = ENGLISH if person.role in STAFF else g.get("language") or site.language
     text = language.render(reason) if isinstance(reason, Message) else reason
     if request.accept_mimetypes.best == "application/json":
         return {"error": text}, status

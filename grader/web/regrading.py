@@ -46,17 +46,18 @@ class Regrader:
     def __init__(self, new_worker: Callable[[], Executor]) -> None:
         self.faults: dict[Path, str] = {}  # why an assignment's last grading failed, for staff
         self.listeners: list[Callable[[Path, Results], None]] = []  # called after each grading
+        self.graded_at: dict[Path, float] = {}  # the stored results hold all from before this time
         self._new_worker, self._worker = new_worker, new_worker()
         self._due: dict[Path, tuple[float, float]] = {}  # the times of the first and the last change
         self._changed, self._closed = threading.Condition(), False
         threading.Thread(target=self._keep_up, daemon=True).start()
 
-    def soon(self, folder: Path) -> None:
-        """Returns at once."""
+    def soon(self, folder: Path, *, postpone: bool = True) -> None:
+        """Returns at once. Each call puts off a grading that is due, unless `postpone` is false."""
         now = time.monotonic()
         with self._changed:
-            first, _ = self._due.get(folder, (now, now))
-            self._due[folder] = first, now
+            first, last = self._due.get(folder, (now, now))
+            self._due[folder] = first, now if postpone else last
             if first == now:
                 self._changed.notify()
 
@@ -64,12 +65,14 @@ class Regrader:
         """Results that are up to date. It waits for them, and grades only if something has changed."""
         with self._changed:
             self._due.pop(folder, None)
+        started = time.time()
         try:
             results = self.run(up_to_date, folder)
         except (GraderError, OSError) as error:
             self.faults[folder] = explained(error) if isinstance(error, OSError) else str(error)
             raise
         self.faults.pop(folder, None)
+        self.graded_at[folder] = started
         for listener in self.listeners:
             listener(folder, results)
         return results

@@ -11,7 +11,7 @@ from grader.common.errors import GraderError
 from grader.common.limits import MEGABYTE
 
 LOOPBACK = "127.0.0.1"
-THREADS = 8
+THREADS = 16
 CONNECTIONS = 1000
 LARGEST_REQUEST_BYTES = 200 * MEGABYTE  # each route has a limit of its own, at most this
 

@@ -1,11 +1,11 @@
 """The folder that is served. What is read from it is kept only until its files change."""
 
-import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import cast
 
 from flask import abort, current_app
 from werkzeug.local import LocalProxy
@@ -16,38 +16,42 @@ from grader.assignment.course import Course, open_course
 from grader.assignment.store import variants_path
 from grader.common.content import COURSE_FILE
 from grader.common.errors import GraderError
-from grader.grading.results import Results
+from grader.grading.decisions import Standing
+from grader.grading.freshness import settled_only
+from grader.grading.record.entries import Decision
+from grader.grading.record.store import DECISIONS, RECORD, decision_files, load_entries
+from grader.grading.results import Results, StudentResult, load_results, results_path
+from grader.web.drafts import Drafts
+from grader.web.kept import Kept
 from grader.language import Language
 from grader.web.database import Database
 from grader.web.people import People
 from grader.web.regrading import Regrader
 
-T = TypeVar("T")
 
 
 class Site:
     def __init__(self, folder: Path, new_worker: Callable[[], Executor]) -> None:
         self.folder = folder
-        self._kept: dict[Hashable, tuple[object, Any]] = {}
-        self._reading = threading.RLock()
-        self.course  # noqa: B018  First, so that nothing is written in a folder that is no course.
+        self.kept, self._course_files = Kept(), (folder / COURSE_FILE, folder / spec.FILE)
+        open_course(folder)  # first, so that nothing is written in a folder that is no course
         self.database = Database(folder)
         self.people = People(self.database)
+        self.drafts = Drafts(self.database)
         self.regrader = Regrader(new_worker)
 
     @property
     def course(self) -> Course:
         """A single assignment is a course of one."""
-        files = self.folder / COURSE_FILE, self.folder / spec.FILE
-        return self.kept("course", files, lambda: open_course(self.folder))
+        return self.kept("course", self._course_files, lambda: open_course(self.folder))
 
     @property
     def language(self) -> Language:
         """Of the pages that belong to no assignment: that of the first."""
         with suppress(GraderError):
             folder = next(iter(self.course.folders.values()))
-            code = self.kept("language", [folder / spec.FILE], lambda: spec.load_spec(folder).language)
-            return Language(code)
+            first = self.kept("first", [folder / spec.FILE], lambda: spec.load_spec(folder))
+            return Language(first.language, first.notation)
         return Language()
 
     def folder_of(self, name: str) -> Path:
@@ -60,7 +64,10 @@ class Site:
 
     def generated(self) -> Iterator[str]:
         """The names of the assignments that have sheets, in the course's order."""
-        return (name for name, folder in self.course.folders.items() if variants_path(folder).exists())
+        return filter(self.is_generated, self.course.folders)
+
+    def is_generated(self, name: str) -> bool:
+        return variants_path(self.folder_of(name)).exists()
 
     def results(self, name: str) -> Results:
         """Up to date, so it may take a while. They hold keys."""
@@ -70,22 +77,30 @@ class Site:
         """Call it after adding to the record. Grading follows in the background."""
         self.regrader.soon(self.folder_of(name))
 
-    def kept(self, key: Hashable, files: Iterable[Path], read: Callable[[], T]) -> T:
-        """What `read` gave last time, unless one of `files` has changed."""
-        state = list(map(_state, files))
-        if self._kept.get(key, (None,))[0] != state:
-            with self._reading:
-                if self._kept.get(key, (None,))[0] != state:
-                    self._kept[key] = state, read()
-        return cast(T, self._kept[key][1])
+    def standing(self, name: str) -> Standing:
+        """What the decisions in the record come to."""
+        folder = self.folder_of(name)
+
+        def read() -> Standing:
+            return Standing([each for path in decision_files(folder) for each in _decisions_in(folder, path)])
+
+        return self.kept(("standing", folder), [folder / RECORD / DECISIONS], read)
+
+    def stored_results(self, name: str) -> Mapping[str, StudentResult]:
+        """By student, as last graded and at once. A student with an open item has no grade in them."""
+        folder = self.folder_of(name)
+
+        def read() -> dict[str, StudentResult]:
+            students = settled_only(load_results(folder)).students if results_path(folder).exists() else ()
+            return {student.id: student for student in students}
+
+        return self.kept(("results", folder), [results_path(folder)], read)
 
 
-def _state(path: Path) -> object:
-    try:
-        found = path.stat()
-    except FileNotFoundError:
-        return None
-    return found.st_mtime_ns, found.st_size, found.st_ino
+@lru_cache(maxsize=50_000)
+def _decisions_in(folder: Path, path: Path) -> tuple[Decision, ...]:
+    """A file of the record never changes."""
+    return load_entries(folder, [f"{DECISIONS}/{path.name}"])[0].decisions
 
 
 site = cast(Site, LocalProxy(lambda: current_app.extensions["site"]))

@@ -50,23 +50,31 @@ def add_hand_in(
     source: str = BROWSER,
     by: str = "",
     attachments: Sequence[Attachment] = (),
+    sheet: str = "",
+    submitted: datetime | None = None,
 ) -> Receipt:
     """Keep answers, by part id. They are on the disk when this returns, and count at the next grading.
 
-    A deadline is held against the time of a hand-in from the browser, and against no other.
+    A deadline is held against the time of a hand-in from the browser, and against no other. `submitted`
+    takes the place of that time, and `sheet` is the code of the sheet that was answered.
     """
     entry = new_entry(by)
-    submitted = entry.time if source == BROWSER else None
-    return _added(folder, entry, TypedHandIn(student, storable(typed), source, submitted, tuple(attachments)))
+    submitted = submitted or (entry.time if source == BROWSER else None)
+    hand_in = TypedHandIn(student, storable(typed), source, submitted, tuple(attachments), sheet=sheet)
+    return _added(folder, entry, hand_in)
 
 
-def add_check(folder: Path, student: str, typed: Mapping[str, str], attempts: int) -> Receipt:
-    """Use one of the student's `attempts`. The answers are kept, and not graded."""
+def add_check(folder: Path, student: str, typed: Mapping[str, str], attempts: int, *, sheet: str = "", members: Sequence[str] = ()) -> Receipt:
+    """Use one of the `attempts` that the student shares with any `members` of a group.
+
+    The answers are kept, and not graded.
+    """
     (folder / RECORD).mkdir(exist_ok=True)
     with locked(folder / RECORD):
-        if sum(receipt.hand_in.is_check for receipt in receipts_of(folder, student)) >= attempts:
+        if sum(each.hand_in.is_check for each in receipts_on(folder, members or [student], sheet)) >= attempts:
             raise NoAttemptsLeft(f"All {attempts} attempts have been used.")
-        return _added(folder, new_entry(), TypedHandIn(student, storable(typed), BROWSER, is_check=True))
+        check = TypedHandIn(student, storable(typed), BROWSER, is_check=True, sheet=sheet)
+        return _added(folder, new_entry(), check)
 
 
 def keep_attachment(folder: Path, part: str, name: str, content: bytes) -> Attachment:
@@ -82,6 +90,12 @@ def receipts_of(folder: Path, student: str) -> list[Receipt]:
     """One student's typed hand-ins and checks, the earliest first, without reading the rest of the record."""
     entries = load_entries(folder, entry_names(folder, f"*-{student_tag(student)}"))
     return [receipt for receipt in receipts(entries) if receipt.hand_in.student == student]
+
+
+def receipts_on(folder: Path, students: Sequence[str], sheet: str) -> list[Receipt]:
+    """Those of several students, without any for another sheet than the one with this code."""
+    own = (receipt for student in students for receipt in receipts_of(folder, student))
+    return sorted((each for each in own if each.hand_in.sheet in ("", sheet)), key=lambda each: each.run)
 
 
 def receipts(entries: Sequence[Entry]) -> Iterator[Receipt]:

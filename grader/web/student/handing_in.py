@@ -1,0 +1,59 @@
+"""Handing in, and the receipt."""
+
+from typing import Any
+
+from flask import abort, url_for
+
+from grader.grading.record.typed import add_hand_in, storable
+from grader.language import Message
+from grader.views.times import shown_time
+from grader.web.access import allow
+from grader.web.errors import Refused
+from grader.web.pages import page
+from grader.web.people import Role
+from grader.web.remarks import readings
+from grader.web.sheets import sent
+from grader.web.site import site
+from grader.web.student.sheet import Answers
+from grader.web.student.work import open_work, routes, visible_work
+from grader.web.uploads import copy_name
+
+
+class HandIn(Answers):
+    attachments: list[str] = []  # the names of their copies
+
+
+@routes.post("/<name>/hand-in")
+@allow(Role.STUDENT)
+def hand_in(name: str) -> dict[str, Any]:
+    """It takes the draft, if that is what the page shows. The reply comes when it is on the disk."""
+    request = sent(HandIn)
+    work = open_work(name, request.sheet)
+    draft = work.draft
+    attached = list(map(copy_name, draft.attachments))
+    if (answers := storable(draft.answers)) != storable(request.answers) or attached != request.attachments:
+        raise Refused(Message("Nothing was handed in: the answers have just been changed. Look them over."))
+    if not (answers or attached):
+        raise Refused(Message("Nothing was handed in: there is no answer yet."))
+    folder = work.assignment.folder
+    receipt = add_hand_in(folder, work.student, answers, attachments=draft.attachments, sheet=work.code)
+    site.changed(name)
+    return {"receipt": receipt.id, "url": url_for(".receipt", name=name, receipt=receipt.id)}
+
+
+@routes.get("/<name>/receipt/<receipt>")
+@allow(Role.STUDENT)
+def receipt(name: str, receipt: str) -> str:
+    work = visible_work(name)
+    found = next((each for each in work.receipts if each.id == receipt), None) or abort(404)
+    earlier = {part for each in work.receipts if each.run < found.run for part in each.hand_in.answers}
+    return page(
+        "student/receipt.html",
+        work.assignment.language,
+        work=work,
+        receipt=found,
+        readings=readings(work.sheet, found.hand_in.answers),
+        earlier=earlier,
+        is_late=work.was_late(found),
+        time=shown_time,
+    )

@@ -1,0 +1,102 @@
+"""One student's work on one assignment, as a request finds it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from flask import Blueprint, abort, g
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.sheet import Sheet
+from grader.grading.availability import Availability, availability
+from grader.grading.decisions import Standing
+from grader.grading.lateness import days_late
+from grader.grading.record.typed import Receipt, receipts_on
+from grader.grading.release import is_released
+from grader.language import Message
+from grader.web.access import person
+from grader.web.drafts import Draft
+from grader.web.errors import Refused
+from grader.web.site import site
+
+routes = Blueprint("student", __name__, url_prefix="/work")
+
+_sheets: WeakKeyDictionary[Assignment, dict[str, Sheet]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Work:
+    name: str
+    assignment: Assignment
+    student: str
+
+    @cached_property
+    def availability(self) -> Availability:
+        standing = site.standing(self.name) if self.assignment.spec.late else Standing(())
+        now, released = datetime.now().astimezone(), is_released(self.assignment.folder)
+        return availability(self.assignment, self.student, standing, now, released=released)
+
+    @property
+    def code(self) -> str:
+        return self.assignment.enrolments[self.student].code
+
+    @property
+    def sheet(self) -> Sheet:
+        """It holds no key, and is wanted at every pause in the typing."""
+        known = _sheets.setdefault(self.assignment, {})
+        if self.student not in known:
+            known[self.student] = self.assignment.paper(self.student).sheet
+        return known[self.student]
+
+    @cached_property
+    def receipts(self) -> list[Receipt]:
+        """Of the student's or the group's typed hand-ins that count, the earliest first."""
+        members = [member.id for member in self.assignment.members(self.student)]
+        found, withdrawn = receipts_on(self.assignment.folder, members, self.code), site.standing(self.name).withdrawn
+        return [each for each in found if not each.hand_in.is_check and each.id not in withdrawn]
+
+    @property
+    def draft(self) -> Draft:
+        return site.drafts.of(self.assignment, self.student)
+
+    def change_draft(self, change: Callable[[Draft], Draft]) -> Draft:
+        return site.drafts.change(self.assignment, self.student, change, is_late=self.availability.is_late)
+
+    def was_late(self, receipt: Receipt) -> bool:
+        late, deadline, submitted = self.assignment.spec.late, self.availability.deadline, receipt.hand_in.submitted
+        return bool(late and deadline and submitted and days_late(submitted, deadline, late))
+
+    @property
+    def member_names(self) -> list[str]:
+        return [member.name or member.id for member in self.assignment.members(self.student)]
+
+    def name_of(self, student: str) -> str:
+        entry = self.assignment.enrolments.get(student)
+        return entry.student.name or student if entry else student
+
+
+def own_work(name: str) -> Work:
+    """Of the student who is asking."""
+    if not site.is_generated(name) or person.student not in (assignment := site.assignment(name)).enrolments:
+        abort(404)
+    g.language = assignment.language
+    return Work(name, assignment, person.student)
+
+
+def visible_work(name: str) -> Work:
+    work = own_work(name)
+    if not work.availability.shows_sheet:
+        raise Refused(Message("This assignment is not open in the browser."), 403)
+    return work
+
+
+def open_work(name: str, code: str) -> Work:
+    """For changing it. `code` is that of the sheet which the page shows."""
+    work = visible_work(name)
+    if not work.availability.takes_work:
+        raise Refused(Message("Feedback has been released, so this assignment takes no more answers."))
+    if code != work.code:
+        raise Refused(Message("You have been given another sheet. Load this page again."))
+    return work
