@@ -51,7 +51,9 @@ def _is_checkable(part: SheetPart, answer: Answer) -> bool:
         return False
     if part.kind != "p-value" or isinstance(reading, Unreadable):
         return True
-    return isinstance(reading, Number) and reading.figures >= _FEWEST_FIGURES_OF_P and reading.value != R_FLOOR
+    return (
+        isinstance(reading, Number) and reading.figures >= _FEWEST_FIGURES_OF_P and reading.value != R_FLOOR
+    )
 
 
 def checked(assignment: Assignment, paper: Paper, answers: Mapping[str, Answer]) -> dict[str, Checked]:

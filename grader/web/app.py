@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flask import Flask, Response, request
 
-from grader.web import entrance, staff, student
+from grader.web import entrance, practice, staff, student
 from grader.web.access import ANYONE, allow
 from grader.web.errors import error_page
 from grader.web.protections import protect
@@ -16,6 +16,7 @@ from grader.web.site import Site
 BLUEPRINTS = [
     entrance.routes,
     student.routes,
+    practice.routes,
     staff.routes,
 ]
 

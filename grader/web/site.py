@@ -21,13 +21,12 @@ from grader.grading.freshness import settled_only
 from grader.grading.record.entries import Decision
 from grader.grading.record.store import DECISIONS, RECORD, decision_files, load_entries
 from grader.grading.results import Results, StudentResult, load_results, results_path
-from grader.web.drafts import Drafts
-from grader.web.kept import Kept
 from grader.language import Language
 from grader.web.database import Database
+from grader.web.drafts import Drafts
+from grader.web.kept import Kept
 from grader.web.people import People
 from grader.web.regrading import Regrader
-
 
 
 class Site:

@@ -50,7 +50,9 @@ def use_attempt(assignment: Assignment, student: str, typed: Mapping[str, str]) 
             add_check(assignment.folder, student, own, limit, sheet=paper.sheet.code, members=members)
             remark = None
         except NoAttemptsLeft:
-            remark = Message("You have used all your attempts. You can still change and hand in your answers.")
+            remark = Message(
+                "You have used all your attempts. You can still change and hand in your answers."
+            )
     return attempts_of(assignment, student, remark)
 
 

@@ -64,14 +64,25 @@ def add_hand_in(
     return _added(folder, entry, hand_in)
 
 
-def add_check(folder: Path, student: str, typed: Mapping[str, str], attempts: int, *, sheet: str = "", members: Sequence[str] = ()) -> Receipt:
+def add_check(
+    folder: Path,
+    student: str,
+    typed: Mapping[str, str],
+    attempts: int,
+    *,
+    sheet: str = "",
+    members: Sequence[str] = (),
+) -> Receipt:
     """Use one of the `attempts` that the student shares with any `members` of a group.
 
     The answers are kept, and not graded.
     """
     (folder / RECORD).mkdir(exist_ok=True)
     with locked(folder / RECORD):
-        if sum(each.hand_in.is_check for each in receipts_on(folder, members or [student], sheet)) >= attempts:
+        if (
+            sum(each.hand_in.is_check for each in receipts_on(folder, members or [student], sheet))
+            >= attempts
+        ):
             raise NoAttemptsLeft(f"All {attempts} attempts have been used.")
         check = TypedHandIn(student, storable(typed), BROWSER, is_check=True, sheet=sheet)
         return _added(folder, new_entry(), check)

@@ -54,7 +54,9 @@ def attachment(name: str, copy: str) -> Response:
 
 def _check_file(name: str, content: bytes) -> None:
     if uploads.ending_of(name) not in uploads.ENDINGS:
-        raise Refused(Message("Attach a file of one of these kinds: {kinds}", kinds=" ".join(uploads.ENDINGS)), 415)
+        raise Refused(
+            Message("Attach a file of one of these kinds: {kinds}", kinds=" ".join(uploads.ENDINGS)), 415
+        )
     if not content:
         raise Refused(Message("This file is empty."), 400)
     if len(content) > uploads.FILE_BYTES:

@@ -4,8 +4,9 @@ from typing import Any
 
 from flask import abort, url_for
 
-from grader.grading.record.typed import add_hand_in, storable
+from grader.grading.record.typed import Receipt, add_hand_in, storable
 from grader.language import Message
+from grader.submission.records import Attachment
 from grader.views.times import shown_time
 from grader.web.access import allow
 from grader.web.errors import Refused
@@ -15,7 +16,7 @@ from grader.web.remarks import readings
 from grader.web.sheets import sent
 from grader.web.site import site
 from grader.web.student.sheet import Answers
-from grader.web.student.work import open_work, routes, visible_work
+from grader.web.student.work import Work, open_work, routes, visible_work
 from grader.web.uploads import copy_name
 
 
@@ -35,10 +36,19 @@ def hand_in(name: str) -> dict[str, Any]:
         raise Refused(Message("Nothing was handed in: the answers have just been changed. Look them over."))
     if not (answers or attached):
         raise Refused(Message("Nothing was handed in: there is no answer yet."))
-    folder = work.assignment.folder
-    receipt = add_hand_in(folder, work.student, answers, attachments=draft.attachments, sheet=work.code)
+    receipt = _repeated(work, answers, draft.attachments) or add_hand_in(
+        work.assignment.folder, work.student, answers, attachments=draft.attachments, sheet=work.code
+    )
     site.changed(name)
     return {"receipt": receipt.id, "url": url_for(".receipt", name=name, receipt=receipt.id)}
+
+
+def _repeated(work: Work, answers: dict[str, str], attachments: tuple[Attachment, ...]) -> Receipt | None:
+    """After the deadline, the last hand-in if this is the same: a lost reply must not make work late."""
+    last = work.receipts[-1] if work.availability.is_late and work.receipts else None
+    return (
+        last if last and (last.hand_in.answers, last.hand_in.attachments) == (answers, attachments) else None
+    )
 
 
 @routes.get("/<name>/receipt/<receipt>")

@@ -67,7 +67,9 @@ def preview(name: str, student: str) -> str:
 def _page(work: Work, **context: Any) -> str:
     assignment = work.assignment
     context = served_context(assignment, assignment.paper(work.student)) | context
-    return page("student/sheet.html", assignment.language, work=work, uploads=uploads, time=shown_time, **context)
+    return page(
+        "student/sheet.html", assignment.language, work=work, uploads=uploads, time=shown_time, **context
+    )
 
 
 @routes.get("/<name>/data/<int:number>")
@@ -125,7 +127,7 @@ def lateness_note(work: Work) -> str:
     now, language = work.availability, work.assignment.language
     if now.penalty:
         return language.say(
-            "The deadline has passed. If you hand in now, the whole assignment loses {percent} % of its score.",
+            "The deadline has passed. Handing in now costs {percent} % of the whole score.",
             percent=100.0 * now.penalty,
         )
     return language.say("The deadline has passed. If you hand in now, it is marked as late.") * now.is_late

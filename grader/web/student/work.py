@@ -54,7 +54,10 @@ class Work:
     def receipts(self) -> list[Receipt]:
         """Of the student's or the group's typed hand-ins that count, the earliest first."""
         members = [member.id for member in self.assignment.members(self.student)]
-        found, withdrawn = receipts_on(self.assignment.folder, members, self.code), site.standing(self.name).withdrawn
+        found, withdrawn = (
+            receipts_on(self.assignment.folder, members, self.code),
+            site.standing(self.name).withdrawn,
+        )
         return [each for each in found if not each.hand_in.is_check and each.id not in withdrawn]
 
     @property
@@ -65,7 +68,11 @@ class Work:
         return site.drafts.change(self.assignment, self.student, change, is_late=self.availability.is_late)
 
     def was_late(self, receipt: Receipt) -> bool:
-        late, deadline, submitted = self.assignment.spec.late, self.availability.deadline, receipt.hand_in.submitted
+        late, deadline, submitted = (
+            self.assignment.spec.late,
+            self.availability.deadline,
+            receipt.hand_in.submitted,
+        )
         return bool(late and deadline and submitted and days_late(submitted, deadline, late))
 
     @property
