@@ -56,7 +56,16 @@ class Bench:
         return self.time(*GRADER, "generate", folder, "--count", count, "--seed", 1, *options, clear=made)
 
     def grade(self, folder: Path, *options: str) -> Timing:
-        return self.time(*GRADER, "grade", folder, *options, clear=(folder / "results",))
+        return self.time(*GRADER, "grade", folder, *options, clear=(folder / "results", folder / "record"))
+
+    def grade_again(self, folder: Path) -> Timing:
+        """Of a folder that has been graded."""
+        correction, timings = folder / "submissions" / "correction.txt", []
+        for number in range(self.repeats):
+            correction.write_text(f"student = s001\n1.b1 = {number}\n", "utf-8")
+            timings.append(run_once(*GRADER, "grade", folder))
+        correction.unlink()
+        return min(timings, key=lambda timing: timing.seconds)
 
     def new(self, name: str, *exercises: str) -> Path:
         return inputs.new_assignment(self.scratch / name, *exercises or ["full-analysis"])
@@ -75,6 +84,7 @@ Rows = Iterator[tuple[str, Timing]]
 def grading(bench: Bench) -> Rows:
     yield "`grade --no-feedback`", bench.grade(bench.answered, "--no-feedback")
     yield "`grade`, with feedback and report", bench.grade(bench.answered)
+    yield "`grade` again, after one new hand-in", bench.grade_again(bench.answered)
 
 
 def generating(bench: Bench) -> Rows:

@@ -36,20 +36,19 @@ def review(marked: Marked, own: OwnDecisions, found: Sequence[Attention], accept
                 holding.append(decision)
     scores = {decision.subject: decision for decision in holding if decision.action == "score"}
     adjustments = [decision for decision in holding if decision.action == "adjust"]
+    # Where only the points have changed, the score is the one thing to look at again, not what it settled.
+    same_work = {part for part, each in own.scores.items() if each.work == work_in(marked.result, part)}
     if TOTAL in scores:
         found, again = [], [item for item in again if item.part is None]
-    elif scores.keys() >= marked.max_scores.keys() or _only_points_changed(own.scores.get(TOTAL), marked):
+    elif scores.keys() >= marked.max_scores.keys() or TOTAL in same_work:
         found = []
     elif not marked.result.parts and (scores or adjustments):
         found = [*found, _not_counted(marked, scores)]
-    unsettled = (identified(item, marked) for item in found if item.part is None or item.part not in scores)
+    unsettled = (
+        identified(item, marked) for item in found if item.part not in {*scores, *same_work} - {TOTAL}
+    )
     open_items = [*again, *(item for item in unsettled if item.id not in accepted)]
     return Review(scores, adjustments, dict(_comments(marked.result, own)), open_items)
-
-
-def _only_points_changed(total: Decision | None, marked: Marked) -> bool:
-    """Then the total is the one thing to look at again, and not all that it had settled."""
-    return total is not None and total.work == work_in(marked.result)
 
 
 def _comments(result: StudentResult, own: OwnDecisions) -> Iterator[tuple[str, str]]:

@@ -174,6 +174,7 @@ class _Checker:
             for event in self._events
             if isinstance(event, HandedIn) and event.state == "kept" and _is_named(event, name, source)
         ]
+        found = [event for event in found if _named(event) == name] or found
         if len(found) > 1:
             listed = ", ".join(f"{event.id} ({_named(event)})" for event in found[:10])
             raise GraderError(f"`{name}` fits several hand-ins. Give the id of the one to {verb}: {listed}.")

@@ -140,6 +140,15 @@ def test_new_points_reopen_a_decision_on_every_run(room):
         room.run("accept", room.items[0].id)
 
 
+def test_new_points_reopen_a_score_and_not_the_item_that_it_settled(room):
+    room.put("s001.txt", room.text("s001", only=["1.x_mean"]) + "1.sxx = 3 or 4\n")
+    room.run("decide", "s001", "--part", "1c", "--score", "1")
+    room.edit("points = 6", "points = 12")
+    assert room.scores()[0] == REVIEW and room.open_for() == [("s001", "reopened")]
+    room.run("withdraw", room.items[0].id)
+    assert room.scores()[0] == 4 and room.open_for() == [("s001", "answer")]
+
+
 def test_a_parts_score_rests_on_that_part_alone(slipped):
     slipped.run("decide", "s001", "--part", "1c", "--score", "1", "--comment", "Check the sign.")
     slipped.put("more.txt", "student = s001\n1.x_mean = -5\n")
