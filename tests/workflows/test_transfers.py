@@ -75,6 +75,6 @@ def test_an_export_that_is_a_folder_comes_as_one_zip_and_names_who_is_left_out(r
     room.grade()
     packed = packed_export(room.folder, "feedback")
     assert packed.files == ("feedback.zip",)
-    assert [item.student for item in packed.open_items] == ["s002"]
+    assert {item.student for item in packed.open_items} == {"s002"}
     names = zipfile.ZipFile(exports_folder(room.folder) / "feedback.zip").namelist()
     assert names == ["feedback-s001.html", "mail-merge.csv", "mail-merge.xlsx"]
