@@ -1,0 +1,76 @@
+"""How far each assignment has come, by its last grading. Nobody waits here for a whole term to be graded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment.spec import load_spec
+from grader.common.errors import GraderError
+from grader.grading.freshness import has_news
+from grader.grading.release import is_released
+from grader.grading.results import Results, StudentResult, load_results, results_path
+from grader.web.site import site
+from grader.web.staff.drafts import left_behind
+from grader.web.staff.frame import tabs, when
+
+
+@dataclass(frozen=True)
+class Counts:
+    handed_in: frozenset[str] = frozenset()
+    open_items: int = 0  # other than written answers
+    waiting: int = 0  # students whose written answers wait for a marker
+
+
+_NOTHING = Counts()
+
+
+@dataclass(frozen=True)
+class Overview:
+    name: str
+    title: str
+    fault: str = ""
+    students: int = 0  # none until it is generated
+    deadline: str = ""
+    is_released: bool = False
+    counts: Counts = _NOTHING
+    drafts_left: int = 0  # of students who handed in nothing
+    tabs: tuple[tuple[str, str, bool], ...] = ()
+
+
+def overview(name: str) -> Overview:
+    """A fault in one assignment hides no other."""
+    folder = site.folder_of(name)
+    try:
+        if not site.is_generated(name):
+            return Overview(name, load_spec(folder).title)
+        assignment = site.assignment(name)
+        late = assignment.spec.late
+        return Overview(
+            name,
+            assignment.spec.title,
+            site.regrader.faults.get(folder, ""),
+            len(assignment.enrolments),
+            when(late.deadline, assignment) if late else "",
+            is_released(folder),
+            counts := _counts(name, folder),
+            sum(each.student not in counts.handed_in for each in left_behind(name)),
+            tuple(tabs(name)),
+        )
+    except GraderError as error:
+        return Overview(name, name, str(error))
+
+
+def has_handed_in(result: StudentResult) -> bool:
+    return bool(result.file or result.parts or result.unread)
+
+
+def _counts(name: str, folder: Path) -> Counts:
+    if not results_path(folder).exists():
+        return counts_in(site.results(name)) if has_news(folder) else Counts()
+    site.regrader.soon(folder, postpone=False)  # files may have been put into the folder
+    return site.kept(("counts", name), [results_path(folder)], lambda: counts_in(load_results(folder)))
+
+
+def counts_in(results: Results) -> Counts:
+    written = [item.student for item in results.attention if item.kind == "written"]
+    handed_in = frozenset(each.id for each in results.students if has_handed_in(each))
+    return Counts(handed_in, len(results.attention) - len(written), len(set(written)))
