@@ -1,0 +1,234 @@
+"""The staff's routes, through their forms' own fields. What they decide is read back from the folder."""
+
+import io
+import re
+import zipfile
+from datetime import datetime
+from html import unescape
+
+import pytest
+
+from grader.exports.targets import TARGETS
+from grader.grading.record.typed import add_hand_in, keep_attachment
+from grader.web.drafts import Draft
+from grader.web.staff.exports import OFFERS
+from grader.workflows.decide import history_of
+from tests.classroom import Classroom, problem
+
+AT = "/staff/assignment/hw1"
+WHY = 'part.why = { written = true, points = 3, text = "Why?", rubric = ["It is {b1}."] }\n'
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def essays(tmp_path):
+    room = Classroom(tmp_path / "hw1", problem(ask=["b1", "why"]) + WHY)
+    for student in "s001", "s002", "s003":
+        add_hand_in(room.folder, student, {"1.why": f"{student} says {MARKUP}"})
+    return room
+
+
+def post(client, address, **fields):
+    return client.post(address, data=fields, headers={"Accept": "application/json"})
+
+
+def field(page, name):
+    return unescape(re.search(rf'name="{name}" value="(.*?)"', page.text)[1])
+
+
+def decide(client, student, action, value, **fields):
+    seen = field(client.get(f"{AT}/student/{student}"), "seen")
+    return post(client, f"{AT}/decide", action=action, student=student, value=value, seen=seen, **fields)
+
+
+def test_every_export_is_offered():
+    assert {offer.target for offer in OFFERS.values()} == set(TARGETS)
+
+
+def test_a_decision_on_work_that_has_changed_unseen_is_refused(room, served):
+    add_hand_in(room.folder, "s001", {"1.b1": "123456"})
+    client = served.client("instructor")
+    seen = field(client.get(f"{AT}/student/s001"), "seen")
+    add_hand_in(room.folder, "s001", room.key("s001"))
+    reply = post(client, f"{AT}/decide", action="score", student="s001", value="0", seen=seen)
+    assert reply.status_code == 409
+    assert room.grade()["s001"].percent == 100
+
+
+def test_an_adjustment_that_is_sent_twice_counts_once(room, served):
+    add_hand_in(room.folder, "s001", room.key("s001"))
+    client = served.client("instructor")
+    seen = field(client.get(f"{AT}/student/s001"), "seen")
+    sent = {"action": "adjust", "student": "s001", "value": "-1", "seen": seen}
+    assert [post(client, f"{AT}/decide", **sent).status_code for _ in range(2)] == [200, 409]
+    assert room.grade()["s001"].adjustment == -1
+
+
+@pytest.mark.parametrize(
+    ("action", "value", "told"),
+    [("score", "99", "more than"), ("score", "lots", "not a number"), ("extend", "2030-01-01", "no deadline")],
+)
+def test_a_bad_decision_says_why_and_leaves_no_trace(room, served, action, value, told):
+    assert told in decide(served.client("instructor"), "s001", action, value).json["error"]
+    assert not history_of(room.folder)
+
+
+def test_a_form_leads_back_only_to_a_staff_page(served):
+    reply = decide(served.client("instructor"), "s001", "score", "1", back="https://example.org/staff/")
+    assert reply.json["next"] == f"{AT}/items"
+
+
+def test_accepting_all_takes_no_item_that_was_not_shown(room, served):
+    client = served.client("instructor")
+    for student in "s001", "s002":
+        add_hand_in(room.folder, student, room.key(student) | {"1.b1": "1 or 2"})
+    shown = re.search(r'accept-all.*?name="seen" value="(.*?)"', client.get(f"{AT}/items").text, re.S)[1]
+    add_hand_in(room.folder, "s003", room.key("s003") | {"1.b1": "1 or 2"})
+    assert post(client, f"{AT}/accept-all", seen=shown).status_code == 409
+    room.grade()
+    assert len(room.graded.results.attention) == 3
+
+
+def test_markers_are_given_different_answers_even_on_one_link(essays, serve):
+    served = serve(essays.folder)
+    pages = [served.client("marker").get(f"{AT}/written/1.why").text for _ in range(4)]
+    assert [re.findall(r"(s00\d) says", page)[:1] for page in pages[:3]] == [["s001"], ["s002"], ["s003"]]
+    assert "Other markers have them open" in pages[3]
+
+
+def test_a_mark_never_replaces_one_that_its_marker_has_not_seen(essays, serve):
+    served, address = serve(essays.folder), f"{AT}/written/1.why"
+    first, second = served.client("marker"), served.client("marker")
+    ref = field(first.get(address), "ref")
+    assert post(first, address, ref=ref, score="1", comment="Thin.").status_code == 200
+    refused = post(second, address, ref=ref, score="3")
+    assert "Marker has just given this 1, with the comment “Thin.”" in refused.json["error"]
+    assert essays.grade()["s001"].score == 1
+    assert post(second, address, score="3", **refused.json["fields"]).status_code == 200
+    assert essays.grade()["s001"].score == 3
+
+
+def test_a_mark_on_an_answer_that_was_replaced_does_not_count(essays, serve):
+    client, address = serve(essays.folder).client("marker"), f"{AT}/written/1.why"
+    ref = field(client.get(address), "ref")
+    add_hand_in(essays.folder, "s001", {"1.why": "A much better answer."})
+    post(client, address, ref=ref, score="0")
+    assert essays.grade()["s001"].score is None
+
+
+@pytest.mark.parametrize(("score", "status"), [("4", 422), ("", 422), ("-1", 422), ("Excused", 403)])
+def test_a_marker_gives_only_points_that_can_be_earned(essays, serve, score, status):
+    client, address = serve(essays.folder).client("marker"), f"{AT}/written/1.why"
+    assert post(client, address, ref=field(client.get(address), "ref"), score=score).status_code == status
+    assert essays.grade()["s001"].status == "needs-review"
+
+
+def test_a_marker_can_mark_and_nothing_else(essays, serve):
+    served = serve(essays.folder)
+    client, rules = served.client("marker"), served.app.url_map.iter_rules()
+    values = {"name": "hw1", "student": "s001", "part": "1.why"}
+    opened = set()
+    for rule in (rule for rule in rules if rule.rule.startswith("/staff/")):
+        address = re.sub(r"<(.*?)>", lambda found: values.get(found[1], "x"), rule.rule)
+        reply = client.post(address) if "POST" in rule.methods else client.get(address)
+        opened |= {rule.endpoint.split(".")[1]} if reply.status_code != 403 else set()
+    assert opened == {"home", "written"}
+
+
+def test_what_students_wrote_stays_text_on_every_page(essays, serve):
+    attached = keep_attachment(essays.folder, "1.why", f"{MARKUP}.png", b"<script>alert(1)</script>")
+    add_hand_in(essays.folder, "s001", {"1.b1": MARKUP, "1.why": MARKUP}, attachments=[attached])
+    (essays.folder / "submissions" / "s002 & co.html").write_text(f"<html>{MARKUP}</html>")
+    client = serve(essays.folder).client("instructor")
+    pages = ["items", "history", "student/s001", "written/1.why", "written/1.why/marks"]
+    texts = [client.get(f"{AT}/{page}").text for page in pages]
+    assert all("&lt;img src=x" in text and MARKUP not in text for text in texts)
+    addresses = set(re.findall(r'href="(\S*/(?:attachment|handed-in)/\S*)"', "".join(texts)))
+    assert len(addresses) == 2
+    for reply in map(client.get, addresses):
+        assert reply.headers["Content-Disposition"].startswith("attachment")
+        assert reply.mimetype in ("image/png", "application/octet-stream")
+
+
+def test_a_marker_gets_no_kept_file_but_an_attachment(essays, serve):
+    other = keep_attachment(essays.folder, "1.why", "never-handed-in.png", b"x")
+    reply = serve(essays.folder).client("marker").get(f"{AT}/written/attachment/{other.copy.split('/')[-1]}")
+    assert reply.status_code == 404
+
+
+def test_two_typists_do_not_replace_each_other_unawares(room, served):
+    client, address = served.client("instructor"), f"{AT}/paper/s001"
+    ref, slope = field(client.get(address), "ref"), room.key("s001")["1.b1"]
+    assert post(client, address, ref=ref, **{"answer-1a": slope}).status_code == 200
+    refused = post(client, address, ref=ref, **{"answer-1a": "123456"})
+    assert f"1a = {slope}" in refused.json["error"]
+    assert room.grade()["s001"].parts[0].verdict == "correct"
+
+
+def test_an_empty_paper_is_not_a_zero(room, served):
+    client, address = served.client("instructor"), f"{AT}/paper/s001"
+    assert post(client, address, ref=field(client.get(address), "ref"), **{"answer-1a": " "}).status_code == 422
+    assert room.grade()["s001"].status == "missing"
+
+
+def test_looking_at_a_sheet_does_not_open_it_for_its_student(room, served):
+    client = served.client("instructor")
+    assert "answer-1.b1" in client.get(f"{AT}/student/s001/sheet").text
+    assert "3 not opened" in client.get(f"{AT}/").text
+    served.client("s001").get("/work/hw1/")
+    assert "2 not opened" in client.get(f"{AT}/").text
+
+
+def test_one_action_hands_in_left_drafts_on_time_and_replaces_no_hand_in(tmp_path, serve):
+    late = "[late]\ndeadline = 2999-01-01\npenalty = 0.5\n"
+    room = Classroom(tmp_path / "hw1", late + problem(ask=["b1", "b0"]))
+    served = serve(room.folder)
+    add_hand_in(room.folder, "s003", room.key("s003"))
+    for student, answers in ("s001", room.key("s001")), ("s002", room.key("s002")), ("s003", {"1.b1": "7777"}):
+        draft = Draft(answers=answers)
+        served.site.drafts.change(served.site.assignment("hw1"), student, lambda _, d=draft: d, is_late=False)
+    client = served.client("instructor")
+    assert 'id="drafts"' not in client.get(f"{AT}/").text
+    room.edit("2999-01-01", datetime.now().astimezone().isoformat())
+    drafts = field(client.get(f"{AT}/"), "drafts")
+    assert [post(client, f"{AT}/drafts", drafts=drafts).status_code for _ in range(2)] == [200, 409]
+    assert [(each.percent, each.late) for each in room.grade().values()] == [(100, False)] * 3
+    assert "1 draft beside a hand-in" in client.get(f"{AT}/").text
+
+
+@pytest.mark.parametrize("target", sorted(set(OFFERS) - {"moodle-sheets"}))
+def test_each_export_can_be_fetched(room, served, target):
+    client = served.client("instructor")
+    add_hand_in(room.folder, "s001", room.key("s001"))
+    html = post(client, f"{AT}/files/export/{target}").json["html"]
+    replies = [client.get(address, buffered=True) for address in re.findall(r'href="(.*?)" download', html)]
+    assert replies and all(reply.status_code == 200 and reply.data for reply in replies)
+    for reply in replies:
+        if reply.headers["Content-Disposition"].endswith(".zip"):
+            assert zipfile.ZipFile(io.BytesIO(reply.data)).namelist()
+
+
+def test_a_wrong_gradebook_is_named_as_its_sender_knows_it(served):
+    into = io.BytesIO(b"a,b\n1,2\n"), "my marks.csv"
+    error = post(served.client("instructor"), f"{AT}/files/export/canvas", into=into).json["error"]
+    assert error.startswith("my marks.csv")
+
+
+def test_a_revoked_marker_is_out_at_once_and_the_owner_cannot_be(served):
+    instructor, marker = served.client("instructor"), served.client("marker")
+    assert post(instructor, "/staff/links/staff", **{"staff-name": "marker"}).status_code == 422
+    assert post(instructor, "/staff/links/staff/revoke", person="staff:marker").status_code == 200
+    assert marker.get("/staff/").status_code == 403
+    assert post(instructor, "/staff/links/staff/revoke", person="staff:owner").status_code == 422
+
+
+def test_replacing_ones_own_link_signs_out_every_other_browser(served):
+    here, elsewhere = served.client("instructor"), served.client("instructor")
+    post(here, "/staff/links/staff/replace", person="staff:owner")
+    assert (here.get("/staff/").status_code, elsewhere.get("/staff/").status_code) == (200, 403)
+
+
+def test_a_fault_in_an_assignment_is_told_on_the_first_page(room, served):
+    client = served.client("instructor")
+    room.edit('"r2"', '"sse"')
+    assert "since the sheets were generated" in client.get("/staff/").text
