@@ -26,15 +26,19 @@ def availability(
     assignment: Assignment, student: str, standing: Standing, now: datetime, *, released: bool
 ) -> Availability:
     """Feedback waits while the student, or any member of their group, has an extension that still runs."""
-    spec, late = assignment.spec, assignment.spec.late
+    late = assignment.spec.late
     deadline = deadline_for(late, student, standing.of(student).extension) if late else None
     days = days_late(now, deadline, late) if late and deadline else 0
     penalty = min(late.penalty + late.per_day * days, 1) if late and days else 0
     members = (member.id for member in assignment.members(student))
     waits = released and any(has_more_time(assignment, member, standing, now) for member in members)
-    is_online = not spec.versions if spec.online is None else spec.online
-    shows_sheet = is_online and has_opened(assignment, now)
+    shows_sheet = is_online(assignment) and has_opened(assignment, now)
     return Availability(deadline, days > 0, penalty, shows_sheet, released and not waits)
+
+
+def is_online(assignment: Assignment) -> bool:
+    """Or else it is done on paper."""
+    return not assignment.spec.versions if assignment.spec.online is None else assignment.spec.online
 
 
 def has_opened(assignment: Assignment, now: datetime) -> bool:

@@ -66,7 +66,11 @@ def test_an_adjustment_that_is_sent_twice_counts_once(room, served):
 
 @pytest.mark.parametrize(
     ("action", "value", "told"),
-    [("score", "99", "more than"), ("score", "lots", "not a number"), ("extend", "2030-01-01", "no deadline")],
+    [
+        ("score", "99", "more than"),
+        ("score", "lots", "not a number"),
+        ("extend", "2030-01-01", "no deadline"),
+    ],
 )
 def test_a_bad_decision_says_why_and_leaves_no_trace(room, served, action, value, told):
     assert told in decide(served.client("instructor"), "s001", action, value).json["error"]
@@ -167,7 +171,9 @@ def test_two_typists_do_not_replace_each_other_unawares(room, served):
 
 def test_an_empty_paper_is_not_a_zero(room, served):
     client, address = served.client("instructor"), f"{AT}/paper/s001"
-    assert post(client, address, ref=field(client.get(address), "ref"), **{"answer-1a": " "}).status_code == 422
+    assert (
+        post(client, address, ref=field(client.get(address), "ref"), **{"answer-1a": " "}).status_code == 422
+    )
     assert room.grade()["s001"].status == "missing"
 
 
@@ -184,7 +190,11 @@ def test_one_action_hands_in_left_drafts_on_time_and_replaces_no_hand_in(tmp_pat
     room = Classroom(tmp_path / "hw1", late + problem(ask=["b1", "b0"]))
     served = serve(room.folder)
     add_hand_in(room.folder, "s003", room.key("s003"))
-    for student, answers in ("s001", room.key("s001")), ("s002", room.key("s002")), ("s003", {"1.b1": "7777"}):
+    for student, answers in (
+        ("s001", room.key("s001")),
+        ("s002", room.key("s002")),
+        ("s003", {"1.b1": "7777"}),
+    ):
         draft = Draft(answers=answers)
         served.site.drafts.change(served.site.assignment("hw1"), student, lambda _, d=draft: d, is_late=False)
     client = served.client("instructor")

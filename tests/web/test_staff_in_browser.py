@@ -60,7 +60,10 @@ def graded_by_the_command(folder):
 
 
 def scores_in(table):
-    return {row["student"]: row["score"] or row["status"] for row in csv.DictReader(table.decode("utf-8-sig").splitlines())}
+    return {
+        row["student"]: row["score"] or row["status"]
+        for row in csv.DictReader(table.decode("utf-8-sig").splitlines())
+    }
 
 
 def same_grades(page, folder):
@@ -77,7 +80,9 @@ def test_an_instructor_settles_a_class_and_releases_its_feedback(tmp_path, serve
     add_hand_in(room.folder, "s001", room.key("s001"))
     add_hand_in(room.folder, "s002", room.key("s002") | {"1.b1": "1 or 2"}, source="paper")
     (room.folder / "submissions" / "mine.txt").write_text("".join(f"{k} = {v}\n" for k, v in answers.items()))
-    served.site.drafts.change(served.site.assignment("hw1"), "s005", lambda _: Draft(answers=room.key("s005")), is_late=False)
+    served.site.drafts.change(
+        served.site.assignment("hw1"), "s005", lambda _: Draft(answers=room.key("s005")), is_late=False
+    )
     served.enter(page, "instructor")
 
     go(page, "Open items")
@@ -131,7 +136,9 @@ def test_a_new_marker_marks_by_keyboard_beside_the_instructor(tmp_path, serve, p
     room = Classroom(tmp_path / "hw1", problem(ask=["b1", "why"]) + WHY, count=4)
     plot = keep_attachment(room.folder, "1.why", "plot.png", PIXEL)
     for student in "s001", "s002", "s003", "s004":
-        add_hand_in(room.folder, student, {"1.why": f"Essay of {student}"}, attachments=[plot][student != "s001" :])
+        add_hand_in(
+            room.folder, student, {"1.why": f"Essay of {student}"}, attachments=[plot][student != "s001" :]
+        )
     served = serve(room.folder)
     served.enter(page, "instructor")
     go(page, "Links")
@@ -174,7 +181,12 @@ def test_a_new_marker_marks_by_keyboard_beside_the_instructor(tmp_path, serve, p
         expect(bo.get_by_text("All 4 answers to 1b are marked")).to_be_visible()
 
     assert same_grades(page, room.folder) == {"s001": "2", "s002": "0", "s003": "1", "s004": "3"}
-    assert [each.comments.get("1.why") for each in room.grade().values()] == ["Say why.", None, "Say why.", None]
+    assert [each.comments.get("1.why") for each in room.grade().values()] == [
+        "Say why.",
+        None,
+        "Say why.",
+        None,
+    ]
 
 
 def test_a_marker_types_in_a_quiz_by_keyboard(tmp_path, serve, page):
@@ -231,7 +243,10 @@ def test_every_page_of_a_course_fits_a_phone_and_has_labels(tmp_path, serve, pag
     served.enter(page, "instructor")
     tabs = ["", "items", "written", "written/1.why", "written/1.why/marks", "report", "files", "history"]
     paths = ["", "term", "links", "links/student/s003", "assignment/quiz/paper", "assignment/quiz/paper/s001"]
-    paths += [f"assignment/hw2/{tab}" for tab in (*tabs, "student/s005", "student/s003/sheet", "student/s003/feedback")]
+    paths += [
+        f"assignment/hw2/{tab}"
+        for tab in (*tabs, "student/s005", "student/s003/sheet", "student/s003/feedback")
+    ]
     for path in paths:
         assert page.goto(f"{served.url}/staff/{path}").ok
         page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")

@@ -10,8 +10,8 @@ from flask import abort, current_app, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.handout_paths import class_file
 from grader.common.errors import GraderError
+from grader.grading.availability import is_online
 from grader.grading.release import is_released
 from grader.language import Language
 from grader.tables.records import Student
@@ -39,9 +39,8 @@ class Tab:
 
 
 def takes_papers(assignment: Assignment) -> bool:
-    """A marker may type in only what was printed, or they could answer any homework for a student."""
-    printed = bool(assignment.versions) or class_file(assignment.folder).exists()
-    return printed or person.role == Role.INSTRUCTOR
+    """A marker may type in only what is done on paper, or they could answer any homework for a student."""
+    return not is_online(assignment) or person.role == Role.INSTRUCTOR
 
 
 COURSE_TABS = [

@@ -1,10 +1,14 @@
 """How far each assignment has come, by its last grading. Nobody waits here for a whole term to be graded."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
+from grader.assignment.assignment import Assignment
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError
+from grader.grading.availability import has_opened, is_online
 from grader.grading.freshness import has_news
 from grader.grading.release import is_released
 from grader.grading.results import Results, StudentResult, load_results, results_path
@@ -29,7 +33,7 @@ class Overview:
     title: str
     fault: str = ""
     students: int = 0  # none until it is generated
-    deadline: str = ""
+    terms: tuple[str, ...] = ()  # when and how it is done
     is_released: bool = False
     counts: Counts = _NOTHING
     drafts_left: int = 0  # of students who handed in nothing
@@ -43,13 +47,12 @@ def overview(name: str) -> Overview:
         if not site.is_generated(name):
             return Overview(name, load_spec(folder).title)
         assignment = site.assignment(name)
-        late = assignment.spec.late
         return Overview(
             name,
             assignment.spec.title,
             site.regrader.faults.get(folder, ""),
             len(assignment.enrolments),
-            when(late.deadline, assignment) if late else "",
+            tuple(_terms(assignment)),
             is_released(folder),
             counts := _counts(name, folder),
             sum(each.student not in counts.handed_in for each in left_behind(name)),
@@ -57,6 +60,16 @@ def overview(name: str) -> Overview:
         )
     except GraderError as error:
         return Overview(name, name, str(error))
+
+
+def _terms(assignment: Assignment) -> Iterator[str]:
+    spec = assignment.spec
+    if not is_online(assignment):
+        yield "on paper"
+    if spec.opens and not has_opened(assignment, datetime.now().astimezone()):
+        yield f"opens {when(spec.opens, assignment)}"
+    if spec.late:
+        yield f"due {when(spec.late.deadline, assignment)}"
 
 
 def has_handed_in(result: StudentResult) -> bool:

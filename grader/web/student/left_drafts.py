@@ -18,14 +18,17 @@ def is_handed_in(draft: Draft, handed: Sequence[Receipt]) -> bool:
     return storable(draft.answers).items() <= answers.items() and attached.issuperset(draft.attachments)
 
 
-def left_drafts(name: str) -> dict[str, Draft]:
-    """By student, and for each member of a group: the draft as it stood at their deadline, or stands now."""
+def left_drafts(name: str, *, in_time: bool = True) -> dict[str, Draft]:
+    """By student, and for each member of a group: the draft as it stood at their deadline, or stands now.
+
+    Without `in_time`, always as it stands now.
+    """
     assignment, handed = site.assignment(name), defaultdict(list)
     for receipt in receipts(load_record(assignment.folder).entries):
         if not receipt.hand_in.is_check and receipt.hand_in.student in assignment.enrolments:
             for member in assignment.members(receipt.hand_in.student):
                 handed[member.id].append(receipt)
-    drafts = site.drafts.all(assignment, in_time=True)
+    drafts = site.drafts.all(assignment, in_time=in_time)
     return {student: draft for student, draft in drafts.items() if not is_handed_in(draft, handed[student])}
 
 
