@@ -53,8 +53,10 @@ def add_decisions(
 
 def result_ref(result: StudentResult) -> str:
     """Changes with the student's work and with whatever is decided on it."""
-    scores = [(part.score, part.max_score) for part in result.parts]
-    return short_id(work_in(result), scores, result.status, result.score, result.adjustment, result.comments)
+    scores = [points for part in result.parts for points in (part.score, part.max_score)]
+    # As text, since a score that was just worked out may be 0 where the stored one is 0.0.
+    written = [f"{points:g}" for points in (result.score or 0, result.adjustment, *scores)]
+    return short_id(work_in(result), written, result.status, result.comments)
 
 
 def as_marked(results: Results, note: str = "") -> Iterator[Decision]:

@@ -21,13 +21,13 @@ from grader.bank.drawing import draw_variant
 from grader.bank.exercise import PartSpec
 from grader.bank.library import Library
 from grader.bank.problem import Problem, load_problem
-from grader.bank.scenario import FACTS
 from grader.bank.variant import Draw, Part, Variant
 from grader.grading.checks import entries_of
 from grader.grading.results import StudentResult
 from grader.grading.student import mark_student
 from grader.language import Language
 from grader.marking.verdicts import points
+from grader.models.scenario import FACTS
 from grader.submission.records import Submission
 from grader.tables.records import Data, Student
 from grader.workflows.course import course_order
