@@ -1,7 +1,7 @@
 """A short course from end to end, through the installed command.
 
 CI runs this file a second time on the lowest versions that pyproject.toml allows. So it must reach every
-dependency, and it imports nothing but pytest and the standard library.
+dependency, and it imports nothing that needs more than pytest and the standard library.
 """
 
 import csv
@@ -12,6 +12,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+from benchmarks.serving.visitor import Visitor, serving
 
 ASSIGNMENT = """
 title = "Main job"
@@ -76,6 +78,21 @@ def test_a_workbook_is_written_and_read_back(course):
     shutil.copy(course / "hw" / "assignment.toml", course / "next")
     grader(course, "generate", "next", "--roster", "mail/mail-merge.xlsx")
     assert sorted(path.name for path in (course / "next" / "handouts").glob("s*")) == ["s1", "s2"]
+
+
+def test_a_hand_in_through_the_server(course, tmp_path):
+    shutil.copytree(course / "hw", tmp_path / "hw")
+    with serving(tmp_path / "hw") as (_, staff_link):
+        grader(
+            tmp_path, "export", "hw", "links", "--url", staff_link.partition("/enter")[0], "--out", "l.csv"
+        )
+        student = Visitor(rows(tmp_path / "l.csv")[1]["link"])
+        student.open_sheet("hw")
+        student.save({"3.slope": "sxy / sxx"})
+        student.hand_in()
+        grader(tmp_path, "release", "hw")
+        assert 'class="score">1 af' in student.get("/work/hw/feedback")
+        assert "Main job" in Visitor(staff_link).get("/")
 
 
 def test_keys_as_a_pdf(course):

@@ -7,6 +7,7 @@ import tarfile
 
 import pytest
 
+from benchmarks.serving.visitor import Visitor, serving
 from tests.installing import commit_all, copy_product, libraries, offline
 
 
@@ -46,6 +47,10 @@ def test_the_demo_runs_from_an_installed_copy(product, tmp_path, source):
     results = json.loads((tmp_path / "demo/results/results.json").read_bytes())
     assert (done.returncode, results["students"][0]["score"]) == (0, 23)
     assert not list(site.rglob("secret"))
+    command = [sys.executable, "-S", "-m", "grader"]
+    with serving("demo", command=command, cwd=tmp_path, env=environment) as (_, staff_link):
+        staff = Visitor(staff_link)
+        assert "nav.site" in staff.get("/static/web.css") and "<form" in staff.get("/practice/fit-line/1/")
 
 
 def test_a_source_archive_holds_no_class(product):

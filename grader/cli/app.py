@@ -23,7 +23,7 @@ from grader.cli.generate import generate
 from grader.cli.grade import grade
 from grader.cli.init import init
 from grader.cli.practice import practice
-from grader.cli.serve import serve
+from grader.cli.serve import release, serve
 from grader.cli.solve import solve
 from grader.cli.term import term
 from grader.cli.verify import verify
@@ -52,6 +52,7 @@ COMMANDS: list[Callable[..., None]] = [
     term,
     export,
     serve,
+    release,
     solve,
     verify,
     practice,

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import progress_bars, show
+from grader.cli.options import Port
+from grader.cli.serve import LOOPBACK, run_server
 
 
 def demo(
@@ -14,8 +16,14 @@ def demo(
     course: Annotated[
         bool, typer.Option("--course", help="A whole course, with pairs, a written part and a paper quiz.")
     ] = False,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="That course in the browser, as staff and as a student.")
+    ] = False,
+    port: Port = 8000,
 ) -> None:
     """Do the whole job on a made-up class, and leave every file to look at."""
+    if serve:
+        return _served(folder, port)
     if course:
         return _course(folder)
     from grader.assignment.handout_paths import handout_folder
@@ -53,3 +61,12 @@ def _course(folder: Path) -> None:
     show("A made-up class is some weeks into its term.", "", *term_lines(term.table), "")
     show(f"Open the term table: {folder / 'results' / PAGE_FILE}")
     show(f"To mark the written answers that are left, run: grader mark {shlex.quote(str(folder / 'hw2'))}")
+
+
+def _served(folder: Path, port: int) -> None:
+    from grader.workflows.demo_course import STUDENT, demo_course
+
+    with progress_bars() as progress:
+        demo_course(folder, progress)
+    show("A made-up class is some weeks into its term.")
+    run_server(folder, LOOPBACK, port, student=STUDENT)

@@ -1,33 +1,66 @@
-"""`grader serve`."""
+"""`grader serve` and `grader release`."""
 
+import shlex
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli.console import show
-from grader.cli.options import AnyFolder
+from grader.cli.console import show, warn
+from grader.cli.options import AnyFolder, AssignmentFolder, Port
+
+LOOPBACK = "127.0.0.1"
 
 
 def serve(
     folder: AnyFolder,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
-    host: Annotated[str, typer.Option(help="By default only this computer can connect.")] = "127.0.0.1",
+    port: Port = 8000,
+    host: Annotated[str, typer.Option(help="By default only this computer can connect.")] = LOOPBACK,
     url: Annotated[str | None, typer.Option(help="The address of an HTTPS proxy in front of it.")] = None,
 ) -> None:
     """Open an assignment or a course in the browser, for students and staff."""
+    run_server(folder, host, port, url)
+
+
+def run_server(folder: Path, host: str, port: int, url: str | None = None, *, student: str = "") -> None:
+    """`student` is one whose link is shown as well."""
     from grader.web.app import create_app
     from grader.web.server import Server
 
     app = create_app(folder)
     server, site = Server(app, host, port, url), app.extensions["site"]
-    show(
-        f"Your staff link, which you must keep to yourself: {site.people.owner().link(server.address)}",
-        f"Make the students' links with: grader export {folder} links --url {server.address}",
-        "Stop the server with Ctrl+C.",
-    )
+    show(f"Your staff link, which you must keep to yourself: {site.people.owner().link(server.address)}")
+    if student:
+        # Under another name for this computer, so that one browser can be signed in as both.
+        show(f"A student's link: {site.people.student(student).link(f'http://localhost:{server.port}')}")
+    else:
+        show(
+            f"For the students' links: grader export {shlex.quote(str(folder))} links --url {server.address}"
+        )
+    show("Stop the server with Ctrl+C.")
     sys.stdout.flush()
+    if server.is_unencrypted:
+        warn("Other computers reach this server without HTTPS, so links and answers can be read on the way.")
     try:
         server.run()
     finally:
         site.regrader.close()
+
+
+def release(
+    folder: AssignmentFolder,
+    undo: Annotated[bool, typer.Option("--undo", help="Hide the feedback, and take hand-ins again.")] = False,
+) -> None:
+    """Let students see their feedback in the browser. It ends their hand-ins."""
+    from grader.assignment.assignment import open_assignment
+    from grader.grading import release as state
+    from grader.workflows.decide import user_name
+
+    open_assignment(folder)
+    if undo:
+        state.take_back(folder)
+        show("The feedback is hidden, and students can hand in again. Some may have seen it.")
+    else:
+        state.release(folder, user_name())
+        show("The feedback is released. A student whose extension still runs gets theirs when it ends.")

@@ -1,6 +1,7 @@
 """The application behind waitress."""
 
 import logging
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -35,7 +36,7 @@ def base_address(written: str) -> str:
 class Server:
     """It listens from the moment that it is made, and answers once `run` is called."""
 
-    def __init__(self, app: Flask, host: str = LOOPBACK, port: int = 0, url: str | None = None) -> None:
+    def __init__(self, app: Flask, host: str, port: int, url: str | None = None) -> None:
         """`url` is the address at which a proxy in front of the server is reached."""
         public = urlsplit(base_address(url) if url else "")
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
@@ -58,7 +59,10 @@ class Server:
             reason = error.strerror if isinstance(error, OSError) else "There is no such host or port"
             raise GraderError(f"Cannot listen at {host}:{port}. {reason}. Change --port or --host.") from None
         listening = getattr(self._server, "effective_listen", None)  # a name may have several addresses
-        self.port = int(listening[0][1] if listening else self._server.effective_port)
+        listening = listening or [(self._server.effective_host, self._server.effective_port)]
+        self.port = int(listening[0][1])
+        is_local = all(ip_address(address).is_loopback for address, _ in listening)
+        self.is_unencrypted = not is_local and public.scheme != "https"
         shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
         self.address = public.geturl() or f"http://{f'[{shown}]' if ':' in shown else shown}:{self.port}"
         app.config["PUBLIC_URL"] = public.geturl()

@@ -15,6 +15,7 @@ from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import write_whole
 from grader.grading.record.entries import Decision
+from grader.grading.release import release
 from grader.grading.scores import EXCUSED
 from grader.views.sheet.handouts import handout_files
 from grader.views.workbooks.entry import PaperEntry
@@ -85,6 +86,7 @@ ask = ["b1", "b0", "r2"]
     STILL_OPEN: """\
 title = "Homework 3: testing the slope"
 feedback = "hints"
+attempts = 3
 
 [[problem]]
 exercise = "slope-test"
@@ -150,6 +152,8 @@ def _set_up(folder: Path, progress: Progress) -> None:
     _hand_in(open_assignment(folder / "hw1"), {student: "" for student in CLASS if student != _MISSING})
     _pairs(open_assignment(folder / "hw2"), progress)
     _quiz(open_assignment(folder / "quiz"), progress)
+    for name in ASSIGNMENTS.keys() - {STILL_OPEN}:
+        release(folder / name, "The instructor")
 
 
 def _pairs(assignment: Assignment, progress: Progress) -> None:

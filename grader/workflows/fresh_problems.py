@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -72,9 +73,8 @@ def exercise_titles() -> dict[str, str]:
 
 
 def graded_in(assignment: Assignment) -> Graded:
-    draws = [
-        draw for sheet in (*assignment.frozen.students, *assignment.frozen.sheets) for draw in sheet.draws
-    ]
+    frozen = assignment.frozen
+    draws = chain(*(each.draws for each in frozen.students), *(each.draws for each in frozen.sheets))
     return _graded(assignment.problems, filter(None, draws))
 
 

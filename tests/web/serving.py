@@ -1,15 +1,13 @@
 """A served folder to test with: in this process, on loopback in a thread, or as the real command."""
 
 import re
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 from flask.testing import FlaskClient
 from werkzeug.serving import make_server
 
+from benchmarks.serving.visitor import serving
 from grader.web.app import create_app
 from grader.web.people import Role
 
@@ -61,12 +59,4 @@ class Served:
         self.site.regrader.close()
 
 
-@contextmanager
-def running(folder, *options, command=(sys.executable, "-m", "grader"), **keywords):
-    """`grader serve` on a free port. Gives the process and the staff link."""
-    arguments = [*command, "serve", str(folder), "--port", "0", *options]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **keywords) as process:
-        try:
-            yield process, re.search(r"http\S+", process.stdout.readline())[0]
-        finally:
-            process.kill()
+running = serving

@@ -1,0 +1,1 @@
+"""A class that opens, saves and hands in at once, on loopback."""
