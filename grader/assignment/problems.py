@@ -6,6 +6,7 @@ from typing import Any
 from grader.assignment.spec import ProblemSpec
 from grader.assignment.written_parts import with_written_parts
 from grader.bank.borrowing import with_borrowed_parts
+from grader.bank.display import THE_MODEL
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.loading import scenarios_for, with_table
@@ -96,10 +97,19 @@ def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
     for case in written.get("case", {}).values():
         for key in changes:
             case.pop(key, None)
+    if spec.model and "{model}" not in written.get("text", ""):
+        _state_the_model(written)
     draw = spec.draw.model_dump(exclude_unset=True) if spec.draw else {}
     if draw := draw | ({"sample": spec.sample} if spec.sample else {}):
         written["draw"] = written.get("draw", {}) | draw
     return with_written_parts(with_borrowed_parts(Exercise(**written), library.as_written), spec)
+
+
+def _state_the_model(written: dict[str, Any]) -> None:
+    """An exercise's own text cannot know of a model that a problem gives it."""
+    with_remarks = (case for case in written.get("case", {}).values() if "remarks" in case)
+    for recipe in (written, *with_remarks):
+        recipe["remarks"] = [{"text": THE_MODEL.template, "when": 1}, *recipe.get("remarks", ())]
 
 
 def _summaries(spec: ProblemSpec, exercise: Exercise) -> dict[str, Any]:

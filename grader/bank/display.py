@@ -14,6 +14,8 @@ from grader.formulas.prose import Prose
 from grader.language import Language, Message, Phrase
 from grader.models.exhibits import Shown
 
+THE_MODEL = Message("The model is {model}.")
+
 _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "data": tables.data_table,
     "download": tables.data_table,
@@ -69,10 +71,10 @@ def _paragraphs(variant: Variant) -> Iterator[str | Message]:
 
 
 def _about_the_model(variant: Variant) -> Iterator[str | Message]:
-    """What a student needs in order to fit it, where no story or listing says so."""
+    """What a student needs in order to fit it, where its text does not say so."""
     recipe, design = variant.recipe, variant.binding.full
-    if not variant.scenario.story and "{model}" not in recipe.text:
-        yield Message("The model is {model}.")
+    if not (recipe.text or recipe.remarks):
+        yield THE_MODEL
     if recipe.reduced and "{reduced}" not in recipe.text:
         yield Message("The reduced model is {reduced}.")
     for name, levels in design.levels.items() if design.model.intercept else ():

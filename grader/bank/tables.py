@@ -37,7 +37,9 @@ def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTa
     is_a_line = "x" in variant.book.columns and not (variant.recipe.model and not variant.scenario.story)
     return DataTable(
         headings=tuple(
-            v.column if v.name == v.column and not (v.unit or is_a_line) else heading(v, language)
+            language.translate(v.column)
+            if v.name == v.column and not (v.unit or is_a_line)
+            else heading(v, language)
             for v in variables.values()
         ),
         symbols=tuple(variables) if is_a_line else columns,

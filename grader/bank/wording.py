@@ -10,7 +10,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.formulas.grammar import FormulaError, parse
 from grader.formulas.manifest import Setting
 from grader.formulas.prose import Prose, prose
-from grader.formulas.tree import Name, Node
+from grader.formulas.tree import Apply, Name, Node
 from grader.language import PLACEHOLDER, Language, Message
 from grader.models.scenario import Variable
 from grader.solver.settings import RELATION_UNDER
@@ -102,6 +102,9 @@ def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[
     sources, book = variant.keys.method.sources(part.quantity), variant.book
     if part.row:
         yield from (" ", *worded(variant, Message("Use observation {row}."), language, part))
+    if isinstance(book.columns.get(quantity.measures), Apply):
+        scale = column_headings(variant, language)[quantity.measures]
+        yield from (" ", language.say("Answer on the scale of {response}.", response=scale))
     used = {key: s for key, s in book.manifest.settings.items() if (s.constant or key) in sources}
     # What is asked about comes before how sure to be.
     for key, setting in sorted(used.items(), key=lambda item: item[1].probability):

@@ -187,8 +187,9 @@ class _Setter:
     def least_squares(self, operator: str, operands: list[_Laid]) -> _Laid:
         """In matrices, where X holds the model's columns."""
         if operator == "ls_sse":
-            columns = operands[1:] or [self.number("0")]
-            return _Laid(row(letters("SSE"), brackets(self.listed(columns))), _Binds.POWER)
+            columns = self.listed(operands[1:] or [self.number("0")])
+            fit = row(operands[0].box, leaf("operator", "|"), columns)
+            return _Laid(row(letters("SSE"), brackets(fit)), _Binds.POWER)
         x, prime = letters("X"), leaf("sign", "′")
         inverse = raised(brackets(row(x, prime, x)), self.number("-1").box)
         if operator == "ls_coefficient":

@@ -153,6 +153,15 @@ def test_an_instructors_table_is_solved_from_the_handout_and_marked(folder):
     assert "The baseline level of gearbox is auto." in (handout / "sheet.html").read_text("utf-8")
 
 
+def test_the_sheet_states_a_problems_model_and_the_scale_of_its_prediction(folder):
+    keys = problem(
+        exercise="fit-line", scenario="fuel", model="log(y) ~ x", ask=["b1", "y_hat", "y_hat_back"]
+    )
+    Classroom(folder, keys, count=1)
+    sheet = (folder / "handouts/s001/sheet.html").read_text("utf-8")
+    assert "The model is log(" in sheet and "Answer on the scale of log(" in sheet
+
+
 def test_an_instructors_columns_and_levels_are_not_translated(folder):
     (folder / "cars.csv").write_text(CARS.replace("wt", "area").replace("manual", "rain"))
     keys = problem(data="cars.csv", model="area ~ gearbox", at="gearbox=rain", ask=["b1", "y_hat"])
@@ -179,3 +188,22 @@ def test_an_instructors_columns_and_levels_are_not_translated(folder):
 def test_a_fault_in_a_problems_model_is_named(folder, keys, message):
     with pytest.raises(GraderError, match=message):
         Classroom(folder, problem(data="cars.csv", ask=["b1"], **keys), count=1)
+
+
+def test_a_typed_formula_for_a_model_is_checked_on_sample_data(folder):
+    (folder / "exercises/mine.toml").write_text(
+        """title = "F from R²"
+        scenarios = ["flat-rents"]
+        model = "y ~ x1 + x2 + x3"
+        [part.f_from_r2]
+        text = "Give F."
+        formula = "(r2 / 3) / ((1 - r2) / (n - 4))"
+        symbols = ["r2", "n"]
+    """,
+        "utf-8",
+    )
+    typed = ["(n-4) R^2 / (3 - 3R²)", "(n-2) R^2 / (1 - R^2)", "(n-4) R^2 / (3.0001 - 3R²)"]
+    room = Classroom(folder, problem(exercise="mine"), count=3)
+    for number, text in enumerate(typed, 1):
+        room.submit(f"s00{number}", {"1.f_from_r2": text})
+    assert [student.parts[0].verdict for student in room.grade().values()] == ["correct", "wrong", "wrong"]
