@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from grader.bank.variant import Variant
 from grader.language import Message
 from grader.marking.claims import Claim
 from grader.marking.evidence import unearned
@@ -41,6 +42,10 @@ class Account:
     def strays(self) -> list[Claim]:
         return [claim for claim, found in self.findings.items() if found.stray]
 
+    @property
+    def unexplained(self) -> list[Claim]:
+        return [claim for claim, found in self.findings.items() if found.stray or claim in self.unearned]
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -51,8 +56,11 @@ class Mark:
     bears_premise: bool = False
 
 
-def plain_account(findings: Findings, keys: Keys, disowned: frozenset[str]) -> Account:
-    return Account(findings, unearned(findings, keys, disowned))
+def plain_account(
+    findings: Findings, variant: Variant, disowned: frozenset[str], keys: Keys | None = None
+) -> Account:
+    """`keys` are those that the findings were made against, if not the variant's own."""
+    return Account(findings, unearned(findings, variant, keys or variant.keys, disowned))
 
 
 def supposing(plain: Account, premise: Premise, other: Account, unasked: int = 0) -> Account:
@@ -64,11 +72,13 @@ def supposing(plain: Account, premise: Premise, other: Account, unasked: int = 0
     findings, moved, lost = dict(plain.findings), set(), set(plain.unearned)
     twins = {claim.index: claim for claim in other.findings}
     for claim, here in plain.findings.items():
-        if claim.index not in twins or here.status not in ("slip", "follows"):
+        if claim.index not in twins or here.status in ("right", "near"):
             continue
         there = other.findings[twins[claim.index]]
         is_lost = twins[claim.index] in other.unearned or there.status == "slip"
-        if is_lost and here.status == "follows" and claim not in lost:
+        if is_lost and here.status != "slip" and claim not in lost:
+            continue
+        if here.status == "own-rounding" and (unasked or premise.kind == "digits"):
             continue
         if there.origins & unasked or not there.origins:
             moved.add(claim)

@@ -11,11 +11,14 @@ from grader.marking.claims import Claim
 from grader.marking.matching import distance, facets_for, lands_on
 from grader.marking.typed import Digits
 from grader.solver import habits
-from grader.solver.calculations import FULL_PANEL, PANEL, SOFTWARE, Calculations, never_rounded, other_routes
+from grader.solver.calculations import FULL_PANEL, PANEL, Calculations, other_routes
 from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
 from grader.solver.ranges import Range
 from grader.solver.tolerances import TOLERANCES
+
+# Software rounds nothing, but its users differ in what they type back in, and in where they look t up.
+SOFTWARE = 32
 
 
 class OwnPanel(Calculations):
@@ -34,9 +37,8 @@ class OwnPanel(Calculations):
         for claim in self.right:
             if isinstance(claim.typed, Digits):
                 self.answers.setdefault(claim.quantity, {}).setdefault(claim.row, claim)
-        self._is_like_anyone = size == PANEL and not shortcuts
+        self._is_like_anyone = size == PANEL and not shortcuts and bool(self.rounding)
         self.size = self.size if self.rounding else SOFTWARE
-        self.exact_names = never_rounded(anyone.keys.method)
         self._carried: dict[str, Any] = {}
 
     def result(self, name: str) -> Any:
@@ -112,8 +114,11 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     if claim.quantity in own.keys.method.known:  # it was only copied from the sheet
         return False
     honest, routes = claim.honest(own.anyone), _open_routes(claim, own)
-    if typed.whole or not own.precision.by_hand:
+    if typed.whole:
         return False
+    if not own.rounding:
+        is_past_table = own.rows > habits.TABLE_ROWS[-1] and _is_looked_up(claim.quantity, own)
+        return is_past_table and lands_on(claim, typed, own.result(claim.quantity), TOLERANCES.at_a_result)
     furthest = TOLERANCES.furthest_rare * honest.scale
     is_near = typed.lies_in(honest.widened(1).padded(TOLERANCES.near_miss * honest.scale))
     is_near = is_near and (honest.reach >= furthest or distance(typed, honest.exact) <= furthest)
@@ -146,6 +151,12 @@ def is_from_own_answers(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
             if any(abs(a - b) > limit for a, b in zip(facets_for(claim, r), key, strict=True))
         ]
     return bool(reached)
+
+
+def _is_looked_up(name: str, own: OwnPanel) -> bool:
+    method = own.keys.method
+    steps = (method.steps[source] for source in (name, *method.sources(name)) if source in method.steps)
+    return any("t_quantile" in step.routes[0].operators for step in steps)
 
 
 def _by_shortcuts(claim: Claim, own: OwnPanel, routes: Sequence[Formula]) -> Iterator[Any]:

@@ -1,11 +1,20 @@
-"""What a search for one kind of cause hands to the choice."""
+"""A possible cause, and how well a sheet bears it out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from grader.marking.accounts import Premise
+from grader.bank.variant import Variant
+from grader.marking.accounts import Account, Premise, plain_account, supposing
 from grader.marking.claims import Claim
+from grader.marking.evidence import is_mostly_invented
+from grader.marking.findings import Finding, Trail, Work, findings_of, sort_out
+from grader.marking.matching import chance_of, distance, misses
+from grader.marking.typed import Digits
 from grader.solver.calculations import Calculations
+from grader.solver.keys import Keys, Undefined
+from grader.solver.tolerances import TOLERANCES
 
 
 @dataclass(frozen=True)
@@ -14,5 +23,93 @@ class Candidate:
     panel: Calculations  # of the problem that the student is supposed to have worked
     claims: Sequence[Claim]  # as they read in that problem
     unasked: Claim | None = None  # a wrong value that they are supposed to have carried
-    picked_from: int = 1  # how many such causes were tried
+    picked_from: float = 1  # how many such causes were tried
     free: bool = False  # whether a value was fitted to the answers, which uses one of them up
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A sheet as it would be marked if the candidate's problem had been set."""
+
+    candidate: Candidate
+    supposed: Account
+    true_keys: Keys
+
+    @property
+    def is_habit(self) -> bool:
+        return self.candidate.premise.kind == "digits"
+
+    @cached_property
+    def misfits(self) -> int:
+        """How many answers are then neither plainly right nor worked from the supposed value."""
+        findings = self.supposed.findings.values()
+        return sum(found.status != "right" and found.origins != (self._bit or -1) for found in findings)
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.misfits
+
+    def account(self, plain: Account) -> Account:
+        return supposing(plain, self.candidate.premise, self.supposed, self._bit)
+
+    def is_evident(self, plain: Account) -> bool:
+        """A cause must account for more answers than it has freedom, and better than chance would."""
+        explained, wrong = len(self._explained(plain)), len(plain.unexplained)
+        if not explained or is_mostly_invented(self.supposed.findings):
+            return False
+        if self.is_habit:
+            # Coarse rounding fits many a guess, so it must account for most of what is wrong.
+            return wrong - explained <= max(1, wrong / 4)
+        right = (claim for claim, found in plain.findings.items() if found.status == "right")
+        contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
+        # One answer can name a cause with no freedom, since that changes no score.
+        only_names = wrong == 1 and self.is_exact and not plain.findings[plain.unexplained[0]].named
+        is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
+        return is_confirmed and self.by_chance(plain) <= TOLERANCES.cause_by_chance
+
+    def by_chance(self, plain: Account) -> float:
+        """How often unrelated slips would fit one of the causes that were tried as well as this."""
+        chances = sorted(map(self._chance, self._explained(plain)))
+        tries = self.candidate.picked_from * math.comb(len(plain.unexplained), len(chances))
+        return tries * math.prod(chances[self.candidate.free :])
+
+    @property
+    def _bit(self) -> int:
+        return self.candidate.unasked.bit if self.candidate.unasked else 0
+
+    @cached_property
+    def _there(self) -> dict[int, tuple[Claim, Finding]]:
+        return {claim.index: (claim, found) for claim, found in self.supposed.findings.items()}
+
+    def _explained(self, plain: Account) -> list[Claim]:
+        found = ((c, self._there[c.index][1]) for c in plain.unexplained if c.index in self._there)
+        return [claim for claim, there in found if there.status != "slip" and self._rests_on_cause(there)]
+
+    def _rests_on_cause(self, found: Finding) -> bool:
+        return bool(found.origins & self._bit) if self._bit else self.is_habit or not found.origins
+
+    def _chance(self, as_asked: Claim) -> float:
+        """That an unrelated slip of this size would fit as closely as this answer does."""
+        claim, found = self._there[as_asked.index]
+        typed = claim.typed
+        if not isinstance(typed, Digits):
+            return 1 / 2
+        size = distance(typed, as_asked.key(self.true_keys))
+        if typed.whole:
+            return 1 / (1 + 2 * size)
+        miss = float(misses(claim, typed, claim.key(self.candidate.panel.keys), typed.slacks))
+        window = found.window or 2 * (max(miss, 0) + typed.slacks[-1])
+        return chance_of(
+            typed, window, min(TOLERANCES.slip_spread * size, 2 * TOLERANCES.guessing_span * typed.scale)
+        )
+
+
+def tried(candidate: Candidate, work: Work, variant: Variant, disowned: frozenset[str]) -> Trial | None:
+    """None if the candidate's problem has no solution."""
+    panel, unasked = candidate.panel, candidate.unasked
+    claims = [claim for claim in candidate.claims if not claim.quantity or claim.quantity in panel.keys]
+    try:
+        findings = findings_of(Trail(work, unasked) if unasked else Trail(sort_out(claims, panel)))
+    except Undefined:
+        return None
+    return Trial(candidate, plain_account(findings, variant, disowned, panel.keys), variant.keys)

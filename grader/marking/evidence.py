@@ -1,5 +1,8 @@
 """Credit needs evidence: which slips show enough real work for what follows from them to count."""
 
+import math
+
+from grader.bank.variant import Variant
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Findings
 from grader.marking.matching import distance
@@ -8,31 +11,49 @@ from grader.solver.keys import Keys
 from grader.solver.tolerances import TOLERANCES
 
 
-def unearned(findings: Findings, keys: Keys, disowned: frozenset[str]) -> frozenset[Claim]:
+def unearned(findings: Findings, variant: Variant, keys: Keys, disowned: frozenset[str]) -> frozenset[Claim]:
     """Those that follow from a slip but earn nothing by it. `disowned` parts hold a classmate's answers."""
     followers = {claim: found for claim, found in findings.items() if found.status == "follows"}
     if not followers:
         return frozenset()
+    if is_mostly_invented(findings):
+        return frozenset(followers)
     slips = {claim: found for claim, found in findings.items() if found.status == "slip"}
-    ties = sum(_is_tie(claim, found, findings, keys) for claim, found in findings.items())
-    foreign = sum(_is_foreign(claim, found, keys) for claim, found in slips.items())
-    barred = 0
+    telling = _telling(variant)
+    ties = sum(claim.quantity in telling and _is_tie(claim, found) for claim, found in findings.items())
+    is_foreign = (
+        sum(_is_far(claim, found, keys) for claim, found in slips.items()) > ties + TOLERANCES.spare_slips
+    )
+    barred = sum(slip.bit for slip in slips if slip.part.name in disowned)
     for slip, found in slips.items():
         chain = {claim: after for claim, after in followers.items() if after.origins & slip.bit}
-        if slip.part.name in disowned:
+        if not chain or _speaks_for_itself(slip, found):
+            continue
+        # Any choice agrees with half of all guesses, so some other number must vouch for this one.
+        only_choices = all(isinstance(claim.typed, Picks) for claim in chain)
+        is_unvouched = only_choices and not ties and bool(telling - {slip.quantity})
+        uses_own_data = any(after.own_data for after in chain.values())
+        if is_foreign or is_unvouched or _is_invented(slip, keys, uses_own_data=uses_own_data):
             barred |= slip.bit
-        elif chain and not _speaks_for_itself(slip, found):
-            # Any choice agrees with half of all guesses, so it cannot vouch for one.
-            only_choices = all(isinstance(claim.typed, Picks) for claim in chain)
-            is_untied = not any(after.own_data for after in chain.values())
-            if (
-                foreign > ties + TOLERANCES.spare_slips
-                or (only_choices and not ties)
-                or _is_trivial(slip, keys)
-                or (is_untied and _is_invented(slip, keys))
-            ):
-                barred |= slip.bit
     return frozenset(claim for claim, found in followers.items() if found.origins & barred)
+
+
+def is_mostly_invented(findings: Findings) -> bool:
+    """Among so many unrelated numbers, one that fits does so by chance."""
+    numbers = [
+        found
+        for claim, found in findings.items()
+        if isinstance(claim.typed, Digits) and not claim.typed.whole
+    ]
+    slips = sum(found.status == "slip" and not found.nearness for found in numbers)
+    return slips > TOLERANCES.slips_to_one * max(len(numbers) - slips, 1)
+
+
+def _telling(variant: Variant) -> set[str]:
+    """The asked numbers that classmates do not share; or all, where the sheet has fixed numbers only."""
+    book = variant.book
+    numbers = {name for name in variant.asked if book[name].kind not in ("count", "decision", "line")}
+    return numbers & book.from_data or numbers
 
 
 def _speaks_for_itself(claim: Claim, found: Finding) -> bool:
@@ -40,19 +61,16 @@ def _speaks_for_itself(claim: Claim, found: Finding) -> bool:
     return found.nearness in ("short", "loose") or bool(found.named and not isinstance(claim.typed, Picks))
 
 
-def _is_tie(claim: Claim, found: Finding, findings: Findings, keys: Keys) -> bool:
+def _is_tie(claim: Claim, found: Finding) -> bool:
     """Whether this answer shows work on the student's own problem."""
-    if not isinstance(claim.typed, Digits) or claim.typed.whole:
+    if not isinstance(claim.typed, Digits):
         return False
-    from_data = keys.book.from_data
-    if claim.quantity not in from_data and any(other.quantity in from_data for other in findings):
-        return False  # classmates share it
     if found.status == "slip":
         return _speaks_for_itself(claim, found)
     return found.own_data or found.status != "follows"
 
 
-def _is_foreign(claim: Claim, found: Finding, keys: Keys) -> bool:
+def _is_far(claim: Claim, found: Finding, keys: Keys) -> bool:
     typed = claim.typed
     if not isinstance(typed, Digits) or typed.whole or _speaks_for_itself(claim, found):
         return False
@@ -60,20 +78,14 @@ def _is_foreign(claim: Claim, found: Finding, keys: Keys) -> bool:
     return distance(typed, key) > TOLERANCES.foreign * abs(key[-1])
 
 
-def _times_off(claim: Claim, keys: Keys) -> float:
-    """How many times too large or too small a plain number is; 1 for any other kind of answer."""
-    if not isinstance(claim.typed, Digits) or claim.part.kind not in ("number", "line"):
-        return 1
-    small, large = sorted((claim.typed.scale, abs(claim.key(keys)[0])))
-    return 1 if not claim.key(keys)[0] else large / small if small else float("inf")
-
-
-def _is_trivial(claim: Claim, keys: Keys) -> bool:
-    """0, an unrelated 1, or a value of another order altogether leaves nothing of the next step to do."""
-    times = _times_off(claim, keys)
-    return times > TOLERANCES.trivial * 1.01 or (times > 1.5 and claim.value in (1, -1))
-
-
-def _is_invented(claim: Claim, keys: Keys) -> bool:
-    is_round = isinstance(claim.typed, Digits) and claim.typed.fewest_typed < TOLERANCES.fewest_figures
-    return is_round and _times_off(claim, keys) > TOLERANCES.invented
+def _is_invented(claim: Claim, keys: Keys, *, uses_own_data: bool) -> bool:
+    """A round number far from the key. A 0, a 1 or one of another order leaves no next step to do."""
+    typed = claim.typed
+    if not isinstance(typed, Digits) or claim.part.kind not in ("number", "line"):
+        return False
+    key = abs(claim.key(keys)[0])
+    if not key or typed.fewest_typed >= TOLERANCES.fewest_figures:
+        return False
+    times = max(typed.scale / key, key / typed.scale) if typed.scale else math.inf
+    is_trivial = times > TOLERANCES.trivial or (typed.scale == 1 and times > 1 + TOLERANCES.foreign)
+    return is_trivial or (times > TOLERANCES.invented and not uses_own_data)

@@ -1,5 +1,6 @@
 """What each answer is, in one problem worked one way: right, a slip, or worked from a slip."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -9,9 +10,10 @@ from grader.marking.calculator import OwnPanel, agrees_with_the_rest, is_from_ow
 from grader.marking.chains import Links, Place, left_in_circles, settle
 from grader.marking.claims import Claim
 from grader.marking.following import Link, exact_links, rounded_links
-from grader.marking.matching import lands_on
+from grader.marking.matching import distance, lands_on
 from grader.marking.standing import Mistakes, Nearness, nearness, standing, vicinity
 from grader.marking.typed import Digits
+from grader.marking.unseen import unseen_mistake
 from grader.marking.ways import Redone, Rounded, Ways
 from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
@@ -36,6 +38,8 @@ class Finding:
     stray: bool = False  # neither careful work nor another answer accounts for it
     in_range: bool = False  # careful work can give it, though not together with the other answers
 
+
+MOST_TO_SEARCH = 5
 
 RIGHT = Finding("right")
 Findings = Mapping[Claim, Finding]
@@ -90,6 +94,13 @@ class Trail:
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         exact = {claim: exact_links(claim, ways, self.rounded) for claim, ways in self.leads.items()}
         self.unlinked = {claim for claim, links in exact.items() if not links}
+        # Any way fits an answer that is hardly off, unless it fits far better than the key does.
+        self.unlinked |= {
+            claim
+            for claim, links in exact.items()
+            if self.nearness[claim] == "near"
+            and all(2 * k.window > _off_by(claim, self.panel) for k in links)
+        }
         self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
         self.sound_bits = sum(claim.bit for claim in self.sound)
         start: Links = {unasked: []} if unasked else {}
@@ -111,7 +122,12 @@ class Trail:
         elif claim in self.unlinked and isinstance(typed, Digits):
             from_own = is_from_own_answers(claim, typed, self.work.own)
             status = "own-rounding" if from_own else "right" if self.is_rare_rounding(claim) else None
-        return None if status and self.mistakes.on_key(claim) else status
+        named = self.mistakes.on_key(claim) if status else None
+        return None if named and named.miss < _off_by(claim, self.panel) else status
+
+
+def _off_by(claim: Claim, panel: Calculations) -> float:
+    return distance(claim.typed, claim.key(panel.keys)) if isinstance(claim.typed, Digits) else math.inf
 
 
 def first_findings(trail: Trail) -> Findings:
@@ -125,8 +141,12 @@ def findings_of(trail: Trail) -> Findings:
     credible = {claim: _credible(claim, links, trail) for claim in links}
     places = settle(credible, trail.sound_bits, lambda claims: _likeliest_slip(claims, trail))
     findings = {claim: _finding(claim, trail, places) for claim in trail.work.claims}
-    slips = (claim for claim, found in findings.items() if found.status == "slip")
-    return findings | {claim: replace(findings[claim], named=_mistake(claim, trail)) for claim in slips}
+    slips = [claim for claim, found in findings.items() if found.status == "slip"]
+    # Among many slips, a mistake that takes a search would mostly match by chance.
+    search = len(slips) <= MOST_TO_SEARCH
+    return findings | {
+        claim: replace(findings[claim], named=_mistake(claim, trail, search)) for claim in slips
+    }
 
 
 def _with_rounding(trail: Trail) -> Links:
@@ -181,17 +201,25 @@ def _finding(claim: Claim, trail: Trail, places: Mapping[Claim, Place]) -> Findi
     return Finding(status, place.origins, place.own_data, place.link.window, nearness=near)
 
 
-def _mistake(claim: Claim, trail: Trail) -> MistakeForm | None:
-    """On the true values; else on the student's own; else with a little room for rounding."""
+def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
+    """On the true values; else on the student's own; else with room for rounding; else in an unseen input."""
     near = trail.nearness[claim]
     if near in ("loose", "empty") or not claim.quantity:
         return None
     named = trail.mistakes.on_key(claim)
-    if not named and not near:
-        if form := _mistake_on_own_numbers(claim, trail):
-            return form
-        named = trail.mistakes.on_key(claim, grace=True)
-    return named.form if named else None
+    if named or near or not search:
+        return named.form if named else None
+    if form := _mistake_on_own_numbers(claim, trail):
+        return form
+    if named := trail.mistakes.on_key(claim, grace=True):
+        return named.form
+    typed = claim.typed
+    is_telling = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures and not trail.unasked
+    return (
+        unseen_mistake(claim, typed, trail.ways, trail.mistakes.answered)
+        if isinstance(typed, Digits) and is_telling
+        else None
+    )
 
 
 def _mistake_on_own_numbers(claim: Claim, trail: Trail) -> MistakeForm | None:

@@ -88,7 +88,11 @@ def _landings(claim: Claim, typed: Digits, results: Iterable[tuple[Way, Any]]) -
         miss = misses(claim, typed, value, typed.slacks)
         if miss <= room:
             yield Link(way, 2 * (max(float(miss), 0) + typed.slacks[-1]))
-        elif claim.tolerance and _is_tolerated(claim, typed, value, claim.tolerance):
+        elif (
+            claim.tolerance
+            and not claim.part.spec.within
+            and _is_tolerated(claim, typed, value, claim.tolerance)
+        ):
             yield Link(way)
 
 

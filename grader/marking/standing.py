@@ -53,12 +53,16 @@ def nearness(claim: Claim, panel: Calculations) -> Nearness | None:
         return None
     key, figures = claim.exact_key(panel.keys), rounded_figures(claim, panel)
     if claim.tolerance:
-        return "untolerated" if figures >= 2 else None
+        # An exercise's own room, such as a graph's, is no demand for digits.
+        is_short = figures >= 2 or typed.is_cut(key)
+        return ("short" if claim.part.spec.within else "untolerated") if is_short else None
     if panel.keys.book[claim.quantity].unrounded:
         return "short" if figures >= 2 else None
     if figures >= TOLERANCES.fewest_figures or typed.is_near(key, TOLERANCES.close):
         return "near"
-    return "short" if figures == 2 or _is_short_p(claim, typed, key[0], figures) else None
+    return (
+        "short" if figures == 2 or typed.is_cut(key) or _is_short_p(claim, typed, key[0], figures) else None
+    )
 
 
 def rounded_figures(claim: Claim, panel: Calculations) -> int:
@@ -100,7 +104,13 @@ class Mistakes:
         typed, panel = claim.typed, self.panel
         figures = rounded_figures(claim, panel)
         is_padded = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures
-        if not claim.quantity or figures >= TOLERANCES.fewest_figures or (figures == 2 and not is_padded):
+        if not claim.quantity or figures >= TOLERANCES.fewest_figures:
+            return []
+        if (
+            isinstance(typed, Digits)
+            and not is_padded
+            and (figures == 2 or typed.is_cut(claim.exact_key(panel.keys)))
+        ):
             return []
         before = panel.keys.method.upstream(claim.quantity) & self.answered
         return list(mistake_ranges(panel, claim.quantity, claim.row, before, vicinity(claim, panel)))

@@ -65,9 +65,12 @@ class Digits:
         return *halves, sum(halves) / 2, sum(halves) / 2
 
     def _place(self, number: Number, figures: int) -> float:
-        place = to_float(number.place)
-        widest = to_float(_places(number)[-1]) if place == 1 else place
-        return min(widest, last_place(to_float(number.value), figures))
+        """The zeros that end a number may only fill it out, as in 117.30 for 117.3."""
+        place, value = to_float(number.place), to_float(number.value)
+        last = last_place(value, figures)
+        while 0 < place < last and round(value / place) % 10 == 0:
+            place *= 10
+        return min(place, last)
 
     def shortened(self, places: list[float]) -> "Digits":
         """As typed by someone who rounds each number to its place here, or cuts it off there."""
@@ -117,6 +120,14 @@ class Digits:
         # An interval's small end, given to the decimals of its large one, is precise enough.
         largest = max(abs(number.value) for number in self.numbers.values())
         return leading_place(largest) - leading_place(max(places)) + 1 if largest and max(places) else 0
+
+    def is_cut(self, key: Exact) -> bool:
+        """Whether this is the key with all but two or more of its figures cut off."""
+        return not self.whole and all(
+            number.figures > 1
+            and 0 <= (key[facet] - number.value) * (-1 if key[facet] < 0 else 1) < number.place
+            for facet, number in self.numbers.items()
+        )
 
     @property
     def fewest_typed(self) -> int:

@@ -21,8 +21,6 @@ from grader.solver.panel_formulas import Lookup, Runnable, runnable
 
 PANEL = 256
 FULL_PANEL = 4096
-# Software rounds nothing, but its users differ in the table row that they take and in what they type back in.
-SOFTWARE = 32
 # Rows times calculators. A long table gets a smaller panel, since nobody works it row by row.
 MOST_CELLS = 400_000
 
@@ -45,10 +43,8 @@ class Calculations:
         self.rows = keys.rows
         rounding = habits.Rounding(precision.figures, precision.decimals, precision.cuts)
         self.rounding = rounding if precision.by_hand else None
-        past_table = keys.rows > habits.TABLE_ROWS[-1]
-        largest = max(16, MOST_CELLS // keys.rows) if precision.by_hand else SOFTWARE if past_table else 1
-        self.size = min(panel, largest)
-        self.exact_names = never_rounded(keys.method) if precision.by_hand else _from_no_table(keys.method)
+        self.size = min(panel, max(16, MOST_CELLS // keys.rows)) if precision.by_hand else 1
+        self.exact_names = _never_rounded(keys.method)
         self._results: dict[str, Any] = {}
         self._written: dict[str, Any] = {}
         self.ranges: dict[tuple[str, int | None], Any] = {}  # kept by `honest_range`
@@ -118,7 +114,7 @@ class Calculations:
     @cached_property
     def unrounded(self) -> "Calculations":
         """The first calculator alone."""
-        return Calculations(self.keys, Precision(by_hand=False), 1)
+        return Calculations(self.keys, Precision(by_hand=False))
 
     @cached_property
     def full_panel(self) -> "Calculations":
@@ -162,17 +158,10 @@ class Calculations:
 
 
 @lru_cache(maxsize=512)
-def never_rounded(method: Method) -> frozenset[str]:
+def _never_rounded(method: Method) -> frozenset[str]:
     book = method.book
     exact = (name for name, q in book.quantities.items() if q.unrounded or q.kind in ("count", "condition"))
     return frozenset({*book.columns, *book.constants, *exact, *method.known})
-
-
-@lru_cache(maxsize=512)
-def _from_no_table(method: Method) -> frozenset[str]:
-    looked_up = {name for name, step in method.steps.items() if "t_quantile" in step.routes[0].operators}
-    others = (name for name in method.steps if looked_up.isdisjoint({name, *method.sources(name)}))
-    return never_rounded(method).union(others)
 
 
 @lru_cache(maxsize=16384)
@@ -201,6 +190,6 @@ def _routes_taken(
         for route in routes
         if method.from_summaries
         or "t_quantile" in route.operators
-        or not never_rounded(method) >= {*route.inputs}
+        or not _never_rounded(method) >= {*route.inputs}
     )
     return len(routes) - len(worked), worked

@@ -48,7 +48,11 @@ class Tolerances:
     slip_spread: float = 14
     # A cause outside the asked parts is believed only if unrelated slips would fit it less often than so.
     cause_by_chance: float = 0.03
-    # A slip to this many times the key, or this many times less, leaves nothing of the next step to do.
+    # Below this, no other account needs to be looked for.
+    beyond_doubt: float = 1e-4
+    # A sheet with more slips than so to each other number is taken as invented, and none of it follows.
+    slips_to_one: float = 2
+    # A round number this many times the key, or this many times less, leaves nothing of the next step to do.
     trivial: float = 1000
     # A round number further from the key than a misplaced point is taken as invented.
     invented: float = 10.5

@@ -52,16 +52,37 @@ class Tried:
         return np.log1p(np.minimum(self.residuals**2, FAR**2)).sum(axis=0) + self.handicap
 
 
-def data_slips(variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim]) -> Iterator[Candidate]:
+def data_slips(
+    variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim], doubts: Sequence[Claim]
+) -> Iterator[Candidate]:
+    """`strays` follow from no other answer, and `doubts` are all that are not plainly right."""
+    is_alone = len(strays) < 2
+    if not variant.keys.method.known >= variant.book.columns.keys() or (
+        is_alone and not _may_be_out_of_step(variant, claims, strays, doubts)
+    ):
+        return
     fit = Fit(claims, variant.panel)
-    telling = np.array([claim in strays for claim in fit.owners])
-    if not variant.has_data_file or telling.sum() < 2:
+    telling = np.array([claim in (doubts if is_alone else strays) for claim in fit.owners])
+    if telling.sum() < 2:
         return
     search = _Search(variant, fit, telling)
-    best = sorted(pair for tried in search.all() for pair in search.best_of(tried))
+    best = sorted(
+        pair
+        for tried in (search.out_of_step() if is_alone else search.all())
+        for pair in search.best_of(tried)
+    )
     for misfit, slip in best[:MOST_CANDIDATES]:
         rivals = [other for near, other in best if other[:4] != slip[:4] and near <= misfit + RIVALS]
         yield _candidate(variant, claims, slip, rivals, search.decimals)
+
+
+def _may_be_out_of_step(
+    variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim], doubts: Sequence[Claim]
+) -> bool:
+    """That changes no column's own sums, so all may follow from the first answer that pairs two."""
+    method, columns = variant.keys.method, variant.book.columns.keys()
+    pairing = (claim for claim in claims if len(method.sources(claim.quantity) & columns) > 1)
+    return len(doubts) > 2 and variant.keys.rows**2 <= MOST_CELLS and next(pairing, None) in strays
 
 
 class _Search:
@@ -82,14 +103,15 @@ class _Search:
         """Solving for a value is slow, and is left out where a usual slip fits every answer."""
         tried = [self._skipped()]
         if self.rows**2 <= MOST_CELLS:
-            tried += [self._twice(), *self._out_of_step()]
-        if TYPOS * self.table.size * self.rows > MOST_CELLS:
-            yield from tried
-            return
-        typos = self._miscopied(*self._typos())
-        yield from (*tried, typos)
-        if not any((np.abs(found.residuals).max(axis=0) <= FITS / 2).any() for found in (*tried, typos)):
-            yield self._solved(typos)
+            tried += [self._twice(), *self.out_of_step()]
+        cells, typos = self.table.size * self.rows, None
+        if TYPOS * cells <= MOST_CELLS:
+            tried.append(typos := self._miscopied(*self._typos()))
+        yield from tried
+        if 2 * cells <= MOST_CELLS and not any(
+            (np.abs(t.residuals).max(axis=0) <= FITS / 2).any() for t in tried
+        ):
+            yield self._solved(self._best_typos(typos) if typos else self.table.ravel())
 
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
         """The few that fit best, of those that account for two stray answers."""
@@ -116,7 +138,7 @@ class _Search:
         order = np.vstack([np.repeat(rows[:, None], self.rows, axis=1), rows])
         return Tried("twice", rows, rows, 0 * rows, self.fit.residuals(self._in_order(order)))
 
-    def _out_of_step(self) -> Iterator[Tried]:
+    def out_of_step(self) -> Iterator[Tried]:
         """In a table of two columns it makes no difference which of them is out of step."""
         every = range(self.rows)
         pairs = list(combinations(every, 2) if self.rows <= MOST_ROWS_TO_PAIR else pairwise(every))
@@ -154,20 +176,19 @@ class _Search:
         tables[columns, rows, np.arange(len(values))] = values
         return Tried("value", rows, columns, values, self._residuals(tables))
 
-    def _solved(self, typos: Tried) -> Tried:
-        """For each cell, the value that fits best: by Newton's steps from its best typo.
+    def _best_typos(self, typos: Tried) -> Any:
+        """One for each cell, column by column."""
+        cells = typos.columns * self.rows + typos.rows
+        order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
+        return typos.numbers[order[np.unique(cells[order], return_index=True)[1]]]
+
+    def _solved(self, values: Any) -> Tried:
+        """For each cell, the value that fits best: by Newton's steps from its own among `values`.
 
         Each stray answer asks for a step, and the middle one is taken. The last step weighs all answers.
         """
-        cells = typos.columns * self.rows + typos.rows
-        order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
-        starts = order[np.unique(cells[order], return_index=True)[1]]
-        columns, rows, values = (
-            np.tile(typos.columns[starts], 2),
-            np.tile(typos.rows[starts], 2),
-            typos.numbers[starts],
-        )
-        scales = self.scales[typos.columns[starts]]
+        columns, rows = np.divmod(np.tile(np.arange(self.table.size), 2), self.rows)
+        scales = self.scales[columns[: self.table.size]]
         for steps_left in reversed(range(SOLVING_STEPS)):
             nudged = np.concatenate([values, values + 0.01 / scales])
             here, there = np.split(self._miscopied(columns, rows, nudged).residuals, 2, axis=1)
@@ -206,7 +227,9 @@ def _candidate(
     variant: Variant, claims: Sequence[Claim], slip: Slip, rivals: Sequence[Slip], decimals: dict[str, int]
 ) -> Candidate:
     data = variant.draw.data
-    panel = variant.changed(data=_entered(data, slip, decimals)).panel
+    entered = _entered(data, slip, decimals)
+    given = {name: entered.get(name, printed) for name, printed in variant.draw.given.items()}
+    panel = variant.changed(data=entered, given=given).panel
     if slip.kind == "skipped":
         kept = (claim for claim in claims if claim.row != slip.row + 1)
         claims = [replace(claim, row=slip.row + 1) if claim.row == data.rows else claim for claim in kept]

@@ -17,7 +17,7 @@ from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
 
 MOST_DECIMALS = 4
-FEWEST_NUMBERS = 3  # to show a habit
+FEWEST_NUMBERS = 3  # to show that rounding was carried, which can lead almost anywhere
 
 
 def short_answers(figures: int) -> Premise:
@@ -58,14 +58,15 @@ def cut_digits(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
 def _with_habit(work: Work, habit: Precision) -> Iterator[Candidate]:
     claims, figures = [_shortened(claim, habit) for claim in work.claims], work.panel.precision.figures
     yield Candidate(short_answers(figures), work.panel, claims)
-    yield Candidate(rounded_early(figures), Calculations(work.panel.keys, habit), claims)
+    if sum(len(_numbers(claim)) for claim in claims) >= FEWEST_NUMBERS:
+        yield Candidate(rounded_early(figures), Calculations(work.panel.keys, habit), claims)
 
 
 def _habits(claims: Sequence[Claim], figures: int) -> Iterator[Precision]:
     numbers = [number for claim in claims for number in _numbers(claim) if number.place]
-    if len(numbers) < FEWEST_NUMBERS or all(number.figures >= figures for number in numbers):
+    if len(numbers) < 2 or all(number.figures >= figures for number in numbers):
         return
-    most = max(TOLERANCES.habit * len(numbers), FEWEST_NUMBERS)
+    most = max(TOLERANCES.habit * len(numbers), 2)
     decimals, count = Counter(-leading_place(number.place) for number in numbers).most_common(1)[0]
     if count >= most and 0 < decimals <= MOST_DECIMALS:
         yield Precision(figures, decimals=decimals, cuts=True)

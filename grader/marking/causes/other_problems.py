@@ -20,7 +20,7 @@ from grader.tables.records import Data
 
 def other_problems(variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim]) -> Iterator[Candidate]:
     numbers = [claim for claim in strays if isinstance(claim.typed, Digits)]
-    for code, other in variant.book.manifest.other_problems.items():
+    for code, other in variant.book.manifest.other_problems.items() if len(numbers) > 1 else ():
         for changed, message in _readings(variant, other, numbers):
             if _points_to(changed, numbers):
                 yield Candidate(Premise("other-problem", code, message), changed.panel, claims)

@@ -23,7 +23,7 @@ class Tables(Calculations):
     """Each calculator has a table of its own, and rounds nothing. Printed summaries stay as printed."""
 
     def __init__(self, keys: Keys, columns: Columns) -> None:
-        super().__init__(keys, Precision(by_hand=False), 1)
+        super().__init__(keys, Precision(by_hand=False))
         self.rows, self.count = next(iter(columns.values())).shape
         self._values = derive(keys.book, columns)
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -11,7 +10,6 @@ import numpy as np
 
 from grader.bank.exercise import PartSpec
 from grader.bank.variant import Part
-from grader.formulas.book import Book
 from grader.language import Message
 from grader.marking.accounts import Hint, Premise
 from grader.marking.candidates import Candidate
@@ -20,22 +18,24 @@ from grader.marking.findings import Work
 from grader.marking.matching import facets_for, misses
 from grader.marking.standing import Mistakes
 from grader.marking.typed import Digits
+from grader.marking.unseen import kind_of, unseen_inputs
 from grader.marking.ways import Redone, Ways
 from grader.solver.keys import Keys, Undefined
-from grader.solver.method import Method
 from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
 
 # The values tried, as multiples of the true one: closely around it, and up to a hundredfold off either way.
 _CLOSE, _FAR = np.geomspace(1e-5, 0.3, 150), np.geomspace(1 / 120, 120, 500)
 MULTIPLES = np.unique(np.concatenate([1 - _CLOSE, 1 + _CLOSE, _FAR, -_FAR[::2]]))
-MISCOUNTS = np.array([-3.0, -2, -1, 1, 2, 3])
+COUNTS = np.arange(1.0, 200)
 # Any multiple will do for finding the ways, if it is far enough from 1 to tell them apart.
 PROBE = 1.0371
 # A right answer that had to go round the wrong value makes it this many times less likely.
 BYPASS = 3
+# About so many of the unseen quantities could account for any two answers.
+NAMES = 2
 # Limits on the work.
-MOST_STRAYS, MOST_DETOURS, MOST_WAYS, MOST_CANDIDATES = 5, 2, 8, 3
+MOST_STRAYS, MOST_DETOURS, MOST_WAYS, MOST_HITS, MOST_CANDIDATES = 5, 2, 8, 40, 3
 
 
 class Root(NamedTuple):
@@ -61,7 +61,7 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     numbers = [claim for claim in strays if isinstance(claim.typed, Digits)]
     showing: dict[str, list[Claim]] = {}
     for claim in numbers[:MOST_STRAYS]:
-        for name in _unseen_inputs(keys.method, claim.quantity, answered):
+        for name in unseen_inputs(keys.method, claim.quantity, answered):
             showing.setdefault(name, []).append(claim)
     guesses = [
         guess
@@ -69,33 +69,12 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
         if len(claims) > 1 and name in keys and keys.number(name)
         if (guess := _best_guess(name, _roots(work, name, claims), len(numbers)))
     ]
-    candidates = [(guess, _candidate(work, guess, 2)) for guess in guesses]
+    candidates = [(guess, _candidate(work, guess)) for guess in guesses]
     # Of two that fit alike, a named mistake; else the later quantity, which supposes less.
     candidates.sort(
         key=lambda c: (c[0].unconfirmed, c[1].free, round(c[0].doubt), -keys.method.rank(c[0].name))
     )
     yield from (candidate for _, candidate in candidates[:MOST_CANDIDATES])
-
-
-@lru_cache(maxsize=16384)
-def _unseen_inputs(method: Method, name: str, answered: frozenset[str]) -> tuple[str, ...]:
-    """The single numbers that `name` can be worked out from with no answer in between."""
-    book, step = method.book, method.step(name)
-    found, waiting = set[str](), [step.forward + step.backward]
-    while waiting:
-        new = {source for route in waiting.pop() for source in route.inputs} - answered - found
-        found |= new
-        waiting += (method.steps[source].forward for source in new if source in method.steps)
-    single = (other for other in found - book.per_observation if _kind(book, other) in ("number", "count"))
-    return tuple(sorted(single, key=lambda other: (method.rank(other), other)))
-
-
-def _kind(book: Book, name: str) -> str:
-    """A number that the question states can be miscopied like any other."""
-    if name in book:
-        return book[name].kind
-    setting = book.settings.get(name)
-    return "" if setting and (setting.choices or setting.probability) else "number"
 
 
 def _bypassing(work: Work, name: str) -> int:
@@ -110,22 +89,22 @@ def _bypassing(work: Work, name: str) -> int:
 
 
 def _supposed(work: Work, name: str, value: float, reach: float = 0) -> Claim:
-    kind = _kind(work.panel.keys.book, name)
+    kind = kind_of(work.panel.keys.book, name)
     number = Number(Fraction(value), Fraction(2 * reach), TOLERANCES.fewest_figures)
     typed = Digits(number, work.panel.precision.figures, whole=kind == "count")
     return Claim(len(work.claims), Part(name, kind, PartSpec(), name), name, None, typed)
 
 
 def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
-    key, is_count = work.panel.keys.number(name), _kind(work.panel.keys.book, name) == "count"
-    values = key + MISCOUNTS if is_count else key * MULTIPLES
+    key, is_count = work.panel.keys.number(name), kind_of(work.panel.keys.book, name) == "count"
+    values = np.setdiff1d([*COUNTS, key - 1, key + 1, 10 * key], [key]) if is_count else key * MULTIPLES
     probe = _supposed(work, name, key + 1 if is_count else key * PROBE)
     ways, redone = (
         Ways(work.own, [*work.doubts, probe], work.ways),
         Redone(work.panel.unrounded, {probe: values}),
     )
     for claim in claims:
-        if not isinstance(claim.typed, Digits) or (claim.part.kind == "p-value" and not is_count):
+        if not isinstance(claim.typed, Digits):
             continue
         through = [w for w in ways.leading_to(claim) if w.doubts & probe.bit and w.detours <= MOST_DETOURS]
         for way in sorted(through, key=lambda way: way.detours)[:MOST_WAYS]:
@@ -140,8 +119,11 @@ def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
 
 
 def _hits(claim: Claim, typed: Digits, values: Any, results: Any, room: float) -> Iterator[tuple[float, ...]]:
-    fitting = np.broadcast_to(misses(claim, typed, results, typed.slacks) <= room * typed.scale, values.shape)
-    return ((value, 0, 0) for value in values[fitting].tolist())
+    """A critical value hardly changes with a large count, so many can fit."""
+    share = 0 if typed.whole else float(TOLERANCES.close) + room
+    off = np.broadcast_to(misses(claim, typed, results, typed.slacks), values.shape)
+    nearest = np.argsort(off, kind="stable")[:MOST_HITS]
+    return ((float(values[at]), 0, 0) for at in nearest if off[at] <= share * typed.scale)
 
 
 def _crossings(
@@ -149,6 +131,7 @@ def _crossings(
 ) -> Iterator[tuple[float, ...]]:
     """An interval is solved for by its centre and by its margin."""
     found = list(zip(facets_for(claim, results), typed.values, typed.slacks, strict=True))
+    allowed = room * typed.scale
     for curve, value, slack in found[-2:]:
         if np.shape(curve) != values.shape:
             continue
@@ -157,7 +140,14 @@ def _crossings(
             # Across a pole the sign changes too, but there the curve turns back.
             if off[at] != off[at + 1] and abs(off[at + 1] - off[at]) < 3 * max(abs(value), typed.scale):
                 slope = (values[at + 1] - values[at]) / (off[at + 1] - off[at])
-                yield float(values[at] - off[at] * slope), abs(slack * slope), abs(room * typed.scale * slope)
+                share = off[at] / (off[at] - off[at + 1])
+                others = (abs(_between(other, at, share) - wanted) - last for other, wanted, last in found)
+                if max(others) <= allowed + slack:
+                    yield float(values[at] - off[at] * slope), abs(slack * slope), abs(allowed * slope)
+
+
+def _between(curve: Any, at: int, share: float) -> float:
+    return float(curve[at] + share * (curve[at + 1] - curve[at]) if np.ndim(curve) else curve)
 
 
 def _best_guess(name: str, found: Iterator[Root], strays: int) -> Guess | None:
@@ -188,7 +178,7 @@ def _agree(one: Root, other: Root) -> bool:
     return abs(one.value - other.value) <= one.reach + other.reach + one.rounding + other.rounding
 
 
-def _candidate(work: Work, guess: Guess, names: float) -> Candidate:
+def _candidate(work: Work, guess: Guess) -> Candidate:
     name, keys = guess.name, work.panel.keys
     unasked = _supposed(work, name, guess.root.value, guess.root.reach)
     named = (
@@ -198,7 +188,9 @@ def _candidate(work: Work, guess: Guess, names: float) -> Candidate:
         premise = Premise("unasked", named.form.code, Hint(named.form.hint))
     else:
         premise = Premise("unasked", f"slip_in_{name}", _message(keys, name))
-    tried = guess.rivals * names * BYPASS ** _bypassing(work, name)
+    tried = guess.rivals * NAMES * BYPASS ** _bypassing(work, name)
+    if unasked.part.kind == "count":
+        tried *= 2 * abs(guess.root.value - keys.number(name)) / guess.rivals
     return Candidate(
         premise, work.panel, work.claims, unasked, tried, not (named or unasked.part.kind == "count")
     )
