@@ -55,6 +55,9 @@ def _tell_marks(taken: "MarksTaken") -> None:
     if taken.outdated:
         show("", "Not taken, as the answer or its points have changed, or it is another assignment's:")
         show(*(f"- {mark.place}" for mark in taken.outdated))
+    if taken.superseded:
+        show("", "These rows are as the workbook was written, so the later marks stand:")
+        show(*(f"- {mark.place}" for mark in taken.superseded))
     if taken.clashes:
         show("", "Not taken, as the answer has a mark that this workbook did not show:")
         for mark, answer in taken.clashes:
@@ -79,6 +82,9 @@ def enter(folder: AssignmentFolder, files: Filled = None) -> None:
     show(f"New papers: {len(entered.new)}.")
     if entered.replaced:
         show(f"Replaced what was typed in before for {some_of(entered.replaced)}.")
+    if entered.superseded:
+        unchanged = f"The rows of {some_of(entered.superseded)} are as the workbook was written"
+        show(f"{unchanged}, so what was typed in later stands. To change that, use a new workbook.")
     _finish(folder, graded)
 
 

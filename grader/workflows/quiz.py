@@ -33,6 +33,7 @@ from grader.workflows.written import write_to_fill_in
 class Entered:
     new: tuple[str, ...]  # by student id
     replaced: tuple[str, ...]  # those whose paper had been typed in otherwise
+    superseded: tuple[str, ...] = ()  # their rows were left as they were given, but a later one stands
 
 
 @dataclass(frozen=True)
@@ -162,17 +163,23 @@ def hand_back(
 ) -> tuple[Entered, Graded]:
     """Take the rows of filled workbooks, and grade again."""
     assignment, entries = open_assignment(folder), dict[str, PaperEntry]()
-    for entry in (entry for path in paths for entry in _entries_in(path, assignment)):
-        if (first := entries.setdefault(entry.student, entry)) != entry:
+    standing, superseded = entered_papers(assignment), set()
+    for entry, is_changed in (row for path in paths for row in _entries_in(path, assignment)):
+        if not is_changed:
+            superseded |= {entry.student} if standing.get(entry.student) != entry else set()
+        elif (first := entries.setdefault(entry.student, entry)) != entry:
             raise GraderError(
                 f"{entry.student} has different answers in {first.place} and in {entry.place}."
                 " Empty one of the two rows. Nothing was taken."
             )
-    return enter_papers(assignment, list(entries.values())), grade_again(folder, progress)
+    entered = enter_papers(assignment, list(entries.values()))
+    return replace(entered, superseded=tuple(sorted(superseded - entries.keys()))), grade_again(
+        folder, progress
+    )
 
 
-def _entries_in(path: Path, assignment: Assignment) -> Iterator[PaperEntry]:
-    """Without the rows that are empty, or as the workbook was written."""
+def _entries_in(path: Path, assignment: Assignment) -> Iterator[tuple[PaperEntry, bool]]:
+    """Each row that is not empty, and whether it has been changed since the workbook was written."""
     headings, rows = filled_in(path, [STUDENT], "a table of answers")
     register = Register(assignment.students)
     for row in rows:
@@ -182,8 +189,8 @@ def _entries_in(path: Path, assignment: Assignment) -> Iterator[PaperEntry]:
         if ref and not ref.startswith(assignment.frozen.code):
             raise GraderError(f"{path} is another assignment's workbook, or is of sheets that were replaced.")
         entry = PaperEntry(register.find(written) or written, _answers(cells, assignment), version, place)
-        if entry.answers and ref != entry_ref(assignment, entry):
-            yield entry
+        if entry.answers:
+            yield entry, ref != entry_ref(assignment, entry)
 
 
 def _answers(cells: Mapping[str, str], assignment: Assignment) -> dict[str, str]:

@@ -41,7 +41,7 @@ class Outcome(Generic[T]):
 
 def init_course(folder: Path) -> Started:
     """From the ready assignments, in their order. Nothing that exists is replaced."""
-    names = {f"hw{number:02}-{template}": template for number, template in enumerate(term_order(), 1)}
+    names = {f"hw{number}": template for number, template in enumerate(term_order(), 1)}
     for path in folder / COURSE_FILE, folder / FILE, *(folder / name / FILE for name in names):
         if path.exists():
             raise GraderError(f"{path} already exists. Edit it, or choose another folder.")

@@ -37,6 +37,7 @@ class MarksTaken:
     taken: tuple[Mark, ...]
     outdated: tuple[Mark, ...]  # the answer or its points have changed since the marker saw them
     clashes: tuple[tuple[Mark, WrittenAnswer], ...]  # someone else has marked it since, and that mark stands
+    superseded: tuple[Mark, ...] = ()  # left as the marker was given it, but a later mark stands
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,12 @@ def set_marks(
     with locked(assignment.folder / RECORD):
         answers = {answer.id: answer for answer in written_answers(assignment, results)}
         taken: dict[str, Mark] = {}
-        outdated, clashes = [], []
-        for mark in filter(_is_changed, map(_as_read, marks)):
+        outdated, clashes, superseded = [], [], []
+        for mark in (each for each in map(_as_read, marks) if each.score or each.comment):
             answer = answers.get(mark.ref.partition("-")[0])
-            if answer is None:
+            if mark.ref.endswith(mark_digest(mark.score, mark.comment)):
+                superseded += [mark] * bool(answer and answer.ref != mark.ref)
+            elif answer is None:
                 outdated.append(mark)
             elif _is_news(mark, answer, taken.get(answer.id)):
                 if answer.id not in taken and (replace or _may_set(mark, answer)):
@@ -78,18 +81,13 @@ def set_marks(
             for decision in decisions_for(answers[own_id], mark.score, mark.comment, mark.by)
         )
         add_decisions(assignment, decisions, results, user_name())
-    return MarksTaken(tuple(taken.values()), tuple(outdated), tuple(clashes))
+    return MarksTaken(tuple(taken.values()), tuple(outdated), tuple(clashes), tuple(superseded))
 
 
 def _as_read(mark: Mark) -> Mark:
     with told_at(mark.place or "score"):
         score = mark.score.strip() and read_score(mark.score)
     return dataclasses.replace(mark, score=score, comment=mark.comment.replace("\r\n", "\n").strip())
-
-
-def _is_changed(mark: Mark) -> bool:
-    """From what the marker was given. A row that they left alone says nothing."""
-    return bool(mark.score or mark.comment) and not mark.ref.endswith(mark_digest(mark.score, mark.comment))
 
 
 def _is_news(mark: Mark, answer: WrittenAnswer, earlier: Mark | None) -> bool:

@@ -236,3 +236,17 @@ def test_each_member_gets_the_grade_in_canvas_and_in_the_mail_merge(tmp_path):
     assert ["_7002_" in name for name in zipfile.ZipFile(archive).namelist()] == [True]
     export(folder, "feedback")
     assert len(list(folder.glob("results/exports/feedback/feedback-*.html"))) == 2
+
+
+def test_a_group_that_is_renamed_keeps_the_work_on_its_old_sheet(folder):
+    old = answer_file(folder, "s1", solved(folder, "s1"))
+    regroup(folder, "ZZBB-")
+    (folder / "submissions" / "s1.txt").write_text(old)
+    assert scores(folder)[:3] == [4, 4, "missing"]
+
+
+def test_a_mover_with_no_work_is_pointed_out_if_the_old_group_has_some(folder):
+    regroup(folder, "ABBB-")
+    hand_in(folder, "s1")
+    (item,) = graded(folder).attention
+    assert item.student == "s2" and "group that they have left" in item.reason

@@ -108,7 +108,7 @@ def test_two_typists_do_not_undo_each_other(folder):
     enter(folder, {"s1": paper(folder, "A", d=WRONG)})
     path = write_entry_workbook(folder)
     enter(folder, {"s1": paper(folder, "A")}, path)
-    enter(folder, {"s2": paper(folder, "A")}, path)
+    assert enter(folder, {"s2": paper(folder, "A")}, path).superseded == ("s1",)
     assert scores(folder) == [4, 4, "missing"]
 
 

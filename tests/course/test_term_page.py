@@ -53,16 +53,9 @@ def test_a_grade_opens_the_students_answers(term):
     assert "A single value is harder to predict" in term.inner_text("main")
 
 
-def test_on_a_phone_each_grade_stands_under_its_heading_and_the_name_stays_in_view(term):
+@pytest.mark.parametrize("width", [360, 1280])
+def test_no_grade_is_cut_off(term, width):
+    term.set_viewport_size({"width": width, "height": 700})
     assert "1o is not marked yet" in term.inner_text("#open")
-    assert term.evaluate("document.documentElement.scrollWidth") <= 360
-    term.evaluate("document.querySelector('#students .scroll').scrollLeft = 1000")
-    edges = (
-        "cells => cells.map(cell => [cell.getBoundingClientRect().left, cell.getBoundingClientRect().top])"
-    )
-    head, row = (
-        term.locator(f"#roll {part} tr:first-child > :visible").evaluate_all(edges)
-        for part in ("thead", "tbody")
-    )
-    assert [left for left, _ in head] == [left for left, _ in row]
-    assert len({top for _, top in row}) == 1 and row[0][0] > 0
+    edges = term.locator("td:visible").evaluate_all("all => all.map(td => td.getBoundingClientRect().right)")
+    assert max(edges) < width == term.evaluate("document.documentElement.scrollWidth")

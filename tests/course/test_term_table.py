@@ -185,7 +185,7 @@ def test_git_sees_no_name_key_or_grade(tmp_path):
 def test_init_starts_a_course_from_the_ready_assignments(tmp_path):
     run("init", tmp_path / "stats", "--course")
     course = open_course(tmp_path / "stats")
-    assert [name.partition("-")[2] for name in course.folders] == term_order()
+    assert list(course.folders) == [f"hw{number + 1}" for number in range(len(term_order()))]
     with pytest.raises(GraderError, match=r"roster\.csv is missing"):
         run("generate", course.folder)
     with pytest.raises(GraderError, match="already exists"):

@@ -130,7 +130,7 @@ def test_a_row_that_was_left_alone_does_not_undo_a_later_mark(folder):
     old = workbook(folder, everything=True)
     hand_back(folder, [filled(old, {"s1": {"score": "3"}})])
     taken, _ = hand_back(folder, [filled(old, {"s2": {"score": "2"}})], replace=True)
-    assert (len(taken.taken), scores(folder)[:2]) == (1, [7, 6])
+    assert (len(taken.taken), len(taken.superseded), scores(folder)[:2]) == (1, 1, [7, 6])
 
 
 def test_named_markers_share_the_answers_and_may_correct_their_own(folder):

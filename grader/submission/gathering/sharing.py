@@ -49,10 +49,13 @@ class Sharing:
         return (min(students, key=lambda student: self.own[student] in codes),)
 
     def counting_for(self, code: str, senders: Iterable[str]) -> list[str]:
-        """A group's members, and those who left it after it handed in or who hand in for it themselves."""
-        sent = set(senders)
-        past = (s for s in self.past_members(code) if self.former[s][code] or s in sent)
-        return [*self.members[code], *past]
+        """A group's members, and those who left it after it handed in.
+
+        Those who left earlier count if one of them hands in on the old sheet, with any who moved along.
+        """
+        past = self.past_members(code)
+        moved_to = {self.own[sender] for sender in senders if sender in past}
+        return [*self.members[code], *(s for s in past if self.former[s][code] or self.own[s] in moved_to)]
 
     @cached_property
     def _by_folded_code(self) -> dict[str, str]:
