@@ -1,6 +1,7 @@
 """The book's formulas worked out on symbolic data, to prove that two of them are equal."""
 
 import operator
+import threading
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -14,6 +15,9 @@ from grader.formulas.tree import FUNCTIONS, ROW, Name, Node, evaluate, names_in
 from grader.solver.intervals import Span
 from grader.solver.method import find_method, route_conditions
 
+# Proofs about one book share their symbols and their allowance of steps.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 def proved_equal(book: Book, left: Node, right: Node, fixed: Fixed = ()) -> bool:
     """True for every n, wherever both are defined. False says only that no proof was found.
@@ -21,7 +25,8 @@ def proved_equal(book: Book, left: Node, right: Node, fixed: Fixed = ()) -> bool
     Raises `ZeroDivisionError` if either divides by something that is always zero.
     """
     try:
-        return _symbolic_keys(book, fixed).equal(left, right)
+        with _ONE_AT_A_TIME:
+            return _symbolic_keys(book, fixed).equal(left, right)
     except Unproved:
         return False
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
@@ -170,3 +171,11 @@ def test_nothing_with_a_counter_example_is_ever_proved(pair, one, other):
             assert not (proved and apart(enclose(keys, left), enclose(keys, right)))
         except Meaningless:
             continue
+
+
+def test_threads_may_prove_at_the_same_time():
+    book = BOOK.with_quantities({}, {"unused"})
+    typed = ["1 - sse / sst", "r^2", "f / (f + n - 2)", "b1^2 * sxx / sst", "ssr / sse", "b1 * sxy / sst"]
+    with ThreadPoolExecutor(6) as pool:
+        found = list(pool.map(lambda text: same(text, "r2", book=book), typed))
+    assert found == [True, True, True, True, False, True]
