@@ -41,6 +41,13 @@ def go(page, *links):
         page.get_by_role("link", name=text, exact=True).first.click()
 
 
+def keys(page, typed):
+    before, after = typed.split("\t")
+    page.keyboard.type(before)
+    page.keyboard.press("Tab")
+    page.keyboard.type(after)
+
+
 def told(page, text):
     expect(page.get_by_role("status").filter(has_text=text)).to_be_visible()
 
@@ -159,7 +166,7 @@ def test_a_new_marker_marks_by_keyboard_beside_the_instructor(tmp_path, serve, p
         go(page, "Assignments", "Written", "Mark 1b")
         expect(page.locator("#text")).to_have_text("Essay of s002")
 
-        bo.keyboard.type("2\tSay why.")
+        keys(bo, "2\tSay why.")
         bo.keyboard.press("Control+Shift+Enter")
         at("s003")
         bo.keyboard.type("a\n")
@@ -199,7 +206,7 @@ def test_a_marker_types_in_a_quiz_by_keyboard(tmp_path, serve, page):
     go(page, "Paper")
     for student, typed in ("s001", f"{slope}\n{intercept}\n2\n"), ("s002", f"{slope}\n1O.5\n0\n"):
         expect(page.get_by_label("Whose is the next paper?")).to_be_focused()
-        page.keyboard.type(f"{student}\tb\n")
+        keys(page, f"{student}\tb\n")
         expect(page.locator("[name=answer-1a]")).to_be_focused()
         page.keyboard.type(typed)
     told(page, "Correct it, or save again")
