@@ -1,6 +1,7 @@
 """`grader serve` and `grader release`."""
 
 import shlex
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -42,6 +43,7 @@ def run_server(folder: Path, host: str, port: int, url: str | None = None, *, st
     sys.stdout.flush()
     if server.is_unencrypted:
         warn("Other computers reach this server without HTTPS, so links and answers can be read on the way.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl+C
     try:
         server.run()
     finally:

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from flask.testing import FlaskClient
 from werkzeug.serving import make_server
 
-from benchmarks.serving.visitor import serving
 from grader.web.app import create_app
 from grader.web.people import Role
 
@@ -57,6 +56,3 @@ class Served:
         if self._server:
             self._server.shutdown()
         self.site.regrader.close()
-
-
-running = serving

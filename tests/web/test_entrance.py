@@ -4,9 +4,9 @@ import urllib.request
 
 import pytest
 
+from benchmarks.serving.visitor import serving
 from grader.common.errors import GraderError
 from grader.web.links import export_links
-from tests.web.serving import running
 
 
 def test_a_replaced_link_ends_its_sessions_and_no_others(served):
@@ -48,6 +48,6 @@ def test_what_is_no_address_is_refused(room, url):
 
 
 def test_the_command_listens_on_loopback(room):
-    with running(room.folder) as (_, link):
+    with serving(room.folder) as (_, link):
         assert link.startswith("http://127.0.0.1:")
         assert urllib.request.urlopen(link).headers["Referrer-Policy"] == "no-referrer"

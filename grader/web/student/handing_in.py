@@ -6,9 +6,9 @@ from flask import abort, url_for
 
 from grader.grading.record.typed import Receipt, add_hand_in, storable
 from grader.language import Message
-from grader.submission.records import Attachment
 from grader.views.times import shown_time
 from grader.web.access import allow
+from grader.web.drafts import Draft
 from grader.web.errors import Refused
 from grader.web.pages import page
 from grader.web.people import Role
@@ -32,23 +32,27 @@ def hand_in(name: str) -> dict[str, Any]:
     work = open_work(name, request.sheet)
     draft = work.draft
     attached = list(map(copy_name, draft.attachments))
-    if (answers := storable(draft.answers)) != storable(request.answers) or attached != request.attachments:
+    shown = {part: text for part, text in request.answers.items() if text}
+    if shown != draft.answers or attached != request.attachments:
         raise Refused(Message("Nothing was handed in: the answers have just been changed. Look them over."))
-    if not (answers or attached):
+    if not (attached or any(map(str.strip, shown.values()))):
         raise Refused(Message("Nothing was handed in: there is no answer yet."))
-    receipt = _repeated(work, answers, draft.attachments) or add_hand_in(
-        work.assignment.folder, work.student, answers, attachments=draft.attachments, sheet=work.code
+    receipt = _repeated(work, draft) or add_hand_in(
+        work.assignment.folder, work.student, shown, attachments=draft.attachments, sheet=work.code
     )
     site.changed(name)
     return {"receipt": receipt.id, "url": url_for(".receipt", name=name, receipt=receipt.id)}
 
 
-def _repeated(work: Work, answers: dict[str, str], attachments: tuple[Attachment, ...]) -> Receipt | None:
+def _repeated(work: Work, draft: Draft) -> Receipt | None:
     """After the deadline, the last hand-in if this is the same: a lost reply must not make work late."""
-    last = work.receipts[-1] if work.availability.is_late and work.receipts else None
-    return (
-        last if last and (last.hand_in.answers, last.hand_in.attachments) == (answers, attachments) else None
+    if not (work.availability.is_late and work.receipts):
+        return None
+    last = work.receipts[-1]
+    is_same = (
+        last.hand_in.answers == storable(draft.answers) and last.hand_in.attachments == draft.attachments
     )
+    return last if is_same else None
 
 
 @routes.get("/<name>/receipt/<receipt>")
