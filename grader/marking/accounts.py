@@ -83,6 +83,8 @@ def supposing(plain: Account, premise: Premise, other: Account, unasked: int = 0
         if there.origins & unasked or not there.origins:
             moved.add(claim)
         lost = lost | {claim} if twins[claim.index] in other.unearned else lost - {claim}
+        if premise.kind == "digits" and there.named != here.named:
+            there = replace(there, named=None)  # coarse rounding lands on some mistake or other
         is_right = not there.origins & ~unasked
         findings[claim] = replace(there, named=here.named, nearness=here.nearness) if is_right else there
     return Account(findings, frozenset(lost), premise, frozenset(moved - lost))

@@ -1,7 +1,8 @@
 """One student, one calculator: the panel of those who wrote down this student's right answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from grader.solver import habits
 from grader.solver.calculations import FULL_PANEL, PANEL, Calculations, other_routes
 from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
+from grader.solver.method import Method
 from grader.solver.ranges import Range
 from grader.solver.tolerances import TOLERANCES
 
@@ -161,26 +163,29 @@ def _is_looked_up(name: str, own: OwnPanel) -> bool:
 
 def _by_shortcuts(claim: Claim, own: OwnPanel, routes: Sequence[Formula]) -> Iterator[Any]:
     name, method = claim.quantity, own.keys.method
-    if not {*routes} >= {*method.steps[name].routes}:
+    step = method.step(name)
+    if not {*routes} >= {*step.routes}:
         return
     others = [other for other in own.right if other.quantity != name]
-    panels = (own if len(others) == len(own.right) else OwnPanel(own.anyone, others)).with_shortcuts
-    yield from (panel.result(name) for panel in panels if panel.shortcuts <= {name, *method.upstream(name)})
+    for panel in (own if len(others) == len(own.right) else OwnPanel(own.anyone, others)).with_shortcuts:
+        if panel.shortcuts <= feeding(method, name):
+            yield from panel.by_routes(name, step.shortcuts if name in panel.shortcuts else routes)
 
 
 def _is_within(claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula]) -> bool:
-    method, name = own.keys.method, claim.quantity
-
-    def lookup(source: str) -> Any:
-        return own.written(source) if method.rank(source) < method.rank(name) else own.used_early(source)
-
-    for found in own.evaluate_each([(route, lookup) for route in routes]):
-        try:
-            if found is not None and typed.lies_in(Range.of(found, claim.row).widened(TOLERANCES.safety)):
+    for found in own.by_routes(claim.quantity, routes):
+        with suppress(Undefined):
+            if typed.lies_in(Range.of(found, claim.row).widened(TOLERANCES.safety)):
                 return True
-        except Undefined:
-            continue
     return False
+
+
+@lru_cache(maxsize=16384)
+def feeding(method: Method, name: str) -> frozenset[str]:
+    """The quantities whose values can enter a way to `name`, itself included."""
+    before = {name, *method.upstream(name)}
+    backward = (route for other in before for route in method.step(other).backward)
+    return frozenset(before).union(*(route.inputs for route in backward))
 
 
 def _open_routes(claim: Claim, own: OwnPanel) -> Sequence[Formula]:

@@ -65,7 +65,7 @@ class Trial:
         # One answer can name a cause with no freedom, since that changes no score.
         only_names = wrong == 1 and self.is_exact and not plain.findings[plain.unexplained[0]].named
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
-        return is_confirmed and self.by_chance(plain) <= TOLERANCES.cause_by_chance
+        return is_confirmed and 2 * explained > wrong and self.by_chance(plain) <= TOLERANCES.cause_by_chance
 
     def by_chance(self, plain: Account) -> float:
         """How often unrelated slips would fit one of the causes that were tried as well as this."""

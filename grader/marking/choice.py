@@ -14,6 +14,9 @@ from grader.marking.claims import Claim
 from grader.marking.findings import Trail, Work, findings_of, first_findings, sort_out
 from grader.solver.tolerances import TOLERANCES
 
+# More stray answers than this have no one cause on the way.
+MOST_STRAYS = 8
+
 
 def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozenset[str]) -> Account:
     """The searches are slow beside marking, so each runs only if the account so far leaves room for it."""
@@ -38,12 +41,12 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozen
 
 
 def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candidate]:
-    yield from other_problems(variant, work.claims, first.unexplained)
+    yield from other_problems(variant, work.claims, first.unexplained, work.doubts)
     yield from data_slips(variant, work.claims, first.strays, work.doubts)
 
 
 def _on_the_way(work: Work, plain: Account) -> Iterator[Candidate]:
-    if len(plain.strays) > 1:
+    if 1 < len(plain.strays) <= MOST_STRAYS:
         yield from unasked_slips(work, plain.strays)
         yield from cut_digits(work, plain.strays)
 

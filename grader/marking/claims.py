@@ -73,7 +73,7 @@ def claims_of(
     found = [
         (part, quantity, typed)
         for part in variant.parts
-        for quantity, typed in _typed(variant, part, readings[part.name])
+        for quantity, typed in _typed(variant, part, readings[part.name], worths[part.name].tolerance)
     ]
     found.sort(key=lambda f: (method.rank(f[1]) if f[1] else len(method.steps), f[0].kind == "line"))
     return tuple(
@@ -82,7 +82,9 @@ def claims_of(
     )
 
 
-def _typed(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tuple[str, Typed]]:
+def _typed(
+    variant: Variant, part: Part, reading: read.Reading, tolerance: Margin | None
+) -> Iterator[tuple[str, Typed]]:
     book, figures, quantity = variant.book, variant.problem.figures, part.quantity or ""
     if isinstance(reading, read.FittedLine):
         intercept, slope = part.line_parts
@@ -92,7 +94,7 @@ def _typed(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tupl
         positions = range(1 if part.kind == "decision" else len(part.options))
         yield quantity, Picks(tuple(float(at in reading.picked) for at in positions), part.kind == "choice")
     elif part.kind == "p-value" and isinstance(reading, read.Bound | read.Number):
-        yield quantity, _p_value(variant, quantity, reading)
+        yield quantity, _p_value(variant, quantity, reading, tolerance)
     elif isinstance(reading, read.Number) and book[quantity].unsigned:
         sign = -1 if variant.keys[quantity] < 0 else 1
         yield quantity, Digits(replace(reading, value=sign * abs(reading.value)), figures)
@@ -100,7 +102,9 @@ def _typed(variant: Variant, part: Part, reading: read.Reading) -> Iterator[tupl
         yield quantity, Digits(reading, figures, whole=part.kind == "count")
 
 
-def _p_value(variant: Variant, quantity: str, reading: read.Bound | read.Number) -> Typed:
+def _p_value(
+    variant: Variant, quantity: str, reading: read.Bound | read.Number, tolerance: Margin | None
+) -> Typed:
     """0.004, 0.000 and 2.2e-16 are how programs print a p-value, and are not short of digits."""
     two_sided = variant.book[quantity].two_sided
     tails = 2 if two_sided and variant.keys.holds(two_sided) else 1
@@ -109,5 +113,6 @@ def _p_value(variant: Variant, quantity: str, reading: read.Bound | read.Number)
     if reading.value == R_FLOOR:
         return Bracket(0, float(R_FLOOR + reading.place / 2), tails, printed=True)
     if reading.figures < TOLERANCES.fewest_figures and 0 < reading.place <= Fraction(1, 1000):
-        return Bracket.read(reading, tails)
+        room = 2 * tolerance.around(reading.value) * Fraction(1_000_001, 1_000_000) if tolerance else 0
+        return Bracket.read(replace(reading, place=max(reading.place, Fraction(room))), tails)
     return Digits(reading, variant.problem.figures)

@@ -6,7 +6,7 @@ from grader.bank.variant import Variant
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Findings
 from grader.marking.matching import distance
-from grader.marking.typed import Digits, Picks
+from grader.marking.typed import Bracket, Digits, Picks
 from grader.solver.keys import Keys
 from grader.solver.tolerances import TOLERANCES
 
@@ -31,7 +31,11 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, disowned: frozens
             continue
         # Any choice agrees with half of all guesses, so some other number must vouch for this one.
         only_choices = all(isinstance(claim.typed, Picks) for claim in chain)
-        is_unvouched = only_choices and not ties and bool(telling - {slip.quantity})
+        is_unvouched = (
+            only_choices
+            and not ties
+            and (bool(telling - {slip.quantity}) or _times_off(slip, keys) > TOLERANCES.trivial)
+        )
         uses_own_data = any(after.own_data for after in chain.values())
         if is_foreign or is_unvouched or _is_invented(slip, keys, uses_own_data=uses_own_data):
             barred |= slip.bit
@@ -63,7 +67,7 @@ def _speaks_for_itself(claim: Claim, found: Finding) -> bool:
 
 def _is_tie(claim: Claim, found: Finding) -> bool:
     """Whether this answer shows work on the student's own problem."""
-    if not isinstance(claim.typed, Digits):
+    if not isinstance(claim.typed, Digits) and not (isinstance(claim.typed, Bracket) and claim.typed.printed):
         return False
     if found.status == "slip":
         return _speaks_for_itself(claim, found)
@@ -78,14 +82,19 @@ def _is_far(claim: Claim, found: Finding, keys: Keys) -> bool:
     return distance(typed, key) > TOLERANCES.foreign * abs(key[-1])
 
 
+def _times_off(claim: Claim, keys: Keys) -> float:
+    if not isinstance(claim.typed, Digits) or not (key := abs(claim.key(keys)[-1])):
+        return 1
+    return max(claim.typed.scale / key, key / claim.typed.scale) if claim.typed.scale else math.inf
+
+
 def _is_invented(claim: Claim, keys: Keys, *, uses_own_data: bool) -> bool:
     """A round number far from the key. A 0, a 1 or one of another order leaves no next step to do."""
     typed = claim.typed
     if not isinstance(typed, Digits) or claim.part.kind not in ("number", "line"):
         return False
-    key = abs(claim.key(keys)[0])
-    if not key or typed.fewest_typed >= TOLERANCES.fewest_figures:
+    if typed.fewest_typed >= TOLERANCES.fewest_figures:
         return False
-    times = max(typed.scale / key, key / typed.scale) if typed.scale else math.inf
+    times = _times_off(claim, keys)
     is_trivial = times > TOLERANCES.trivial or (typed.scale == 1 and times > 1 + TOLERANCES.foreign)
     return is_trivial or (times > TOLERANCES.invented and not uses_own_data)

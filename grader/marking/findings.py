@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Literal
 
 from grader.marking.calculator import OwnPanel, agrees_with_the_rest, is_from_own_answers, is_rare_rounding
@@ -17,6 +16,7 @@ from grader.marking.unseen import unseen_mistake
 from grader.marking.ways import Redone, Rounded, Ways
 from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
+from grader.solver.tolerances import TOLERANCES
 
 Status = Literal[
     "right",
@@ -101,12 +101,13 @@ class Trail:
             if self.nearness[claim] == "near"
             and all(2 * k.window > _off_by(claim, self.panel) for k in links)
         }
+        self.unreached = {*self.unlinked, *left_in_circles(exact, unasked.bit if unasked else 0)}
         self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
         self.sound_bits = sum(claim.bit for claim in self.sound)
         start: Links = {unasked: []} if unasked else {}
         self.links = {**start, **{claim: links for claim, links in exact.items() if claim not in self.sound}}
 
-    def is_rare_rounding(self, claim: Claim) -> bool:
+    def _is_rare_rounding(self, claim: Claim) -> bool:
         typed = claim.typed
         if not isinstance(typed, Digits) or claim.tolerance or claim in self.work.in_range:
             return False
@@ -119,11 +120,13 @@ class Trail:
         status: Status | None = None
         if self.nearness[claim] == "near":
             status = "near"
-        elif claim in self.unlinked and isinstance(typed, Digits):
+        elif claim in self.unreached and isinstance(typed, Digits):
             from_own = is_from_own_answers(claim, typed, self.work.own)
-            status = "own-rounding" if from_own else "right" if self.is_rare_rounding(claim) else None
-        named = self.mistakes.on_key(claim) if status else None
-        return None if named and named.miss < _off_by(claim, self.panel) else status
+            status = "own-rounding" if from_own else "right" if self._is_rare_rounding(claim) else None
+        # Rounding can lead to where a mistake lands. It is the mistake if it fits that much better.
+        named = self.mistakes.on_key(claim) if status and not self.panel.precision.cuts else None
+        times = 1 if status == "near" else TOLERANCES.mistake_fits_better
+        return None if named and times * named.miss < _off_by(claim, self.panel) else status
 
 
 def _off_by(claim: Claim, panel: Calculations) -> float:
@@ -152,7 +155,6 @@ def findings_of(trail: Trail) -> Findings:
 def _with_rounding(trail: Trail) -> Links:
     """Rounding is slow, so it is tried only for the claims that nothing else reaches."""
     links = trail.links
-    unreached = {*left_in_circles(links, trail.sound_bits), *trail.unlinked}
     kept = {
         claim: link.way.value
         for claim, found in links.items()
@@ -166,7 +168,7 @@ def _with_rounding(trail: Trail) -> Links:
     in_memory = Redone(trail.panel.unrounded, kept, in_full=True)
 
     def more(claim: Claim) -> list[Link]:
-        if claim not in unreached or not (ways := trail.leads.get(claim)):
+        if claim not in trail.unreached or not (ways := trail.leads.get(claim)):
             return []
         return rounded_links(claim, ways, vicinity(claim, trail.panel), trail.rounded, in_memory)
 
@@ -185,8 +187,8 @@ def _credible(claim: Claim, links: Links, trail: Trail) -> list[Link]:
 
 
 def _likeliest_slip(claims: Sequence[Claim], trail: Trail) -> Claim:
-    """A named mistake; else one that is only rare rounding; else the first in the calculation."""
-    return next(chain(filter(trail.mistakes.on_key, claims), filter(trail.is_rare_rounding, claims), claims))
+    """A named mistake, or else the first in the calculation."""
+    return next(filter(trail.mistakes.on_key, claims), claims[0])
 
 
 def _finding(claim: Claim, trail: Trail, places: Mapping[Claim, Place]) -> Finding:
@@ -211,7 +213,8 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
         return named.form if named else None
     if form := _mistake_on_own_numbers(claim, trail):
         return form
-    if named := trail.mistakes.on_key(claim, grace=True):
+    afresh = Mistakes(trail.panel, ()) if claim.part.kind == "interval" else trail.mistakes
+    if named := trail.mistakes.on_key(claim, grace=True) or afresh.on_key(claim):
         return named.form
     typed = claim.typed
     is_telling = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures and not trail.unasked

@@ -90,7 +90,7 @@ class Mistakes:
         """The nearest that fits."""
         if claim not in self._landings:
             self._landings[claim] = self._near(claim)
-        typed, room = claim.typed, grace * TOLERANCES.grace
+        typed, room = claim.typed, max(grace * TOLERANCES.grace, _by_eye(claim, self.panel))
         fitting = [
             Named(form, at.exact, distance(typed, at.exact) if isinstance(typed, Digits) else 0)
             for form, at in self._landings[claim]
@@ -116,6 +116,12 @@ class Mistakes:
         return list(mistake_ranges(panel, claim.quantity, claim.row, before, vicinity(claim, panel)))
 
 
+def _by_eye(claim: Claim, panel: Calculations) -> float:
+    """A mistake on a reading from a graph is off by as large a share as the reading may be."""
+    key = abs(claim.exact_key(panel.keys)[-1]) if claim.tolerance and claim.part.spec.within else 0
+    return min(float(claim.tolerance.around(key) / key), TOLERANCES.foreign) if claim.tolerance and key else 0
+
+
 def vicinity(claim: Claim, panel: Calculations) -> Vicinity | None:
     """Where a result must land without rounding for rounding to bring it to this answer."""
     typed = claim.typed
@@ -126,4 +132,9 @@ def vicinity(claim: Claim, panel: Calculations) -> Vicinity | None:
     if claim.part.kind == "p-value":
         return Vicinity.of_tail(typed.values[0], typed.values[0])
     tolerated = float(claim.tolerance.around(max(map(abs, typed.ends)))) if claim.tolerance else 0
-    return Vicinity.of(typed.values, claim.honest(panel), claim.row, 2 * tolerated + max(typed.slacks))
+    return Vicinity.of(
+        typed.values,
+        claim.honest(panel),
+        claim.row,
+        2 * tolerated + max(typed.slacks) + _by_eye(claim, panel) * typed.scale,
+    )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.formulas.book import Book
+from grader.formulas.tree import ROW
 from grader.marking.claims import Claim
 from grader.marking.matching import misses
 from grader.marking.typed import Digits
@@ -93,6 +94,8 @@ class _Mistaken:
 @lru_cache(maxsize=16384)
 def _forms(method: Method, name: str, answered: frozenset[str]) -> tuple[MistakeForm, ...]:
     unseen = (source for source in unseen_inputs(method, name, answered) if source in method.steps)
+    # Nobody miscounts the rows in a named way unless they are asked for their number.
+    unseen = (source for source in unseen if method.steps[source].routes[0].inputs != (ROW,))
     return tuple(
         form for source in unseen for form in method.mistakes(source, answered) if form.origin == source
     )

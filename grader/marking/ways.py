@@ -6,20 +6,19 @@ kept apart. Ways are found without rounding, which is cheap; `rounded` redoes on
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
 from grader.formulas.formula import Formula
-from grader.marking.calculator import OwnPanel
+from grader.marking.calculator import OwnPanel, feeding
 from grader.marking.claims import Claim
 from grader.solver import habits
 from grader.solver.calculations import Calculations
 from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
-from grader.solver.method import Method, Step
+from grader.solver.method import Step
 from grader.solver.tolerances import TOLERANCES
 
 # Limits on the work. The simplest ways are kept, and the others would not pass for evidence anyway.
@@ -188,14 +187,6 @@ class Ways:
                 except (ArithmeticError, ValueError):
                     continue
                 yield Way(name, value, route, inputs, (), doubts, passed_over, uses, bars, strayed, own_data)
-
-
-@lru_cache(maxsize=16384)
-def feeding(method: Method, name: str) -> frozenset[str]:
-    """The quantities whose answers can enter a way to `name`, itself included."""
-    before = {name, *method.upstream(name)}
-    backward = (route for other in before if other in method.steps for route in method.steps[other].backward)
-    return frozenset(before).union(*(route.inputs for route in backward))
 
 
 def _detours(step: Step, route: Formula) -> int:

@@ -45,6 +45,10 @@ class Calculations:
         self.rounding = rounding if precision.by_hand else None
         self.size = min(panel, max(16, MOST_CELLS // keys.rows)) if precision.by_hand else 1
         self.exact_names = _never_rounded(keys.method)
+        if precision.cuts:  # whoever is short of digits shortens the printed numbers too
+            self.exact_names -= {
+                name for name in keys.method.known if name in keys.book and not keys.book[name].unrounded
+            }
         self._results: dict[str, Any] = {}
         self._written: dict[str, Any] = {}
         self.ranges: dict[tuple[str, int | None], Any] = {}  # kept by `honest_range`
@@ -56,7 +60,7 @@ class Calculations:
     def result(self, name: str) -> Any:
         """What each calculator gets, before writing it down. Raises `Undefined` as the key does."""
         if name not in self._results:
-            exact = self.size == 1 or name in self.exact_names
+            exact = self.size == 1 or name in self.exact_names or name in self.keys.method.known
             self._results[name] = self.exact(name) if exact else self._work_out(name)
         return self._results[name]
 
@@ -140,18 +144,23 @@ class Calculations:
             getattr(written, "ndim", 0) and (np.ptp(written, axis=-1) > 1e-11 * np.abs(written).max()).any()
         )
 
-    def _work_out(self, name: str) -> Any:
-        key, method = self.exact(name), self.keys.method
-        rank = method.steps[name].rank
+    def by_routes(self, name: str, routes: Iterable[Formula]) -> list[Any]:
+        """What every calculator gets by each of these routes to `name`, leaving out any that is undefined."""
+        method = self.keys.method
 
         def lookup(source: str) -> Any:
-            is_known = method.rank(source) < rank
+            is_known = method.rank(source) < method.rank(name)
             is_known |= source in self.shortcuts and name not in method.upstream(source)
             return self.written(source) if is_known else self.used_early(source)
 
-        plain, routes = _routes_taken(method, name, self.shortcuts, self.precision.cuts)
-        found = self.evaluate_each([(route, lookup) for route in routes])
-        ways = [key] * plain + [way for way in found if way is not None] or [key]
+        return [
+            found for found in self.evaluate_each((route, lookup) for route in routes) if found is not None
+        ]
+
+    def _work_out(self, name: str) -> Any:
+        key = self.exact(name)
+        plain, routes = _routes_taken(self.keys.method, name, self.shortcuts, self.precision.cuts)
+        ways = [key] * plain + self.by_routes(name, routes) or [key]
         if isinstance(key, Span):
             return Span(*(habits.choose(name, list(side), self.size) for side in zip(*ways, strict=True)))
         return habits.choose(name, ways, self.size)
@@ -190,6 +199,7 @@ def _routes_taken(
         for route in routes
         if method.from_summaries
         or "t_quantile" in route.operators
+        or careless
         or not _never_rounded(method) >= {*route.inputs}
     )
     return len(routes) - len(worked), worked

@@ -24,6 +24,8 @@ class Tolerances:
     furthest_rare: float = 0.075
     # Work from one's own rounded answers is called correct this far from the key, and follow-through beyond.
     own_rounding: float = 0.05
+    # Rare rounding that lands on a named mistake is that mistake only if it is this many times nearer to it.
+    mistake_fits_better: float = 4
 
     # ---- Following a student's own answers
 

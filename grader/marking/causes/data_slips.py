@@ -233,7 +233,10 @@ def _candidate(
     if slip.kind == "skipped":
         kept = (claim for claim in claims if claim.row != slip.row + 1)
         claims = [replace(claim, row=slip.row + 1) if claim.row == data.rows else claim for claim in kept]
-    for_each_row = {"value": len(decimals) * (1 if slip.solved else TYPOS), "step": data.rows // 2}
+    for_each_row = {
+        "value": len(decimals) * (1 if slip.solved else TYPOS),
+        "step": 1 if slip.number == slip.row + 1 else data.rows // 2,
+    }
     tried = data.rows * for_each_row.get(slip.kind, 1)
     return Candidate(_premise(slip, rivals), panel, claims, picked_from=tried, free=slip.solved)
 

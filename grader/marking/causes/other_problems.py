@@ -18,10 +18,13 @@ from grader.solver.tolerances import TOLERANCES
 from grader.tables.records import Data
 
 
-def other_problems(variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim]) -> Iterator[Candidate]:
-    numbers = [claim for claim in strays if isinstance(claim.typed, Digits)]
-    for code, other in variant.book.manifest.other_problems.items() if len(numbers) > 1 else ():
-        for changed, message in _readings(variant, other, numbers):
+def other_problems(
+    variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim], doubts: Sequence[Claim]
+) -> Iterator[Candidate]:
+    """In other units, all can follow from the first answer. Any other problem leaves several astray."""
+    for code, other in variant.book.manifest.other_problems.items():
+        numbers = [claim for claim in (doubts if other.scaled else strays) if isinstance(claim.typed, Digits)]
+        for changed, message in _readings(variant, other, numbers) if len(numbers) > 1 else ():
             if _points_to(changed, numbers):
                 yield Candidate(Premise("other-problem", code, message), changed.panel, claims)
 
