@@ -10,7 +10,7 @@ from grader.grading.record.entries import Decision
 from grader.grading.results import StudentResult
 from grader.grading.scores import EXCUSED, points_of
 from grader.grading.student import Marked
-from grader.marking.verdicts import PartResult, points
+from grader.marking.verdicts import PartResult, Verdict, points
 from grader.submission.records import Attention
 
 
@@ -126,8 +126,8 @@ def _scored(
 
 
 def _with_score(part: PartResult, score: float, note: str) -> PartResult:
-    if part.verdict == "unmarked":
-        part = replace(
-            part, verdict="correct" if score >= part.max_score else "partial" if score else "wrong"
-        )
-    return replace(part, score=score, override=note)
+    """The mark of a written answer overrides nothing, so it is listed only if it has a note."""
+    if part.verdict != "unmarked":
+        return replace(part, score=score, override=note)
+    verdict: Verdict = "correct" if score >= part.max_score else "partial" if score else "wrong"
+    return replace(part, verdict=verdict, score=score, override=note or None)

@@ -103,7 +103,8 @@ def _holding(result: StudentResult, part: str, standing: Standing) -> Decision |
     """The decision may be newer than the results."""
     decision, own = standing.of(result.id).for_work(result).scores.get(part), _part(result, part)
     fits = decision and (decision.work, decision.points) == (work_in(result, part), own.max_score)
-    return decision if fits or own.override is not None else None
+    was_counted = own.override is not None or own.verdict not in ("unmarked", "blank")
+    return decision if fits or was_counted else None
 
 
 def _usual(marks: Sequence[Decision | None]) -> Decision | None:

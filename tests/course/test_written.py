@@ -95,6 +95,7 @@ def test_a_mark_and_its_comment_reach_the_student(folder, typed, earned):
     hand_back(folder, [filled(workbook(folder), {"s1": {"score": typed, "comment": "Say why."}})])
     assert scores(folder) == [4 + earned, "needs-review", 4]
     assignment, result = open_assignment(folder), graded(folder).students[0]
+    assert result.parts[-1].override is None
     for feedback in feedback_page(assignment, result), feedback_text(assignment, result):
         assert "Say why." in feedback and "Not marked yet" not in feedback and "Mentions the" not in feedback
 
