@@ -121,7 +121,7 @@ def _summaries(spec: ProblemSpec, exercise: Exercise) -> dict[str, Any]:
     kinds = {exhibit.kind for exhibit in spec.show}
     if "summaries" in kinds and spec.given is None and not exercise.given:
         return {"given": _USUAL_SUMMARIES}
-    if kinds.isdisjoint({"summaries", "anova", "observations"}):
+    if kinds.isdisjoint({"summaries", "anova", "table", "observations"}):
         if spec.given:
             raise GraderError('given: nothing prints these numbers. Add "summaries" to `show`.')
         return {"given": {}} if exercise.given else {}

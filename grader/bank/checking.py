@@ -102,7 +102,9 @@ def _check_shown(recipe: Recipe, book: Book, *, drawn: bool) -> None:
 
 def _check_exhibit(exhibit: Exhibit, recipe: Recipe, book: Book) -> None:
     columns = {"observations": exhibit.columns, "box": (exhibit.of,)}.get(exhibit.kind, ())
-    book.check_names(exhibit.hide + columns, "show")
+    book.check_names(exhibit.hide + columns + exhibit.cells, "show")
+    for name in book.per_observation.intersection(exhibit.cells):
+        raise GraderError(f"show: `{name}` has a value for each observation. Use `observations`.")
     for name in set(columns) - book.per_observation:
         raise GraderError(f"show: `{name}` has no value for each observation.")
     if exhibit.kind in _FOR_A_LINE and "x" not in book.columns:

@@ -13,6 +13,7 @@ from grader.bank.wording import Question, question, worded
 from grader.formulas.prose import Prose
 from grader.language import Language, Message, Phrase
 from grader.models.exhibits import Shown
+from grader.solver.binding import coefficient
 
 THE_MODEL = Message("The model is {model}.")
 
@@ -22,6 +23,7 @@ _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "summaries": tables.summaries,
     "observations": tables.observations,
     "anova": tables.anova_table,
+    "table": tables.own_table,
     **dict.fromkeys(KINDS, r_listing),
     "sas": sas_summary,
     "sas-observations": sas_observations,
@@ -77,6 +79,8 @@ def _about_the_model(variant: Variant) -> Iterator[str | Message]:
         yield THE_MODEL
     if recipe.reduced and "{reduced}" not in recipe.text:
         yield Message("The reduced model is {reduced}.")
-    for name, levels in design.levels.items() if design.model.intercept else ():
+    used = variant.asked.union(*map(variant.keys.method.sources, variant.asked))
+    only_means = variant.binding.is_one_way and used.isdisjoint(map(coefficient, range(design.size)))
+    for name, levels in design.levels.items() if design.model.intercept and not only_means else ():
         words = {"{factor}": design.column_name(name), "{baseline}": levels[0]}
         yield Phrase.of(Message("The baseline level of {factor} is {baseline}.").template, words)

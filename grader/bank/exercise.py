@@ -100,6 +100,7 @@ class Exhibit(Document):
         "summaries",
         "observations",
         "anova",
+        "table",
         "r-summary",
         "r-anova",
         "r-comparison",
@@ -116,12 +117,33 @@ class Exhibit(Document):
     against: Literal["x", "fitted", "order"] = "x"  # of `residuals`
     of: str = "residual"  # what `box` shows: any name with a value for each observation
     clouds: tuple[Cloud, ...] = ()
+    caption: str = ""  # this and the next two are of `table`
+    header: tuple[str, ...] = ()
+    rows: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()  # a label, then a name a cell
+
+    @model_validator(mode="after")
+    def _has_rows(self) -> "Exhibit":
+        if (self.kind == "table") != bool(self.rows):
+            raise ValueError('`kind = "table"` and a list of `rows` go together')
+        if len({len(row) for row in (self.header, *self.rows) if row}) > 1:
+            raise ValueError("each of the `rows`, and the `header`, needs the same number of cells")
+        return self
 
     @model_validator(mode="after")
     def _has_clouds(self) -> "Exhibit":
         if (self.kind == "clouds") != bool(self.clouds):
             raise ValueError('`kind = "clouds"` and a list of `clouds` go together')
         return self
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """The quantities in a `table`."""
+        return tuple(name for _, *names in self.rows for name in names if name)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        labels = (*(line.label for line in self.lines), *(row[0] for row in self.rows))
+        return (self.caption, *self.header, *labels)
 
     @property
     def is_plot(self) -> bool:

@@ -4,7 +4,7 @@ from functools import partial
 
 from grader.bank.exercise import Exhibit
 from grader.bank.variant import Variant
-from grader.bank.wording import capitalised, column_headings, heading, quantity_name
+from grader.bank.wording import capitalised, column_headings, heading, quantity_name, worded
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Name
 from grader.language import Language, Message
@@ -16,6 +16,11 @@ _TOTAL = (Message("Total"), "df_total", "sst", "", "", "")
 _TWO_SOURCES = (
     (Message("Regression"), "df_reg", "ssr", "msr", "f", "p_f"),
     (Message("Residual"), "df_err", "sse", "mse", "", ""),
+    _TOTAL,
+)
+_GROUPS = (
+    (Message("Between groups"), *_TWO_SOURCES[0][1:]),
+    (Message("Within groups"), *_TWO_SOURCES[1][1:]),
     _TOTAL,
 )
 _THREE_SOURCES = (
@@ -34,15 +39,16 @@ def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTa
         map(partial(variant.scenario.level_in, language) if v.levels else language.digits, data[role])
         for role, v in variables.items()
     )
-    is_a_line = "x" in variant.book.columns and not (variant.recipe.model and not variant.scenario.story)
+    has_x = "x" in variant.book.columns or (variant.binding.is_one_way and "x" in variables)
+    as_x_and_y = has_x and not (variant.recipe.model and not variant.scenario.story)
     return DataTable(
         headings=tuple(
             language.translate(v.column)
-            if v.name == v.column and not (v.unit or is_a_line)
+            if v.name == v.column and not (v.unit or as_x_and_y)
             else heading(v, language)
             for v in variables.values()
         ),
-        symbols=tuple(variables) if is_a_line else columns,
+        symbols=tuple(variables) if as_x_and_y else columns,
         columns=columns,
         rows=tuple(zip(*cells, strict=True)),
         printed=exhibit.kind == "data" and data.rows <= LONGEST_PRINTED_TABLE,
@@ -50,14 +56,14 @@ def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTa
 
 
 def summaries(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
-    book = variant.book
+    elsewhere = variant.book.per_observation.union(*(shown.cells for shown in variant.recipe.show))
     rows = tuple(
         (
             (capitalised(quantity_name(variant, name, language)), ", ", Name(name)),
             _cell(variant, name, language),
         )
         for name in variant.recipe.given
-        if name not in book.per_observation
+        if name not in elsewhere
     )
     return Table(language.say("Summaries of the data"), (), rows)
 
@@ -65,6 +71,7 @@ def summaries(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
 def anova_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
     """It has four rows where lack of fit is asked or given."""
     split = {"ss_lof", "ms_lof", "f_lof"} & {*variant.asked, *variant.draw.given}
+    two_rows = _GROUPS if variant.binding.is_one_way else _TWO_SOURCES
     header = (
         language.say("Source"),
         language.say("Degrees of freedom"),
@@ -75,9 +82,18 @@ def anova_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table
     )
     rows = tuple(
         ((language.render(source),), *(_cell(variant, name, language) for name in names))
-        for source, *names in (_THREE_SOURCES if split else _TWO_SOURCES)
+        for source, *names in (_THREE_SOURCES if split else two_rows)
     )
     return Table(language.say("Analysis of variance"), tuple((text,) for text in header), rows)
+
+
+def own_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
+    header = tuple(worded(variant, text, language) for text in exhibit.header)
+    rows = tuple(
+        (worded(variant, label, language), *(_cell(variant, name, language) for name in names))
+        for label, *names in exhibit.rows
+    )
+    return Table(language.translate(exhibit.caption), header, rows)
 
 
 def observations(variant: Variant, exhibit: Exhibit, language: Language) -> Table:

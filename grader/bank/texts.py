@@ -57,7 +57,7 @@ def check_text(text: str, names: Collection[str], place: str) -> None:
 def _recipe_texts(recipe: Recipe, prefix: str) -> Keyed:
     yield f"{prefix}text", recipe.text
     yield from ((f"{prefix}remarks", remark.text) for remark in recipe.remarks)
-    yield from ((f"{prefix}show", line.label) for exhibit in recipe.show for line in exhibit.lines)
+    yield from ((f"{prefix}show", text) for exhibit in recipe.show for text in exhibit.texts)
 
 
 def part_texts(part: PartSpec) -> Iterator[str]:
@@ -68,5 +68,5 @@ def part_texts(part: PartSpec) -> Iterator[str]:
 
 
 def quantity_texts(quantity: Quantity) -> Iterator[str]:
-    yield from (quantity.name, quantity.step)
+    yield from (quantity.name, quantity.step, *(route.step for route in quantity.all_routes))
     yield from (mistake.hint for mistake in quantity.mistakes.values())

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.formula import Formula
@@ -11,10 +13,28 @@ from grader.formulas.lines import NotStraight, line_parts
 from grader.formulas.manifest import Manifest, Setting
 from grader.formulas.quantity import Quantity
 from grader.formulas.spellings import Spelling
-from grader.formulas.tree import FOR_EACH_ROW, OF_INTERVALS, OVER_ROWS, ROW, Apply, Name, Node, names_in
+from grader.formulas.tree import (
+    FOR_EACH_ROW,
+    OF_INTERVALS,
+    OVER_ROWS,
+    ROW,
+    Apply,
+    Constant,
+    Name,
+    Node,
+    names_in,
+)
 
 # Ends the name of what a book had before an author took that name for their own. No author can write it.
 DISPLACED = "_BOOK"
+
+
+class AmongALevel(NamedTuple):
+    """`term * condition`, where the condition picks the rows with one level of a factor."""
+
+    term: Node
+    condition: Node
+    level: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +113,19 @@ class Book:
             if quantity.kind != "count" and names.intersection(quantity.routes[0].formula.inputs):
                 names.add(name)
         return frozenset(names)
+
+    def among_a_level(self, summand: Node) -> AmongALevel | None:
+        """So that a sum can be shown as one over that level's rows."""
+        match summand:
+            case Apply("*", (term, Apply("==", _) as condition)):
+                among = self.among_a_level(condition)
+                return among._replace(term=term) if among else None
+            case Apply("==", (Name(name), Constant(place, _))):
+                column = self.columns.get(name)
+                levels = self.levels.get(column.name, ()) if isinstance(column, Name) else ()
+                if place in range(1, len(levels) + 1):
+                    return AmongALevel(Constant(Fraction(1), "1"), summand, levels[int(place) - 1])
+        return None
 
     def bounds(self, name: str) -> tuple[float, float]:
         """The least and the greatest value that the quantity can have."""

@@ -74,8 +74,13 @@ class _Setter:
         if isinstance(node, Name):
             return self.name(node.name)
         operator, operands = node.operator, node.operands
+        if operator == "sum" and self.book and (among := self.book.among_a_level(operands[0])):
+            return self.sigma(
+                row(letters("i"), leaf("sign", "∈"), letters(self.language.translate(among.level))),
+                among.term,
+            )
         if operator in _SUMS:
-            return self.sigma(_SUMS[operator], operands[0])
+            return self.sigma(symbol_box(_SUMS[operator]) if _SUMS[operator] else None, operands[0])
         if operator in LEAST_SQUARES:
             return self.least_squares(operator, [self.laid(operand) for operand in operands])
         if operator == "lag":
@@ -167,13 +172,13 @@ class _Setter:
         word = self.language.say("and") if operator == "and" else self.language.say("or")
         return _Laid(row(operands[0].tight(binds), leaf("operator", word), operands[1].tight(binds)), binds)
 
-    def sigma(self, over: str, term: Node) -> _Laid:
+    def sigma(self, over: Box | None, term: Node) -> _Laid:
         outside = self.indexed
         symbols = (symbol_text(name, self.language, self.book) for name in names_in(term))
-        self.indexed = over != "j" and any(symbol.endswith(("_i", "_j")) for symbol in symbols)
+        self.indexed = over != symbol_box("j") and any(symbol.endswith(("_i", "_j")) for symbol in symbols)
         body = self.laid(term).after_a_sign(_Binds.PRODUCT)
         self.indexed = outside
-        sign = lowered(letters("Σ"), symbol_box(over)) if over else letters("Σ")
+        sign = lowered(letters("Σ"), over) if over else letters("Σ")
         return _Laid(row(sign, body), _Binds.SIGMA)
 
     def one_row(self, column: Node, index: Node) -> _Laid:
@@ -186,10 +191,10 @@ class _Setter:
 
     def least_squares(self, operator: str, operands: list[_Laid]) -> _Laid:
         """In matrices, where X holds the model's columns."""
-        if operator == "ls_sse":
+        if operator in ("ls_sse", "ls_press"):
             columns = self.listed(operands[1:] or [self.number("0")])
             fit = row(operands[0].box, leaf("operator", "|"), columns)
-            return _Laid(row(letters("SSE"), brackets(fit)), _Binds.POWER)
+            return _Laid(row(letters(operator.removeprefix("ls_").upper()), brackets(fit)), _Binds.POWER)
         x, prime = letters("X"), leaf("sign", "′")
         inverse = raised(brackets(row(x, prime, x)), self.number("-1").box)
         if operator == "ls_coefficient":

@@ -29,6 +29,7 @@ Formulas = Annotated[tuple[Formula, ...], BeforeValidator(listed)]
 class Route(Document):
     formula: Formula
     when: Formula | None = None  # a condition on the settings alone
+    step: Text = ""  # for the worked solution, where the quantity's own words are about another route
 
 
 Routes = Annotated[
@@ -50,6 +51,7 @@ class Quantity(Document):
     kind: Literal["number", "count", "p-value", "interval", "line", "decision", "condition"] = "number"
     scale: Literal["plain", "share", "percent"] = "plain"
     step: Text = ""
+    in_r: Text = ""  # an R command on the model `fit`, which stands for the working where software is used
     routes: Routes = ()  # the usual ways; the first gives the key and the worked step
     shortcuts: Routes = ()  # usual too, but they magnify rounding, so each keeps a range of its own
     other_routes: Routes = ()  # followed from a student's own answers, but not in the honest range
@@ -99,7 +101,8 @@ class Quantity(Document):
         changes: dict[str, Any] = {key: maybe(getattr(self, key)) for key in _CONDITION_KEYS}
         for key in _ROUTE_KEYS:
             changes[key] = tuple(
-                Route(formula=rewrite(r.formula), when=maybe(r.when)) for r in getattr(self, key)
+                r.model_copy(update={"formula": rewrite(r.formula), "when": maybe(r.when)})
+                for r in getattr(self, key)
             )
         for key in _INPUT_KEYS:
             changes[key] = tuple(map(rename, getattr(self, key)))

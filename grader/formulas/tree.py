@@ -25,6 +25,7 @@ FUNCTIONS: dict[str, tuple[int, int]] = {
     # Least squares on the columns that end each list of arguments. A place among them counts from 1.
     "ls_coefficient": (3, _ANY),  # response, place
     "ls_sse": (1, _ANY),  # response
+    "ls_press": (2, _ANY),  # response
     "ls_inverse": (3, _ANY),  # two places in the inverse of X′X
     "ls_leverage": (1, _ANY),
     "ls_leverage_at": (2, _ANY),  # a new value for each column, then the columns

@@ -13,6 +13,7 @@ from grader.formulas.tree import Apply, Name, Node, evaluate, names_in
 from grader.models.data import LEAST_SCATTER, as_decimals, grid
 from grader.models.design import Design
 from grader.models.errors import Unusable
+from grader.models.patterns import draw_errors
 from grader.models.scenario import Scenario, Variable, effect_term
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.floats import FOR_COLUMNS
@@ -112,7 +113,7 @@ def _draw_response(design: Design, scenario: Scenario, predictors: Mapping[str, 
     # With an effect turned down the scatter stays, so that a case with no effect at all can be drawn.
     r2 = rng.uniform(*design.r2)
     scatter = usual.std() * np.sqrt((1 - r2) / r2)
-    errors = rng.standard_normal(len(signal))
+    errors = _errors(design, signal, rng)
     around = signal + scatter * (errors - errors.mean()) / errors.std()
     centre = rng.uniform(*scenario.centre)
     y = centre * np.exp(around) if scenario.y.log else centre + around
@@ -121,6 +122,15 @@ def _draw_response(design: Design, scenario: Scenario, predictors: Mapping[str, 
     if scatter * (centre if scenario.y.log else 1) < LEAST_SCATTER * scenario.y.spacing:
         raise Unusable(f"{scenario.y.name} has too few decimals for its scatter")
     return y
+
+
+def _errors(design: Design, signal: Any, rng: Generator) -> Any:
+    """A pattern runs along the true means, which is where a plot against the fitted values shows it."""
+    if design.pattern == "sound" and not design.confirm:
+        return rng.standard_normal(len(signal))
+    if not np.ptp(signal):
+        raise Unusable("a pattern in the residuals needs at least one effect that is not 0")
+    return draw_errors(signal - signal.mean(), design, rng)
 
 
 def _columns(term: Term, scenario: Scenario, predictors: Mapping[str, Any]) -> Iterator[Any]:

@@ -125,7 +125,7 @@ class Shape:
 
 def confirm_pattern(pattern: Pattern, keys: Keys) -> None:
     """Raises `Unusable` unless the residuals plainly show `pattern`, and plainly no other."""
-    x, residuals = keys.number("x"), keys.number("residual")
+    x, residuals = keys.number("x" if "x" in keys else "fitted"), keys.number("residual")
     if len(x) < FEWEST_ROWS_TO_JUDGE or len(np.unique(x)) < 6 or not keys["sse"]:
         raise Unusable(
             f"judging a pattern takes {FEWEST_ROWS_TO_JUDGE} scattered points at 6 or more values of x"

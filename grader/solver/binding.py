@@ -103,6 +103,12 @@ class Binding:
         book = shelf.book(name, self._shape(roles), lambda book: self._bound(book, roles))
         return book if "{k}" in roles.predictor else self._predicting_on_its_scale(book, roles)
 
+    @property
+    def is_one_way(self) -> bool:
+        """Whether the model is a mean for each level of one factor."""
+        model = self.full.model
+        return bool(self._factor) and model.intercept and len(model.predictors) == len(model.terms) == 1
+
     @staticmethod
     def name(design: ModelMatrix) -> Phrase:
         return design.named(design.model.label)
@@ -180,7 +186,7 @@ class Binding:
             "variables": len(model.columns) - 1,
             "factors": len(design.levels),
             "groups": len(groups),
-            "one_way": bool(levels) and model.intercept and len(model.predictors) == len(terms) == 1,
+            "one_way": self.is_one_way,
             "lines": self._line_variable is not None,
             "reduced": self.reduced is not None,
             "transformed": not isinstance(model.response.tree, Name),

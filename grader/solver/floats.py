@@ -90,6 +90,14 @@ def _sse(response: Any, *columns: Any) -> Any:
     return ((y - q @ (q.mT @ y)) ** 2).sum(axis=(-2, -1))
 
 
+def press(response: Any, *columns: Any) -> Any:
+    """Not a number where one observation alone fixes a coefficient, and so cannot be left out."""
+    design, y = _design(columns, response)
+    q, _ = _factored(design)
+    free = 1 - (q**2).sum(axis=-1, keepdims=True)
+    return (((y - q @ (q.mT @ y)) / np.where(free > 1e-12, free, np.nan)) ** 2).sum(axis=(-2, -1))
+
+
 def _inverse(one: float, other: float, *columns: Any) -> Any:
     _, inverse = _factored(*_design(columns))
     return (inverse[..., int(one) - 1, :] * inverse[..., int(other) - 1, :]).sum(axis=-1)
@@ -115,6 +123,7 @@ OVER_COLUMNS: dict[str, Callable[..., Any]] = {
     "normal_score": lambda column: DISTRIBUTIONS["z_quantile"]((rank(column) - 0.375) / (len(column) + 0.25)),
     "ls_coefficient": _coefficient,
     "ls_sse": _sse,
+    "ls_press": press,
     "ls_inverse": _inverse,
     "ls_leverage": leverage,
     "ls_leverage_at": _leverage_at,

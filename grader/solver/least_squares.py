@@ -36,6 +36,7 @@ class LeastSquares:
         return {
             "ls_coefficient": self.coefficient,
             "ls_sse": self.sse,
+            "ls_press": self.press,
             "ls_inverse": self.inverse,
             "ls_leverage": self.leverage,
             "ls_leverage_at": self.leverage_at,
@@ -52,6 +53,12 @@ class LeastSquares:
         y, columns = self._exact(response), self._design(operands)
         explained = self._quadratic(columns, [self._product(column, y) for column in columns])
         return (self._product(y, y) - explained) / Fraction(y.below**2)
+
+    def press(self, response: Any, *operands: Any) -> float:
+        """In floats: each row has a denominator of its own, so the exact sum would be huge."""
+        columns = self._design(operands)
+        self._inverted(columns)
+        return float(floats.press(self._exact(response).floats(), *_centred(columns)))
 
     def inverse(self, one: Fraction, other: Fraction, *operands: Any) -> Fraction:
         columns = self._design(operands)

@@ -73,6 +73,20 @@ def preview(exercise: str, seed: int, scenario: str | None = None, folder: Path 
     return draw_variant(problem, np.random.default_rng(seed))
 
 
+def _about_the_file(table: DataTable, language: Language) -> str:
+    count = len(table.rows)
+    if table.symbols == table.columns:
+        start = language.say("The data file has {count} rows, and these columns:", count=count)
+        return f"{start} {', '.join(table.columns)}"
+    x, y = table.columns
+    return language.say(
+        "The data file has {count} rows. Its column “{x}” is x, and its column “{y}” is y.",
+        count=count,
+        x=x,
+        y=y,
+    )
+
+
 def preview_lines(variant: Variant, language: Language, *, answers: bool = False) -> Iterator[str]:
     shown, book = display(variant, language), variant.book
     yield from problem_lines(shown, language, book)
@@ -80,14 +94,7 @@ def preview_lines(variant: Variant, language: Language, *, answers: bool = False
         if isinstance(exhibit, Plot):
             yield from ("", *wrapped(f"[{exhibit.caption}. {exhibit.description}]"))
         elif isinstance(exhibit, DataTable) and not exhibit.printed:
-            x, y = exhibit.columns
-            note = language.say(
-                "The data file has {count} rows. Its column “{x}” is x, and its column “{y}” is y.",
-                count=len(exhibit.rows),
-                x=x,
-                y=y,
-            )
-            yield from ("", *wrapped(f"[{note}]"))
+            yield from ("", *wrapped(f"[{_about_the_file(exhibit, language)}]"))
     worked = worked_parts(variant, language) if answers else ()
     for position, asked in enumerate(shown.questions):
         yield from ("", *question_lines(f"({asked.part.name})", asked, language, book))

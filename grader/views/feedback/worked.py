@@ -81,6 +81,7 @@ class Worker:
     language: Language
     figures: int = FIGURES
     worded: Callable[[str], Prose] | None = None  # fills the `{placeholders}` of an exercise's own text
+    software_model: str = ""  # in R's notation, where the student fits it with software
     _values: dict[tuple[str, int | None, int], Constant] = field(default_factory=dict)
 
     def needed(self, wanted: Iterable[Wanted], settled: Container[Wanted] = ()) -> list[Wanted]:
@@ -89,12 +90,18 @@ class Worker:
         found = dict.fromkeys(one for one in wanted if one.name in self.keys)
         waiting = list(found)
         while waiting:
-            if (one := waiting.pop()).name in method.steps:
+            if (one := waiting.pop()).name in method.steps and not self.is_read_off(one):
                 for source in self.sources(self.route(one.name).tree, one.row):
                     if source.name in method.steps and source not in found and source not in settled:
                         found[source] = None
                         waiting.append(source)
         return sorted(found, key=lambda one: (method.rank(one.name), one.row or 0))
+
+    def is_read_off(self, wanted: Wanted) -> bool:
+        """Whether the student's program prints it, so that there is no working to show."""
+        book = self.keys.book
+        one_value = wanted.name not in book.per_observation or self.one_row(wanted)
+        return bool(self.software_model and book[wanted.name].in_r and one_value)
 
     def sources(self, node: Node, row: int | None) -> Iterator[Wanted]:
         book = self.keys.book
@@ -113,11 +120,18 @@ class Worker:
         if wanted.name not in self.keys.method.steps:
             given = (self.language.say("This value is given."),)
             return WorkedStep(wanted, title, given, (*self.symbol(wanted), self.result(wanted)))
+        if self.is_read_off(wanted):
+            command = self.language.translate(quantity.in_r) + (f"[{wanted.row}]" if wanted.row else "")
+            how = self.language.say(
+                "In R: {command}, where fit is lm({model})", command=command, model=self.software_model
+            )
+            sides = (*self.symbol(wanted), self.result(wanted))
+            return WorkedStep(wanted, title, explanation, sides, conclusion=how)
         formula = self.formula(wanted.name)
-        if any(
-            route.formula.text == self.route(wanted.name).text
-            for route in quantity.other_routes + quantity.inverses
-        ):
+        taken = [route for route in quantity.all_routes if route.formula.text == self.route(wanted.name).text]
+        if taken and taken[0].step:
+            explanation = self.words(taken[0].step)
+        elif taken and taken[0] in quantity.other_routes + quantity.inverses:
             # The book's words are about the usual way, which is not open here.
             explanation = (self.language.say("Work this out from the values that you have."),)
         if quantity.kind in ("decision", "condition"):
@@ -167,7 +181,7 @@ class Worker:
 
     def equation(self, wanted: Wanted, formula: Node) -> tuple[Node, ...]:
         symbol, result = self.symbol(wanted), self.result(wanted)
-        if isinstance(formula, Constant) or _counts_rows(formula):
+        if isinstance(formula, Constant) or self.counts_rows(formula):
             return (*symbol, result)
         if self.keys.book[wanted.name].kind == "line":
             return (*symbol, formula, result)
@@ -253,15 +267,25 @@ class Worker:
         return reduce(lambda left, right: Apply("+", (left, right)), terms)
 
     def tables(self, formula: Node) -> tuple[WorkedTable, ...]:
-        if _is_raw_sum(formula):
+        if _is_raw_sum(formula) or self.counts_rows(formula):
             return ()
         sums = [
             total
             for total in _sums(formula)
             if not self.keys.book.per_observation.isdisjoint(names_in(total))
         ]
-        alike = ([total for total in sums if total.operator == over] for over in ("sum", "groups"))
-        return tuple(sum_table(self.keys, totals, self.language, self.figures) for totals in alike if totals)
+        alike: dict[object, list[Apply]] = {}
+        for total in sorted(sums, key=lambda total: total.operator != "sum"):
+            among = self.keys.book.among_a_level(total.operands[0])
+            alike.setdefault((total.operator, among and among.condition), []).append(total)
+        return tuple(sum_table(self.keys, totals, self.language, self.figures) for totals in alike.values())
+
+    def counts_rows(self, node: Node) -> bool:
+        """All of them, or those of one level."""
+        if not isinstance(node, Apply) or node.operator not in OVER_ROWS:
+            return False
+        among = self.keys.book.among_a_level(node.operands[0])
+        return not names_in(among.term if among and node.operator == "sum" else node)
 
     def comparison(self, name: str, formula: Node) -> Node:
         """`p = 0.12 ≥ α = 0.05`, where the formula `p < α` does not hold."""
@@ -302,7 +326,3 @@ def _is_raw_sum(node: Node) -> bool:
     if not isinstance(node, Apply) or node.operator != "sum":
         return False
     return set(names_in(node)) <= {"x", "y"} and OVER_ROWS.isdisjoint(operators_in(node.operands[0]))
-
-
-def _counts_rows(node: Node) -> bool:
-    return isinstance(node, Apply) and node.operator in OVER_ROWS and not names_in(node)

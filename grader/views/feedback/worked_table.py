@@ -28,10 +28,12 @@ def column_table(keys: Keys, name: str, formula: Node, language: Language, figur
 
 
 def sum_table(keys: Keys, sums: Sequence[Apply], language: Language, figures: int) -> WorkedTable:
-    """The terms of each sum, all over observations or all over groups, with their totals."""
-    totals = {total.operands[0]: total for total in sums}
+    """The terms of each sum, with their totals. All are over the same observations, or over groups."""
+    among = [keys.book.among_a_level(total.operands[0]) for total in sums]
+    totals = {one.term if one else total.operands[0]: total for one, total in zip(among, sums, strict=True)}
     columns = list(dict.fromkeys([*_inputs(keys.book, list(totals)), *totals]))
-    return _table(keys, columns, sums[0].operator == "groups", totals, language, figures)
+    only = among[0].condition if among[0] else None
+    return _table(keys, columns, sums[0].operator == "groups", totals, language, figures, only)
 
 
 @lru_cache(maxsize=1024)
@@ -62,7 +64,13 @@ def _inputs(book: Book, formulas: Sequence[Node]) -> list[Node]:
 
 
 def _table(
-    keys: Keys, columns: list[Node], groups: bool, totals: dict[Node, Apply], language: Language, figures: int
+    keys: Keys,
+    columns: list[Node],
+    groups: bool,
+    totals: dict[Node, Apply],
+    language: Language,
+    figures: int,
+    only: Node | None = None,
 ) -> WorkedTable:
     def cell(value: object, column: Node) -> str:
         given = isinstance(column, Name) and column.name in keys.method.known
@@ -71,11 +79,14 @@ def _table(
     if groups:
         grouped = [column for column in columns if by_group(keys.book, column) or column in totals]
         columns = list(dict.fromkeys([Name(keys.book.group_by), *grouped]))
-    rows = keys.groups.first_rows.tolist() if groups else range(keys.rows)
+    rows = list(enumerate(keys.groups.first_rows.tolist() if groups else range(keys.rows), 1))
+    if only:
+        kept = keys.evaluate(only)
+        rows = [(number, row) for number, row in rows if kept[row]]
     values = [keys.evaluate(column) for column in columns]
     lines = tuple(
         (str(number), *(cell(value[row], column) for value, column in zip(values, columns, strict=True)))
-        for number, row in enumerate(rows[:MOST_LINES], 1)
+        for number, row in rows[:MOST_LINES]
     )
     foot = tuple(cell(keys.evaluate(totals[c]), totals[c]) if c in totals else "" for c in columns)
     headers = (

@@ -119,7 +119,9 @@ def worker_for(variant: Variant, language: Language, worths: Mapping[str, Worth]
             for key in _numbers(variant, part):
                 while figures < MOST_FIGURES and abs(key) > 2 * tolerance.around(key) * 10 ** (figures - 1):
                     figures += 1
-    return Worker(variant.keys, language, figures, partial(worded, variant, language=language))
+    by_software = not variant.problem.precision.by_hand and variant.has_data_file
+    model = language.translate(variant.book.words.get("model", "")) if by_software else ""
+    return Worker(variant.keys, language, figures, partial(worded, variant, language=language), model)
 
 
 def _numbers(variant: Variant, part: Part) -> Iterator[Fraction]:
