@@ -46,9 +46,10 @@ def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candid
 
 
 def _on_the_way(work: Work, plain: Account) -> Iterator[Candidate]:
-    if 1 < len(plain.strays) <= MOST_STRAYS:
-        yield from unasked_slips(work, plain.strays)
-        yield from cut_digits(work, plain.strays)
+    slips = [claim for claim in plain.strays if plain.findings[claim].status == "slip"]
+    if 1 < len(slips) <= MOST_STRAYS:
+        yield from unasked_slips(work, slips)
+        yield from cut_digits(work, slips)
 
 
 def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:

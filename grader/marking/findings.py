@@ -13,7 +13,7 @@ from grader.marking.matching import distance, lands_on
 from grader.marking.standing import Mistakes, Nearness, nearness, standing, vicinity
 from grader.marking.typed import Digits
 from grader.marking.unseen import unseen_mistake
-from grader.marking.ways import Redone, Rounded, Ways
+from grader.marking.ways import Redone, Rounded, StraightWays, Way, Ways
 from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
 from grader.solver.tolerances import TOLERANCES
@@ -90,9 +90,8 @@ class Trail:
         self.work, self.panel, self.unasked = work, work.panel, unasked
         self.ways = Ways(work.own, [*work.doubts, unasked], work.ways) if unasked else work.ways
         self.rounded, self.mistakes = Rounded(work.own), Mistakes(work.panel, work.claims)
-        self.leads = {claim: self.ways.leading_to(claim) for claim in work.doubts}
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
-        exact = {claim: exact_links(claim, ways, self.rounded) for claim, ways in self.leads.items()}
+        self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded)
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
         self.unlinked |= {
@@ -127,6 +126,26 @@ class Trail:
         named = self.mistakes.on_key(claim) if status and not self.panel.precision.cuts else None
         times = 1 if status == "near" else TOLERANCES.mistake_fits_better
         return None if named and times * named.miss < _off_by(claim, self.panel) else status
+
+
+def _exact_links(
+    doubts: Sequence[Claim], ways: Ways, rounded: Rounded
+) -> tuple[dict[Claim, list[Way]], dict[Claim, list[Link]]]:
+    """The ways to each claim, and those that reach it. Every way is tried only where the straight ones fail."""
+    straight = StraightWays(ways.own, ways.claims)
+    leads = {claim: straight.leading_to(claim) for claim in doubts}
+    links = {claim: exact_links(claim, leads[claim], rounded) for claim in doubts}
+    unreached = [claim for claim in doubts if not links[claim]]
+    for claim in unreached:
+        leads[claim] = ways.leading_to(claim)
+        links[claim] = exact_links(claim, leads[claim], rounded)
+    # What looks like a circle may have a way in.
+    sources = [link.way.doubts for claim in unreached for link in links[claim]]
+    for claim in left_in_circles(links, 0):
+        if claim not in unreached and any(claim.bit & bits for bits in sources):
+            leads[claim] = ways.leading_to(claim)
+            links[claim] = exact_links(claim, leads[claim], rounded)
+    return leads, links
 
 
 def _off_by(claim: Claim, panel: Calculations) -> float:

@@ -72,10 +72,13 @@ class Ways:
                 self.doubts.get(claim.quantity, {}).get(claim.row),
             )
             ways = self.to(claim.quantity, claim.row)[:1] if first else []  # as a slope comes again in a line
-            for route in step.forward + step.backward:
+            for route in self._routes(step):
                 detours = int(route not in step.routes)
                 ways += self._by_route(claim.quantity, route, claim.row, self.to, detours, claim.bit)
         return [way for way in ways if way.doubts and not claim.bit & (way.doubts | way.passed_over)]
+
+    def _routes(self, step: Step) -> Iterable[Formula]:
+        return step.forward + step.backward
 
     def by_mistake(self, claim: Claim, formula: Formula) -> list[Way]:
         """A mistake may name its own quantity, or a later one; neither can be the student's answer."""
@@ -167,6 +170,8 @@ class Ways:
         """Those that rest on some doubt, but not on the claim whose bit is `without`."""
         row, columns, names = None if route.over_rows else row, self.book.per_observation, route.inputs
         choices = [ways_to(source, row if source in columns else None) for source in names]
+        if not any(ways and (len(ways) > 1 or ways[0].doubts) for ways in choices):
+            return
         if without:
             choices = [[w for w in ways if not without & (w.doubts | w.passed_over)] for ways in choices]
         calculator = self.own.anyone.unrounded
@@ -187,6 +192,21 @@ class Ways:
                 except (ArithmeticError, ValueError):
                     continue
                 yield Way(name, value, route, inputs, (), doubts, passed_over, uses, bars, strayed, own_data)
+
+
+class StraightWays(Ways):
+    """Straight through the book, from every answer as it was typed. Most students work so."""
+
+    def _routes(self, step: Step) -> Iterable[Formula]:
+        return (route for route in step.routes if route in step.forward)
+
+    def _find(self, name: str, row: int | None) -> list[Way]:
+        return super()._find(name, row)[:1]
+
+    def _unanswered(self, name: str, row: int | None) -> list[Way]:
+        if self.method.sources(name).isdisjoint(self.doubts):
+            return self._true(name)
+        return [*self._by_route(name, self.method.steps[name].routes[0], row, self.to)] or self._true(name)
 
 
 def _detours(step: Step, route: Formula) -> int:

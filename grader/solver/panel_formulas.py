@@ -68,7 +68,7 @@ def runnable(formula: Formula, book: Book, by_hand: bool, thorough: bool) -> Run
             name = node.name
             return lambda panel, lookup: lookup(name)
         operands = [build(operand, node.operator, f"{path}.{i}") for i, operand in enumerate(node.operands)]
-        apply = _applied(node.operator, operands)
+        apply = _applied(node.operator, operands, any(map(book.gives_interval, (node, *node.operands))))
         if not (by_hand and is_written_down(node, parent)):
             return apply
         return lambda panel, lookup: panel.rounded(path, apply(panel, lookup))
@@ -83,14 +83,17 @@ def _spelled(node: Node) -> str:
     return node.name if isinstance(node, Name) else str(node.value)
 
 
-def _applied(name: str, operands: list[Runnable]) -> Runnable:
+def _applied(name: str, operands: list[Runnable], on_intervals: bool) -> Runnable:
     if name in _ON_PANEL:
         on_panel = _ON_PANEL[name]
         return lambda panel, lookup: on_panel(panel, *[operand(panel, lookup) for operand in operands])
-    function = _PLAIN[name]
+    function = (_ON_INTERVALS if on_intervals else _PLAIN)[name]
     if len(operands) == 2:
         left, right = operands
         return lambda panel, lookup: function(left(panel, lookup), right(panel, lookup))
+    if len(operands) == 1:
+        (only,) = operands
+        return lambda panel, lookup: function(only(panel, lookup))
     return lambda panel, lookup: function(*[operand(panel, lookup) for operand in operands])
 
 
@@ -171,4 +174,4 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "!=": lambda left, right: abs(left - right) > 1e-12 * abs(left),
     **LOGIC,
 }
-_PLAIN = with_intervals(_PLAIN)
+_ON_INTERVALS = with_intervals(_PLAIN)

@@ -57,9 +57,8 @@ def data_slips(
 ) -> Iterator[Candidate]:
     """`strays` follow from no other answer, and `doubts` are all that are not plainly right."""
     is_alone = len(strays) < 2
-    if not variant.keys.method.known >= variant.book.columns.keys() or (
-        is_alone and not _may_be_out_of_step(variant, claims, strays, doubts)
-    ):
+    is_shown = variant.has_data_file or variant.draw.given.keys() >= variant.draw.data.keys()
+    if not is_shown or (is_alone and not _may_be_out_of_step(variant, claims, strays, doubts)):
         return
     fit = Fit(claims, variant.panel)
     telling = np.array([claim in (doubts if is_alone else strays) for claim in fit.owners])
