@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -35,6 +36,7 @@ class Failed(Exception):
 class Connection:
     def __init__(self, address: str) -> None:
         self._connection = HTTPConnection(urlsplit(address).netloc, timeout=120)
+        self._used = 0.0
         self.headers: dict[str, str] = {}
 
     def get(self, path: str) -> str:
@@ -45,9 +47,12 @@ class Connection:
         return json.loads(self.send("POST", path, json.dumps(body).encode(), kind))
 
     def send(self, method: str, path: str, body: bytes | None, headers: Mapping[str, str]) -> str:
+        if time.monotonic() - self._used > 20:  # The server may have closed it.
+            self.close()
         self._connection.request(method, path, body, {**self.headers, **headers})
         reply = self._connection.getresponse()
         text = reply.read().decode()
+        self._used = time.monotonic()
         if cookie := reply.getheader("Set-Cookie"):
             self.headers["Cookie"] = cookie.partition(";")[0]
         if reply.status >= 400:

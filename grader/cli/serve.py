@@ -43,6 +43,7 @@ def run_server(folder: Path, host: str, port: int, url: str | None = None, *, st
     sys.stdout.flush()
     if server.is_unencrypted:
         warn("Other computers reach this server without HTTPS, so links and answers can be read on the way.")
+    site.catch_up()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl+C
     try:
         server.run()

@@ -17,7 +17,7 @@ from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked, with_unmarked
 from grader.grading.totals import Review, final, review
-from grader.submission.records import Attention, Collection, by_student
+from grader.submission.records import Attention, Collection, Submission, by_student
 
 
 def mark_class(assignment: Assignment, collection: Collection, progress: Progress = no_progress) -> Results:
@@ -48,7 +48,9 @@ def counted_work(
         student: [
             (Work(student, version), late)
             for submission in (collection.submissions.get(student), *collection.others.get(student, ()))
-            for version, late in contenders(submission, spec, standing.of(student))
+            for version, late in contenders(
+                submission, spec, standing.of(student), _picked(assignment, submission)
+            )
         ]
         for student in assignment.enrolments
     }
@@ -62,6 +64,15 @@ def counted_work(
         ]
         found[student] = counted(versions, items.get(student, ()), spec, standing.of(student))
     return found, {key: marked for key, marked in marks.items() if not marked.failed}
+
+
+def _picked(assignment: Assignment, submission: Submission | None) -> set[str]:
+    """The parts with options, where they matter."""
+    if not (assignment.spec.count == "best" and submission and submission.earlier):
+        return set()
+    return {
+        part.id for part in assignment.paper(submission.student, submission.sheet).sheet.parts if part.options
+    }
 
 
 def _with_files(assignment: Assignment, marked: Marked, collection: Collection) -> Marked:

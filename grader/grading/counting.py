@@ -1,6 +1,6 @@
 """Which work a grade is made from, where a student has handed in more than once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.assignment.spec import AssignmentSpec
@@ -29,18 +29,27 @@ class Counted:
 
 
 def contenders(
-    submission: Submission | None, spec: AssignmentSpec, own: OwnDecisions
+    submission: Submission | None, spec: AssignmentSpec, own: OwnDecisions, picked: Container[str] = ()
 ) -> Iterator[tuple[Submission | None, Lateness]]:
-    """The latest work first. Earlier work competes if the best counts, or if it is less late."""
+    """The latest work first. Earlier work competes if the best counts, or if it is less late.
+
+    `picked` are the parts with options. Work does not compete for the best with an option that was changed
+    later in the browser, where a student could hand in each option in turn.
+    """
     if submission is None:
         yield None, Lateness()
         return
-    least = float("inf")
+    least, final = float("inf"), _picks(submission, picked)
     for version in submission.versions:
         late = lateness(version, spec.late, own.extension)
-        if spec.count == "best" or late.share < least:
-            least = late.share
+        if late.share < least or (spec.count == "best" and _picks(version, picked).items() <= final.items()):
+            least = min(least, late.share)
             yield version, late
+
+
+def _picks(work: Submission, picked: Container[str]) -> dict[str, str]:
+    typed = (entry for each in reversed(work.versions) if each.is_typed for entry in each.entries)
+    return {entry.label: entry.text for entry in typed if entry.label in picked}
 
 
 def counted(

@@ -96,6 +96,7 @@ class Submission:
     earlier: "Submission | None" = None  # the work before this hand-in, which answers the parts it leaves out
     hand_in: str = ""  # its id
     has_sheet_code: bool = True
+    is_typed: bool = False  # it came in no file, so its labels are part ids
     sheet: str = ""  # the code of the sheet that it answers, where sheets are shared
 
     @property

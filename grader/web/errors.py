@@ -69,5 +69,5 @@ def _http_reason(error: HTTPException) -> Message:
         case 413:
             return Message("This is larger than the server takes, and has not been received.")
         case 429:
-            return Message("That was too much at once. Wait a minute and try again.")
+            return Message("That was too much at once. Wait a while and try again.")
     return Message("The server did not understand this request.")

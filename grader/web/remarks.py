@@ -44,6 +44,6 @@ def verdicts(
     for part, checked in parts.items():
         # An answer that was read, and still has this verdict, is a formula that a person must judge.
         name, sign, tone = VERDICTS["unmarked" if checked.verdict == "unreadable" else checked.verdict]
-        text = f"{sign} {language.render(name)}. {checked.message}".strip()
+        text = f"{sign} {language.render(name)}\n{checked.message}".strip()
         shown[part] = {"typed": typed[part].strip(), "text": text, "tone": tone}
     return shown

@@ -1,6 +1,7 @@
 """The application behind waitress."""
 
 import logging
+import sys
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,7 +14,8 @@ from grader.common.limits import MEGABYTE
 
 LOOPBACK = "127.0.0.1"
 THREADS = 16
-CONNECTIONS = 1000
+CONNECTIONS = 2000
+IDLE_SECONDS = 30  # before a connection is closed, to make room for others
 LARGEST_REQUEST_BYTES = 200 * MEGABYTE  # each route has a limit of its own, at most this
 
 
@@ -33,6 +35,20 @@ def base_address(written: str) -> str:
     return parts.geturl().rstrip("/")
 
 
+def _room_for_connections() -> int:
+    """They must never use up the open files that a hand-in needs. Further ones wait their turn."""
+    if sys.platform == "win32":
+        return 500  # its `select` takes 512
+    import resource
+
+    (allowed, most), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), 3 * CONNECTIONS
+    if 0 <= allowed < wanted:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (allowed := wanted if most < 0 else min(wanted, most), most)
+        )
+    return CONNECTIONS if allowed < 0 else min(CONNECTIONS, allowed // 3)
+
+
 class Server:
     """It listens from the moment that it is made, and answers once `run` is called."""
 
@@ -46,7 +62,9 @@ class Server:
                 host=host,
                 port=port,
                 threads=THREADS,
-                connection_limit=CONNECTIONS,
+                connection_limit=_room_for_connections(),
+                channel_timeout=IDLE_SECONDS,
+                cleanup_interval=IDLE_SECONDS // 6,
                 asyncore_use_poll=True,
                 max_request_body_size=LARGEST_REQUEST_BYTES,
                 url_scheme=public.scheme or "http",

@@ -76,6 +76,12 @@ class Site:
         """Call it after adding to the record. Grading follows in the background."""
         self.regrader.soon(self.folder_of(name))
 
+    def catch_up(self) -> None:
+        """Grade in the background what came in while no server ran, or just before the last one stopped."""
+        for name in self.generated():
+            if (self.folder_of(name) / RECORD).exists():
+                self.changed(name)
+
     def standing(self, name: str) -> Standing:
         """What the decisions in the record come to."""
         folder = self.folder_of(name)

@@ -74,3 +74,16 @@ def test_checks_at_the_same_moment_get_no_more_than_the_attempts(room):
 def test_without_attempts_nothing_is_checked(room, served):
     room.edit("attempts = 2", "")
     assert "error" in Tab(served, "s001").check(room.key("s001"))
+
+
+@pytest.mark.parametrize("last_is_right", [True, False])
+def test_handing_in_each_option_gains_nothing_where_the_best_counts(room, served, last_is_right):
+    room.edit("attempts = 2", 'count = "best"')
+    key, tab = room.key("s001"), Tab(served, "s001")
+    options = sorted("ab", key=lambda letter: (letter == key["1.reject_b1"]) == last_is_right)
+    tab.hand_in(key | {"1.reject_b1": options[0]})
+    tab.hand_in({"1.reject_b1": ""})
+    tab.hand_in({"1.reject_b1": options[1]})
+    tab.hand_in({"1.b0": "77777.25"})
+    result = room.grade()["s001"]
+    assert result.score == result.max_score - (not last_is_right)

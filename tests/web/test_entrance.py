@@ -1,12 +1,17 @@
 import csv
+import re
+import sqlite3
 import subprocess
+import sys
 import urllib.request
 
 import pytest
 
 from benchmarks.serving.visitor import serving
 from grader.common.errors import GraderError
+from grader.web.database import server_folder
 from grader.web.links import export_links
+from grader.web.server import Server
 
 
 def test_a_replaced_link_ends_its_sessions_and_no_others(served):
@@ -51,3 +56,30 @@ def test_the_command_listens_on_loopback(room):
     with serving(room.folder) as (_, link):
         assert link.startswith("http://127.0.0.1:")
         assert urllib.request.urlopen(link).headers["Referrer-Policy"] == "no-referrer"
+
+
+@pytest.mark.parametrize("call", ["--help", "serve --help", "check answers.txt"])
+def test_quick_commands_import_no_web_library(tmp_path, call):
+    (tmp_path / "answers.txt").write_text("1.b1 = 2.5\n")
+    command = [sys.executable, "-X", "importtime", "-m", "grader", *call.split()]
+    imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    assert "typer" in imports and not re.search(r"flask|werkzeug|waitress|grader\.web", imports)
+
+
+def test_a_port_that_is_taken_is_named(room, served):
+    with pytest.raises(GraderError, match="Change --port"):
+        Server(served.app, "127.0.0.1", int(served.url.rpartition(":")[2]))
+
+
+def test_a_folder_that_is_no_course_is_left_as_it_is(tmp_path, serve):
+    with pytest.raises(GraderError, match="grader init"):
+        serve(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("spoil", "told"), [("PRAGMA user_version = 99", "newer grader"), ("", "damaged")])
+def test_a_database_that_cannot_be_used_gets_a_message(room, serve, spoil, told):
+    path = server_folder(room.folder) / "server.sqlite3"
+    sqlite3.connect(path).execute(spoil) if spoil else path.write_text("no database" * 100)
+    with pytest.raises(GraderError, match=told):
+        serve(room.folder)

@@ -129,6 +129,7 @@ def _submission(student: str, candidate: Candidate, earlier: Submission | None) 
         earlier=earlier,
         hand_in=hand_in.id,
         has_sheet_code=bool(hand_in.content.code) or hand_in.is_typed,
+        is_typed=hand_in.is_typed,
     )
 
 

@@ -12,12 +12,15 @@ from grader.web.drafts import Draft
 from grader.web.errors import Refused
 from grader.web.pages import page
 from grader.web.people import Role
+from grader.web.protections import limiter
 from grader.web.remarks import readings
 from grader.web.sheets import sent
 from grader.web.site import site
 from grader.web.student.sheet import Answers
 from grader.web.student.work import Work, open_work, routes, visible_work
 from grader.web.uploads import copy_name
+
+HAND_IN_RATE = "200 per hour"  # since each is kept for good
 
 
 class HandIn(Answers):
@@ -26,6 +29,7 @@ class HandIn(Answers):
 
 @routes.post("/<name>/hand-in")
 @allow(Role.STUDENT)
+@limiter.limit(HAND_IN_RATE)
 def hand_in(name: str) -> dict[str, Any]:
     """It takes the draft, if that is what the page shows. The reply comes when it is on the disk."""
     request = sent(HandIn)

@@ -77,4 +77,4 @@ def _mark(work: Work) -> tuple[Message, str]:
     if result and result.score is not None:
         score, most = round(float(result.score), 2), round(float(result.max_score), 2)
         return Message("{score} of {most} points", score=score, most=most), "carried"
-    return Message("Feedback is ready"), "carried"
+    return Message("Feedback"), "carried"
