@@ -124,7 +124,7 @@ def test_an_instructor_settles_a_class_and_releases_its_feedback(tmp_path, serve
         page.get_by_label("Points, such as").fill(points)
         press(page, "Adjust the score")
         told(page, f"adjusted by {points}")
-    press(page.locator("#history li", has_text="adjusted by -1"), "Withdraw")
+    press(page.locator("#history li", has_text="adjusted by -1"), "Undo")
     told(page, "withdrew")
     go(page, "Class", "s004")
     page.get_by_text("Excuse", exact=True).click()
@@ -161,7 +161,7 @@ def test_a_new_marker_marks_by_keyboard_beside_the_instructor(tmp_path, serve, p
 
         go(bo, "Written", "Mark 1b")
         at("s001")
-        expect(bo.locator("aside")).to_contain_text("Mentions the scatter.")
+        expect(bo.locator("#judging")).to_contain_text("Mentions the scatter.")
         expect(bo.locator("img.attached")).to_have_js_property("naturalWidth", 1)
         go(page, "Assignments", "Written", "Mark 1b")
         expect(page.locator("#text")).to_have_text("Essay of s002")

@@ -16,6 +16,7 @@ from grader.grading.release import is_released
 from grader.language import Language
 from grader.tables.records import Student
 from grader.tables.register import Register
+from grader.views.feedback.page import paragraphs
 from grader.views.report.wording import shown
 from grader.views.times import shown_time
 from grader.web.access import access_to, person
@@ -77,6 +78,7 @@ def staff_page(template: str, language: Language = ENGLISH, /, **context: Any) -
         "here": request.script_root + quote(request.path),
         "counted": counted,
         "shown": shown,
+        "prose": prose,
         "when": lambda time: assignment and when(time, assignment),
         "is_released": assignment and is_released(assignment.folder),
         "copy_name": copy_name,
@@ -102,7 +104,7 @@ def when(time: datetime | str, assignment: Assignment) -> str:
 def done(text: str, address: str, tone: str = "good") -> ResponseReturnValue:
     """staff.js sends the forms, so that a refused one keeps what was typed. It is told where to go on."""
     if text:
-        flash(shown(text, 1000), tone)
+        flash(prose(text, 1000), tone)
     return (
         {"next": address} if request.accept_mimetypes.best == "application/json" else redirect(address, 303)
     )
@@ -124,6 +126,11 @@ def typed_student(students: list[Student], text: str) -> str:
     if found := register.by_email(text.strip()) or register.by_name(text):
         return found
     raise GraderError(f"`{shown(text, 80)}` is not one student's id or name. Pick one from the list.")
+
+
+def prose(text: str, longest: int) -> str:
+    """As `shown`, but with its lines."""
+    return paragraphs(text[:longest]) + "…" * (len(text) > longest)
 
 
 def typed_text(text: str) -> str:

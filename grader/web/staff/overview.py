@@ -1,4 +1,4 @@
-"""How far each assignment has come, by its last grading. Nobody waits here for a whole term to be graded."""
+"""How far each assignment has come. Only those whose files have changed are graded for it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,12 +6,17 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.spec import load_spec
+from grader.assignment.spec import FILE, load_spec
+from grader.assignment.store import variants_path
 from grader.common.errors import GraderError
 from grader.grading.availability import has_opened, is_online
 from grader.grading.freshness import has_news
+from grader.grading.overrides import override_files
+from grader.grading.record.entries import SUBMISSIONS
+from grader.grading.record.store import DECISIONS, HAND_INS, RECORD
 from grader.grading.release import is_released
 from grader.grading.results import Results, StudentResult, load_results, results_path
+from grader.web.kept import changed_at
 from grader.web.site import site
 from grader.web.staff.drafts import left_behind
 from grader.web.staff.frame import tabs, when
@@ -77,13 +82,24 @@ def has_handed_in(result: StudentResult) -> bool:
 
 
 def _counts(name: str, folder: Path) -> Counts:
-    if not results_path(folder).exists():
-        return counts_in(site.results(name)) if has_news(folder) else Counts()
-    site.regrader.soon(folder, postpone=False)  # files may have been put into the folder
-    return site.kept(("counts", name), [results_path(folder)], lambda: counts_in(load_results(folder)))
+    stored, record = results_path(folder), folder / RECORD
+    if not stored.exists():
+        return _counts_in(site.results(name)) if has_news(folder) else _NOTHING
+    sources = (
+        folder / FILE,
+        variants_path(folder),
+        folder / SUBMISSIONS,
+        record / HAND_INS,
+        record / DECISIONS,
+    )
+    if changed_at(*sources, *override_files(folder)) > site.regrader.graded_at.get(
+        folder, changed_at(stored)
+    ):
+        return _counts_in(site.results(name))
+    return site.kept(("counts", name), [stored], lambda: _counts_in(load_results(folder)))
 
 
-def counts_in(results: Results) -> Counts:
+def _counts_in(results: Results) -> Counts:
     written = [item.student for item in results.attention if item.kind == "written"]
     handed_in = frozenset(each.id for each in results.students if has_handed_in(each))
     return Counts(handed_in, len(results.attention) - len(written), len(set(written)))

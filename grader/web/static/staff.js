@@ -48,7 +48,7 @@
   // A held key must not confirm a warning that nobody has read. On paper, Enter goes down the answers.
   document.addEventListener("keydown", (event) => {
     const { target } = event;
-    if (event.key !== "Enter" || !target.form?.matches(".staff")) return;
+    if (event.key !== "Enter" || !target.matches("form.staff :is(input, button)")) return;
     if (event.repeat) return event.preventDefault();
     const fields = [...target.form.querySelectorAll(".paper input[type=text]")];
     const following = fields.includes(target) && fields[fields.indexOf(target) + 1];
@@ -57,6 +57,11 @@
       following.focus();
       following.select();
     }
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    const choice = target.closest(".choices > details > summary")?.parentElement;
+    for (const other of choice?.parentElement.querySelectorAll("details") ?? []) other.open &&= other === choice;
   });
 
   document.addEventListener("click", async ({ target }) => {
