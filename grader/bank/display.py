@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from grader.bank import panels, plots, tables
+from grader.bank import tables
 from grader.bank.exercise import Exhibit
-from grader.bank.r_listing import KINDS, r_listing
-from grader.bank.sas_listing import sas_observations, sas_summary
-from grader.bank.shuffles import permutation_plot
+from grader.bank.exhibits import plots, side_by_side
+from grader.bank.exhibits.r_listing import KINDS, r_listing
+from grader.bank.exhibits.sas_listing import sas_observations, sas_summary
+from grader.bank.exhibits.shuffles import permutation_plot
 from grader.bank.variant import Variant
 from grader.bank.wording import Question, question, worded
 from grader.formulas.prose import Prose
@@ -32,8 +33,8 @@ _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "normal": plots.normal,
     "histogram": plots.histogram,
     "box": plots.box,
-    "clouds": panels.clouds,
-    "transformations": panels.transformations,
+    "clouds": side_by_side.clouds,
+    "transformations": side_by_side.transformations,
     "cooks": plots.cooks,
     "permutation": permutation_plot,
 }

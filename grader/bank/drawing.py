@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.random import Generator
 
+from grader.bank.exhibits.shuffles import with_shuffles
 from grader.bank.given import given_values
 from grader.bank.problem import Plan, Problem
-from grader.bank.shuffles import with_shuffles
 from grader.bank.variant import Draw, Variant
 from grader.bank.vetting import Flaw, check_usable, flaws
 from grader.common.errors import GraderError

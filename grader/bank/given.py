@@ -2,8 +2,8 @@
 
 import math
 
-from grader.bank import r_listing, sas_listing
 from grader.bank.exercise import Printing
+from grader.bank.exhibits import r_listing, sas_listing
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.formulas.tree import Name

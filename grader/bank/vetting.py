@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.bank.panels import check_drawable
+from grader.bank.exhibits.side_by_side import check_drawable
 from grader.bank.variant import Part, Variant
 from grader.formulas.formula import Formula
 from grader.formulas.tree import ROW, Apply, Name, Node, names_in, walk

@@ -15,12 +15,12 @@ from grader.submission.kinds.asked import Asked, CommaUse, Doubt
 from grader.submission.kinds.choice import read_choice
 from grader.submission.kinds.decision import read_decision
 from grader.submission.kinds.interval import between, read_interval
+from grader.submission.kinds.keyboard import plain_spelling, without_comments
 from grader.submission.kinds.line import read_line
 from grader.submission.kinds.number import read_number
 from grader.submission.kinds.numerals import EITHER_COMMA, comma_uses, refuse_misleading_digits, typed_number
 from grader.submission.kinds.p_value import read_p_value
-from grader.submission.kinds.prose import read_prose
-from grader.submission.kinds.spelling import plain_spelling, without_comments
+from grader.submission.kinds.written import read_prose
 from grader.submission.labels import Labels
 from grader.submission.sorting import sort_entries
 

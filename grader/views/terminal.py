@@ -10,9 +10,9 @@ from grader.formulas.book import Book
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.models.exhibits import Blank, Table
-from grader.views.feedback.worked import WorkedStep
-from grader.views.feedback.worked_table import WorkedTable
 from grader.views.solution.summary import Summary
+from grader.views.worked.steps import WorkedStep
+from grader.views.worked.tables import WorkedTable
 
 WIDEST_TEXT = 96
 

@@ -29,10 +29,10 @@ from grader.views.feedback.practice import (
     question_lines,
     solution_lines,
 )
-from grader.views.feedback.worked import Wanted
 from grader.views.feedback.worked_variant import WorkedPart, asked_steps, worked_part, worker_for
 from grader.views.sheet.data_files import data_csv
 from grader.views.terminal import wrapped
+from grader.views.worked.steps import Wanted
 from grader.workflows.practice_advice import Outcome, Record, closing_lines
 from grader.workflows.standalone import sheet_and_rules
 

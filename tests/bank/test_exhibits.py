@@ -4,7 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from grader.bank.shuffles import with_shuffles
+from grader.bank.exhibits.shuffles import with_shuffles
 from grader.common.errors import GraderError
 from grader.models.diagnostics import MOST_POINTS, diagnostic_plots
 from grader.models.exhibits import Blank

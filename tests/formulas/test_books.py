@@ -19,7 +19,7 @@ ENGINE = ("formulas", "solver", "submission", "marking")
 # Also ordinary words or letters: a kind of part, an index of a book, a column of any table.
 ORDINARY = {"line", "level", "k", "x", "y"}
 # The Greek letter spelled out, and "n" for no.
-ONLY_LOOK_ALIKE = {("typography.py", "alpha"), ("names.py", "alpha"), ("decision.py", "n")}
+ONLY_LOOK_ALIKE = {("keyboard.py", "alpha"), ("names.py", "alpha"), ("decision.py", "n")}
 X, Y = [1, 2, 3, 4, 5, 7], [2, 4, 5, 4, 7, 12]
 
 

@@ -5,9 +5,9 @@ from scipy import stats
 
 from grader.assignment.assignment import open_assignment
 from grader.language import Language
-from grader.views.accepted import accepted_lines
-from grader.views.feedback.look_ups import look_up, table_bounds
+from grader.views.report.accepted import accepted_lines
 from grader.views.sheet.critical_values import excerpts
+from grader.views.worked.look_ups import look_up, table_bounds
 from tests.classroom import Classroom, problem
 
 ENGLISH = Language()

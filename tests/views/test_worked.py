@@ -10,7 +10,7 @@ from grader.language import Language
 from grader.solver import solve
 from grader.solver.keys import Keys
 from grader.tables.records import Data
-from grader.views.feedback.worked import Wanted, worked_steps
+from grader.views.worked.steps import Wanted, worked_steps
 
 ENGLISH = Language()
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]

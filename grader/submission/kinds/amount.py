@@ -8,9 +8,9 @@ from grader.submission.answers import Number
 from grader.submission.kinds.arithmetic import FUNCTION, number_from, plain_operators
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.direction import points_down, signed
+from grader.submission.kinds.keyboard import outside_brackets, unwrapped
 from grader.submission.kinds.names import squash
 from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_rounded, with_points
-from grader.submission.kinds.spelling import outside_brackets, unwrapped
 
 HEDGE = re.compile(r"\b(?:or|eller|maybe|perhaps|possibly|måske|kanske|alternatively|evt)\b", re.IGNORECASE)
 

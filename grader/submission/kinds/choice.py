@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from grader.language import Message
 from grader.submission.answers import Choice
 from grader.submission.kinds.asked import Asked, Doubt
-from grader.submission.kinds.spelling import plain_spelling
+from grader.submission.kinds.keyboard import plain_spelling
 
 _LEAD = re.compile(
     r"^(?:(?:the|my|i|jeg|jag|choose|chose|pick|vælger|väljer|correct|answers?|svar(?:et)?|options?|choices?"

@@ -8,6 +8,7 @@ from grader.language import Message
 from grader.submission.answers import Interval, Number
 from grader.submission.kinds.amount import HEDGE, amount, trimmed
 from grader.submission.kinds.asked import Asked, Doubt
+from grader.submission.kinds.keyboard import outside_brackets, split, unwrapped
 from grader.submission.kinds.number import last_step
 from grader.submission.kinds.numerals import (
     STANDALONE_DIGIT,
@@ -15,7 +16,6 @@ from grader.submission.kinds.numerals import (
     same_when_rounded,
     typed_number,
 )
-from grader.submission.kinds.spelling import outside_brackets, split, unwrapped
 from grader.submission.kinds.working import (
     COMPARISON,
     EQUALS,

@@ -9,6 +9,7 @@ from grader.submission.answers import FittedLine, Number
 from grader.submission.kinds.amount import HEDGE, amount, trimmed
 from grader.submission.kinds.arithmetic import FUNCTION, plain_operators, tree_of, value_of
 from grader.submission.kinds.asked import Asked, Doubt
+from grader.submission.kinds.keyboard import outside_brackets, split
 from grader.submission.kinds.names import names_of, squash
 from grader.submission.kinds.numerals import (
     STANDALONE_DIGIT,
@@ -18,7 +19,6 @@ from grader.submission.kinds.numerals import (
     typed_number,
     with_points,
 )
-from grader.submission.kinds.spelling import outside_brackets, split
 from grader.submission.kinds.working import attempt, clauses_in, steps
 
 # The coefficients of a sum, by what they multiply: "x", "y", or "" for the constant.

@@ -6,8 +6,8 @@ from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.amount import amount, no_number, several_numbers
 from grader.submission.kinds.asked import Asked, Doubt
+from grader.submission.kinds.keyboard import split
 from grader.submission.kinds.numerals import STANDALONE_DIGIT, hundredth, same_when_rounded
-from grader.submission.kinds.spelling import split
 from grader.submission.kinds.working import COMPARISON, attempt, result_of, steps, without_condition
 from grader.tables.timestamps import SHORT_MONTH
 

@@ -8,9 +8,9 @@ from grader.submission.answers import Bound, Number
 from grader.submission.kinds.amount import amount, several_numbers
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.interval import read_interval
+from grader.submission.kinds.keyboard import outside_brackets, split
 from grader.submission.kinds.number import last_step, more_precise
 from grader.submission.kinds.numerals import STANDALONE_DIGIT
-from grader.submission.kinds.spelling import outside_brackets, split
 from grader.submission.kinds.working import COMPARISON, attempt, result_of, steps
 
 _MUCH = r"(?:(?:much|far|well|way|meget|langt|mycket|långt) )?"

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from grader.submission.kinds.amount import HEDGE, no_number, several_numbers, trimmed
 from grader.submission.kinds.asked import Asked, Doubt
+from grader.submission.kinds.keyboard import split
 from grader.submission.kinds.numerals import STANDALONE_DIGIT
-from grader.submission.kinds.spelling import split
 
 Result = TypeVar("Result")
 

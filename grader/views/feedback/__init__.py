@@ -1,1 +1,1 @@
-"""What a student gets back: marks, causes and worked solutions."""
+"""What a student gets back: marks and their causes."""

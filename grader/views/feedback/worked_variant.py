@@ -17,9 +17,9 @@ from grader.formulas.spellings import spelling
 from grader.formulas.tree import Apply, Constant, Node
 from grader.language import Language
 from grader.solver.intervals import Span
-from grader.views.feedback.look_ups import look_up
-from grader.views.feedback.worked import Wanted, WorkedStep, Worker
 from grader.views.rounding import FIGURES
+from grader.views.worked.look_ups import look_up
+from grader.views.worked.steps import Wanted, WorkedStep, Worker
 
 MOST_FIGURES = 15
 

@@ -16,7 +16,7 @@ from grader.language import Language
 from grader.models.exhibits import Bar, Box, Curve, Plot, Point
 from grader.views.pages import environment
 from grader.views.plots.axes import Axis, fitted_axis, roomy
-from grader.views.plots.marks import GROUP_COLOURS, Marks, marks
+from grader.views.plots.point_shapes import GROUP_COLOURS, Marks, marks
 
 WIDTH = 440
 _FONT = 13

@@ -13,17 +13,17 @@ from grader.formulas.prose import Prose
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.marking.accepted import accepted_range
-from grader.views.accepted import accepted_lines
 from grader.views.exhibits import exhibit_html
-from grader.views.feedback.look_ups import table_bounds
-from grader.views.feedback.worked_table import WorkedTable
 from grader.views.feedback.worked_variant import WorkedPart, worked_parts
 from grader.views.pages import render_page
 from grader.views.part_names import part_name
 from grader.views.print.maths import equation, pieces
 from grader.views.print.pdf import compile_pdf
 from grader.views.print.sheet import Json, columns_of, front_matter, problem_heading
+from grader.views.report.accepted import accepted_lines
 from grader.views.sheet.page import Field, ShownProblem, ShownSheet, shown_sheet
+from grader.views.worked.look_ups import table_bounds
+from grader.views.worked.tables import WorkedTable
 
 
 class Solved(NamedTuple):

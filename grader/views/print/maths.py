@@ -11,10 +11,10 @@ from typing import Any
 
 from grader.common.text import inert
 from grader.formulas.book import Book
-from grader.formulas.boxes import Box
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Node
 from grader.formulas.typeset import layout
+from grader.formulas.typeset.boxes import Box
 from grader.language import Language
 
 Maths = str | list[Any] | dict[str, Any]

@@ -6,9 +6,9 @@ from grader.models.diagnostics import diagnostic_plots
 from grader.solver import Solution
 from grader.tables.records import DataFile
 from grader.views.exhibits import exhibit_html
-from grader.views.feedback.worked import Wanted, worked_steps
 from grader.views.pages import render_page
 from grader.views.solution.summary import summary
+from grader.views.worked.steps import Wanted, worked_steps
 
 
 def solution_page(source: DataFile, solution: Solution, language: Language) -> str:

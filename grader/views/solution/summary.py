@@ -17,8 +17,8 @@ from grader.solver.keys import Undefined
 from grader.solver.settings import RELATION_UNDER
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import DataFile
-from grader.views.feedback.worked import Wanted, Worker
 from grader.views.rounding import shown, shown_ends, text_of, whole
+from grader.views.worked.steps import Wanted, Worker
 
 FIGURES = 6
 P_FIGURES = 4

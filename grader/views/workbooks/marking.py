@@ -12,7 +12,7 @@ from grader.grading.written import WrittenAnswer
 from grader.tables.handed_back import MARKING_REF
 from grader.views import spreadsheets
 from grader.views.feedback.page import paragraphs
-from grader.views.marking_aid import KeyValue, MarkingAid, marking_aid
+from grader.views.report.marking_aid import KeyValue, MarkingAid, marking_aid
 from grader.views.spreadsheets import MUTED, TEXT, TO_FILL_IN, Row, notes_sheet, table_sheet, write_cell
 
 PART, STUDENT, SCORE, COMMENT, MARKER = "part", "student", "score", "comment", "marker"

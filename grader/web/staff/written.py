@@ -11,7 +11,7 @@ from grader.grading.results import Results, load_results
 from grader.grading.scores import EXCUSED, read_score
 from grader.grading.written import WrittenAnswer
 from grader.views.feedback.page import paragraphs
-from grader.views.marking_aid import marking_aid
+from grader.views.report.marking_aid import marking_aid
 from grader.web.access import STAFF, allow, person
 from grader.web.errors import Refused
 from grader.web.people import Role

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from grader.bank.exercise import Exhibit
-from grader.bank.listings import variable_name
+from grader.bank.exhibits.listings import variable_name
 from grader.bank.variant import Variant
 from grader.language import Language
 from grader.models.exhibits import Listing

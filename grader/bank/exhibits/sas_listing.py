@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from grader.bank.exercise import Exhibit
-from grader.bank.listings import entry, right_aligned, variable_name
+from grader.bank.exhibits.listings import entry, right_aligned, variable_name
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.language import Language

@@ -7,11 +7,11 @@ from contextlib import suppress
 from grader.common import limits
 from grader.formulas import oversize
 from grader.formulas.grammar import FormulaError, parse
-from grader.formulas.scopes import Piece, written_out
 from grader.formulas.spellings import Spellings, built_in
-from grader.formulas.symbols import Vocabulary, vocabulary, word
 from grader.formulas.tree import Apply, Node, names_in
-from grader.formulas.typography import STARRED_T, keyboard_text
+from grader.formulas.typed.brackets import Piece, written_out
+from grader.formulas.typed.keyboard import STARRED_T, keyboard_text
+from grader.formulas.typed.vocabulary import Vocabulary, vocabulary, word
 from grader.language import Message
 
 _FUNCTIONS = {

@@ -14,7 +14,6 @@ import numpy as np
 
 from grader.bank.wording import capitalised
 from grader.formulas.formula import Formula
-from grader.formulas.notation import symbol_text
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import (
     FOR_EACH_ROW,
@@ -28,11 +27,11 @@ from grader.formulas.tree import (
     operators_in,
     substitute,
 )
+from grader.formulas.typeset.symbols import symbol_text
 from grader.language import Language
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys
-from grader.views.feedback.worked_table import WorkedTable, by_group, column_table, indexed, sum_table
 from grader.views.rounding import (
     EVERY_FIGURE,
     FIGURES,
@@ -43,6 +42,7 @@ from grader.views.rounding import (
     shown_ends,
     whole,
 )
+from grader.views.worked.tables import WorkedTable, by_group, column_table, indexed, sum_table
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 

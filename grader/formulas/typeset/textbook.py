@@ -4,9 +4,9 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from grader.formulas.boxes import TIMES, Box, brackets, items_of, leaf, letters, lowered, raised, row
-from grader.formulas.notation import symbol_box, symbol_text
 from grader.formulas.tree import LEAST_SQUARES, ROW, Apply, Constant, Name, Node, names_in
+from grader.formulas.typeset.boxes import TIMES, Box, brackets, items_of, leaf, letters, lowered, raised, row
+from grader.formulas.typeset.symbols import symbol_box, symbol_text
 from grader.language import Language, Message
 
 if TYPE_CHECKING:

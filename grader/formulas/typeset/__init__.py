@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from grader.formulas.boxes import Box, brackets, items_of
-from grader.formulas.layout import lay_out
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Node
+from grader.formulas.typeset.boxes import Box, brackets, items_of
+from grader.formulas.typeset.textbook import lay_out
 from grader.language import Language
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _ACCENTED = {"y\u0304": "ȳ", "y\u0302": "ŷ"}
 
 @lru_cache(maxsize=4096)
 def layout(node: Node, language: Language, book: "Book | None" = None) -> Box:
-    """See `grader.formulas.boxes`. Without a book, symbols are the built-in ones."""
+    """See `grader.formulas.typeset.boxes`. Without a book, symbols are the built-in ones."""
     return lay_out(node, language, book)
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from grader.bank.exercise import Exhibit
-from grader.bank.model_plots import groups_of, model_scatter
+from grader.bank.exhibits.model_plots import groups_of, model_scatter
 from grader.bank.variant import Variant
 from grader.bank.wording import capitalised, column_headings, quantity_name
 from grader.formulas.formula import Formula

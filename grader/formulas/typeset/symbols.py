@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from grader.common.content import MANIFEST, standard_file, standard_quantities
-from grader.formulas.boxes import Box, brackets, leaf, letters, lowered, raised, row
+from grader.formulas.typeset.boxes import Box, brackets, leaf, letters, lowered, raised, row
 from grader.language import Language
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The tables, listings and plots that a variant shows."""

@@ -1,0 +1,1 @@
+"""Worked solutions, for feedback, answer keys, practice and `grader solve`."""
