@@ -21,8 +21,11 @@ class OutOfDate(GraderError):
     pass
 
 
-def current_results(assignment: Assignment) -> Results:
-    """The stored results, if grading again would give the same. The caller holds the lock."""
+def current_results(assignment: Assignment, *, strictly: bool = False) -> Results:
+    """The stored results, if grading again would give the same. The caller holds the lock.
+
+    After an upgrade or an enrolment that takes marking the class again. `strictly` refuses them instead.
+    """
     folder, rows = assignment.folder, overrides.load_overrides(assignment)
     finish_staged(results_path(folder).parent, FILE)
     results, record = load_results(folder), load_record(folder)
@@ -34,6 +37,8 @@ def current_results(assignment: Assignment) -> Results:
             now[basis.SOURCE + source] = fingerprint(files_in(folder, source))
     changed = list(basis.changed_since(recorded, now)) if results.format == FORMAT else []
     if not changed and any(recorded.get(key) != now[key] for key in basis.MOSTLY_HARMLESS):
+        if strictly:
+            raise OutOfDate("The results are from before an upgrade or an enrolment.")
         intake = take_in(assignment, record, (), results)
         fresh = assess(assignment, intake.record, rows, earlier=results, other_items=intake.items).results
         if _grades(fresh) == _grades(results):

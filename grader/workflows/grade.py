@@ -16,7 +16,7 @@ from grader.common.storage import locked
 from grader.grading import basis
 from grader.grading.assessment import assess
 from grader.grading.changes import Change, changes
-from grader.grading.freshness import OutOfDate, current_results, knows_the_class
+from grader.grading.freshness import OutOfDate, current_results
 from grader.grading.intake import is_irreplaceable, take_in
 from grader.grading.overrides import load_overrides
 from grader.grading.record.store import append, load_record, tidy
@@ -87,8 +87,7 @@ def up_to_date(folder: Path, progress: Progress = no_progress) -> Results:
     assignment = open_assignment(folder)
     if results_path(folder).exists():
         with locked(folder), suppress(OutOfDate, Damaged):
-            if knows_the_class(results := current_results(assignment), assignment):
-                return results
+            return current_results(assignment, strictly=True)
     return grade_again(folder, progress).results
 
 

@@ -149,7 +149,7 @@ def test_a_new_marker_marks_by_keyboard_beside_the_instructor(tmp_path, serve, p
     served = serve(room.folder)
     served.enter(page, "instructor")
     go(page, "Links")
-    page.get_by_label("Name", exact=True).fill("Bo")
+    page.get_by_label("A new member of staff").fill("Bo")
     press(page, "Make a link")
     with browser.new_context() as context:
         bo = context.new_page()

@@ -19,11 +19,12 @@ class Offer:
         return self.target in OPTIONS["--column"]
 
 
-_CANVAS_BOOK = "The gradebook, from Grades, Export"
+_CANVAS_BOOK = "The gradebook that Canvas exports"
+_SCALED = "A file to import in the gradebook. Give the gradebook too, and it is scaled to its column."
 _MAIL = "with a table for a mail merge. Its paths are those on the server."
 
 OFFERS = {
-    "canvas": Offer("canvas", "Canvas: grades and feedback", "For Grades, Import.", _CANVAS_BOOK),
+    "canvas": Offer("canvas", "Canvas: grades and feedback", _SCALED, _CANVAS_BOOK),
     "moodle": Offer(
         "moodle",
         "Moodle: grades and feedback",
@@ -46,6 +47,6 @@ OFFERS = {
     "junit": Offer("junit", "JUnit report", "The results as tests, for a CI system."),
 }
 TERM_OFFERS = {
-    "canvas": Offer("canvas", "Canvas: the term's totals", "For Grades, Import.", _CANVAS_BOOK),
-    "moodle": Offer("moodle", "Moodle: the term's totals", "For Grades, Import.", "The gradebook"),
+    "canvas": Offer("canvas", "Canvas: the term's totals", _SCALED, _CANVAS_BOOK),
+    "moodle": Offer("moodle", "Moodle: the term's totals", _SCALED, "The gradebook"),
 }

@@ -16,7 +16,6 @@ from grader.common import limits
 from grader.common.errors import GraderError
 from grader.exports.request import exports_folder
 from grader.grading.history import HandedIn
-from grader.submission.records import some_of
 from grader.views.report.class_table import class_summary
 from grader.views.report.grade_tables import TABLE_FILES, grade_tables
 from grader.views.term.mistakes import persistent_mistakes
@@ -90,8 +89,7 @@ def _exported(offer: Offer, folder: Path, name: str | None) -> ResponseReturnVal
         packed = site.regrader.run(packed_export, folder, offer.target, into, column, offer.file)
     fetch = ".exported" if name else ".exported_term"
     links = {file: url_for(fetch, name=name, file=file) for file in packed.files}
-    left_out = some_of(list(dict.fromkeys(item.student for item in packed.open_items if item.student)))
-    return {"html": staff_page("staff/exported.html", packed=packed, links=links, left_out=left_out)}
+    return {"html": staff_page("staff/exported.html", packed=packed, links=links)}
 
 
 @routes.get(f"{FILES}/exported/<file>")
