@@ -118,7 +118,8 @@ class _Checker:
         if decision.action == "accept":
             return self._accepting(decision)
         if decision.action == "withdraw" and (inside := self._inside(decision.subject)):
-            return replace(decision, student="", subject=" ".join(inside), value=decision.subject)
+            name = decision.value or decision.subject
+            return replace(decision, student="", subject=" ".join(inside), value=name)
         if decision.action == "withdraw":
             event = self._event(decision.subject, "withdraw")
             student = event.students[0] if event.students else ""

@@ -2,7 +2,8 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -11,12 +12,14 @@ from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.request import exports_folder
 from grader.exports.zips import zipped
-from grader.grading.history import HandedIn
+from grader.grading.history import Event, HandedIn
 from grader.grading.record.deliveries import KeptFiles, files_in
 from grader.grading.record.store import load_record, read_copy
 from grader.submission.records import Attention
 from grader.workflows.export import export_with_items
 from grader.workflows.grade import Graded, grade
+
+UPLOADS = "private/uploads"
 
 _LONGEST_NAME = 200  # bytes
 _NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f\ud800-\udfff]')
@@ -42,12 +45,21 @@ def grade_uploads(folder: Path, uploads: Sequence[Path]) -> Graded:
 
     The record keeps what they hold, so the files themselves are not kept.
     """
-    downloads = folder / "private" / "uploads"
+    downloads = folder / UPLOADS
     downloads.mkdir(parents=True, exist_ok=True)
     try:
         return grade(folder, [Path(shutil.copyfile(path, downloads / path.name)) for path in uploads])
     finally:
         shutil.rmtree(downloads)
+
+
+def whole_uploads(events: Iterable[Event]) -> dict[str, int]:
+    """By source: how many hand-ins still count of each upload that holds several students'."""
+    found = defaultdict(list)
+    for event in events:
+        if isinstance(event, HandedIn) and event.state == "kept" and event.source.startswith(f"{UPLOADS}/"):
+            found[event.source].append(event.students)
+    return {source: len(owners) for source, owners in found.items() if len(set(owners)) > 1}
 
 
 def packed_export(

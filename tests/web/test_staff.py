@@ -9,11 +9,14 @@ from html import unescape
 import pytest
 
 from grader.exports.targets import TARGETS
+from grader.grading import basis
 from grader.grading.record.typed import add_hand_in, keep_attachment
+from grader.grading.results import load_results
 from grader.web.drafts import Draft
 from grader.web.staff.exports import OFFERS
 from grader.workflows.decide import history_of
 from tests.classroom import Classroom, problem
+from tests.web.student import Tab
 
 AT = "/staff/assignment/hw1"
 WHY = 'part.why = { written = true, points = 3, text = "Why?", rubric = ["It is {b1}."] }\n'
@@ -216,6 +219,64 @@ def test_each_export_can_be_fetched(room, served, target):
     for reply in replies:
         if reply.headers["Content-Disposition"].endswith(".zip"):
             assert zipfile.ZipFile(io.BytesIO(reply.data)).namelist()
+
+
+def test_a_zip_that_was_uploaded_by_mistake_is_withdrawn_whole(room, served):
+    client, content = served.client("instructor"), io.BytesIO()
+    add_hand_in(room.folder, "s001", room.key("s001"))
+    with zipfile.ZipFile(content, "w") as archive:
+        for student in "s001", "s002":
+            archive.writestr(f"{student}.txt", "1.b1 = 123456")
+    post(client, f"{AT}/files/upload", files=(io.BytesIO(content.getvalue()), "wrong.zip"))
+    assert room.grade()["s002"].score == 0
+    page = client.get(f"{AT}/files")
+    post(client, f"{AT}/decide", **{name: field(page, name) for name in ("action", "subject", "value")})
+    assert [each.percent for each in room.grade().values()] == [100, None, None]
+    assert "withdrew the 2 hand-ins in wrong.zip" in client.get(f"{AT}/history").text
+
+
+def test_of_two_rival_files_the_one_that_is_chosen_is_withdrawn(room, served):
+    room.submit("s001", room.key("s001"), "s001-a.txt")
+    room.submit("s001", {"1.b1": "123456"}, "s001-b.txt")
+    client = served.client("instructor")
+    form = next(
+        f for f in client.get(f"{AT}/items").text.split("<form") if re.search("Withdraw .: s001-b", f)
+    )
+    post(client, f"{AT}/decide", **dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)))
+    assert room.grade()["s001"].percent == 100
+
+
+def test_a_draft_that_was_begun_late_is_shown_once_its_student_cannot_hand_it_in(tmp_path, serve):
+    room = Classroom(tmp_path / "hw1", "[late]\ndeadline = 2020-01-01\npenalty = 0.5\n" + problem(ask=["b1"]))
+    served = serve(room.folder)
+    Tab(served, "s001").save(room.key("s001"))
+    client = served.client("instructor")
+    assert 'id="drafts"' not in client.get(f"{AT}/").text
+    post(client, f"{AT}/release")
+    assert "1 draft left" in client.get("/staff/").text
+    post(client, f"{AT}/drafts", drafts=field(client.get(f"{AT}/"), "drafts"))
+    assert room.grade()["s001"].percent == 50
+
+
+def test_the_first_page_counts_a_file_that_was_put_into_the_folder(room, served):
+    client = served.client("instructor")
+    assert "0 of 3 students handed in" in client.get(f"{AT}/").text
+    room.submit("s001", room.key("s001"))
+    assert "1 of 3 students handed in" in client.get("/staff/").text
+
+
+def test_results_from_before_an_upgrade_are_graded_again_once(room, served, monkeypatch):
+    room.grade()
+    monkeypatch.setattr(basis, "_program", lambda: "a later release")
+    served.client("instructor").get(f"{AT}/")
+    assert load_results(room.folder).graded_under[basis.PROGRAM] == "a later release"
+
+
+def test_a_students_replaced_link_is_the_one_in_the_table(served):
+    client, old = served.client("instructor"), served.person("s001").secret
+    post(client, "/staff/links/student/s001")
+    table = client.get("/staff/links/links.csv").text
+    assert old not in table and served.person("s001").secret in table
 
 
 def test_a_wrong_gradebook_is_named_as_its_sender_knows_it(served):

@@ -28,7 +28,7 @@ from grader.web.staff.exports import OFFERS, TERM_OFFERS, Offer
 from grader.web.staff.frame import ASSIGNMENT, counted, done, staff_page
 from grader.web.staff.reports import current_term
 from grader.workflows.decide import history_of
-from grader.workflows.transfers import file_name, grade_uploads, handed_in_file, packed_export
+from grader.workflows.transfers import file_name, grade_uploads, handed_in_file, packed_export, whole_uploads
 
 FILES = f"{ASSIGNMENT}/files"
 _BYTES = "application/octet-stream"  # so that no browser shows a file as a page
@@ -43,9 +43,14 @@ def download(name: str, content: bytes) -> Response:
 @routes.get(FILES)
 @allow(Role.INSTRUCTOR)
 def listing(name: str) -> str:
-    most = LARGEST_REQUEST_BYTES
-    printed = [path.name for path in _class_files(name)]
-    return staff_page("staff/files.html", offers=OFFERS, tables=TABLE_FILES, printed=printed, most_bytes=most)
+    return staff_page(
+        "staff/files.html",
+        offers=OFFERS,
+        tables=TABLE_FILES,
+        printed=[path.name for path in _class_files(name)],
+        uploads=whole_uploads(history_of(site.folder_of(name))),
+        most_bytes=LARGEST_REQUEST_BYTES,
+    )
 
 
 @routes.post(f"{FILES}/upload")

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.common.errors import GraderError
-from grader.grading.results import Results, load_results
+from grader.grading.results import Results, load_results, results_path
 from grader.grading.scores import EXCUSED, read_score
 from grader.grading.written import WrittenAnswer
 from grader.views.feedback.page import paragraphs
@@ -132,7 +132,9 @@ def _answers(name: str, part: str) -> Sequence[WrittenAnswer]:
 
 def _last_results(name: str) -> Results:
     """A marker does not wait for a grading after each mark. A mark is tied to the answer that they saw."""
+    folder = site.folder_of(name)
     try:
-        return load_results(site.folder_of(name))
+        # Under one key, so that only the assignment that is being marked stays in memory.
+        return site.kept("being marked", [results_path(folder)], lambda: load_results(folder))
     except GraderError:
         return site.results(name)
