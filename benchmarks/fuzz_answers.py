@@ -9,7 +9,7 @@ import sys
 import time
 from contextlib import suppress
 
-from grader.assignment.sheet import Kind, Sheet, SheetPart, SheetProblem
+from grader.assignment.sheet import PartKind, Sheet, SheetPart, SheetProblem
 from grader.common import limits
 from grader.formulas.grammar import FormulaError, parse
 from grader.language import Language
@@ -19,7 +19,7 @@ from grader.submission.reading import read_answers
 
 SLOW_SECONDS = 1.0
 
-KINDS: dict[str, Kind] = {
+KINDS: dict[str, PartKind] = {
     "1.b1": "number",
     "1.p_f": "p-value",
     "1.ci_b1": "interval",

@@ -17,7 +17,7 @@ from grader.language import Notation
 
 FORMAT = 1
 
-Kind = Literal[
+PartKind = Literal[
     "number", "p-value", "interval", "line", "decision", "choice", "multiple-choice", "formula", "written"
 ]
 Scale = Literal["plain", "share", "percent"]
@@ -26,7 +26,7 @@ Scale = Literal["plain", "share", "percent"]
 @dataclass(frozen=True)
 class SheetPart:
     id: str  # `1.b1`, or `1.residual.3` for one row
-    kind: Kind
+    kind: PartKind
     points: float
     scale: Scale = "plain"  # a share (R²) lies in 0..1; a percent (C.V.) is asked for in per cent
     options: tuple[str, ...] = ()  # as shown, lettered a, b, ...; for a decision: reject, do not reject

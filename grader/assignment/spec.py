@@ -14,7 +14,7 @@ from grader.common.content import COURSE_FILE
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError, suggestion
 from grader.language import Notation, language_codes
-from grader.models.design import Design
+from grader.models.design import DrawSpec
 
 FILE = "assignment.toml"
 WRITTEN_PARTS = "written parts"
@@ -109,7 +109,7 @@ class ProblemSpec(Scoring, FixedSettings):
     ask: tuple[str, ...] | None = None
     show: Exhibits | None = None
     given: Given | None = None
-    draw: Design | None = None
+    draw: DrawSpec | None = None
     title: str | None = None
     text: str | None = None
     method: Literal["hand", "software"] | None = None

@@ -9,9 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_lowercase
 from typing import Any, get_args
 
-from grader.assignment.sheet import Kind, Scale, Sheet, SheetPart, SheetProblem, spelling_tables, spellings_in
+from grader.assignment.sheet import (
+    PartKind,
+    Scale,
+    Sheet,
+    SheetPart,
+    SheetProblem,
+    spelling_tables,
+    spellings_in,
+)
 from grader.common import limits
-from grader.formulas.spellings import spelling
+from grader.formulas.spellings import listed_spelling
 from grader.language import Language, language_codes
 
 _OUTLINE = "grader-outline "
@@ -85,7 +93,9 @@ def _guidance(part: SheetPart, problem: SheetProblem, prompt: str, language: Lan
             "Write between the two lines below, in at most {limit} characters.", limit=limits.WRITTEN_LENGTH
         )
     elif part.kind == "formula" and part.symbols:
-        symbols = ", ".join(spelling(name, language.notation, problem.spellings) for name in part.symbols)
+        symbols = ", ".join(
+            listed_spelling(name, language.notation, problem.spellings) for name in part.symbols
+        )
         yield language.say("Write a formula in these symbols: {symbols}", symbols=symbols)
 
 
@@ -129,7 +139,7 @@ def _sheet(outline: dict[str, Any]) -> Sheet:
 def _part(part_id: str, fields: dict[str, Any]) -> SheetPart:
     return SheetPart(
         id=part_id,
-        kind=_one_of(fields.get("kind", "number"), get_args(Kind)),
+        kind=_one_of(fields.get("kind", "number"), get_args(PartKind)),
         points=0,
         scale=_one_of(fields.get("scale", "plain"), get_args(Scale)),
         options=tuple(map(str, fields.get("options", ()))),

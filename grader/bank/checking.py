@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PRINTABLE = ("number", "count", "p-value")
 _FOR_A_LINE = ("sas", "sas-observations", "permutation", "transformations")
 
-Keyed = Iterator[tuple[str, Formula]]
+KeyedFormulas = Iterator[tuple[str, Formula]]
 
 
 def check_problem(problem: "Problem") -> None:
@@ -129,7 +129,7 @@ def _check_asked(problem: "Problem", book: Book, asked: str, key: str) -> None:
         raise GraderError(f"{key}: `{asked}`: only a per-observation quantity takes a row: `residual.3`.")
 
 
-def formulas_of(recipe: Recipe, parts: dict[str, PartSpec]) -> Keyed:
+def formulas_of(recipe: Recipe, parts: dict[str, PartSpec]) -> KeyedFormulas:
     """Each with the key that it is written under."""
     yield from _single_valued(recipe, parts)
     yield from (("show", formula) for exhibit in recipe.show for formula in exhibit.formulas())
@@ -138,7 +138,7 @@ def formulas_of(recipe: Recipe, parts: dict[str, PartSpec]) -> Keyed:
         yield from ((f"part.{name}", formula) for formula in (spec.formula, *wrong) if formula)
 
 
-def _single_valued(recipe: Recipe, parts: dict[str, PartSpec]) -> Keyed:
+def _single_valued(recipe: Recipe, parts: dict[str, PartSpec]) -> KeyedFormulas:
     yield from ((f"values.{name}", formula) for name, formula in recipe.values.items())
     yield from (("where", formula) for formula in recipe.where)
     yield from (("require", formula) for formula in recipe.require)

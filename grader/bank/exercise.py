@@ -8,7 +8,7 @@ from grader.common.content import USUAL_BOOK
 from grader.common.documents import Document
 from grader.formulas.formula import Formula
 from grader.formulas.quantity import Formulas, Identifier, Mistake, Quantity, listed
-from grader.models.design import Design
+from grader.models.design import DrawSpec
 
 Rubric = Annotated[tuple[str, ...], BeforeValidator(listed)]
 
@@ -66,7 +66,7 @@ class PartSpec(Document):
         return self
 
 
-class Remark(Document):
+class OptionalParagraph(Document):
     """A paragraph that only some variants have."""
 
     text: str
@@ -183,10 +183,10 @@ class Recipe(Document):
     model: str = ""  # in R's notation, with the scenario's names: y, and x or x1, x2, ...
     reduced: str = ""  # a smaller model to test it against
     at: str = ""  # the point of prediction, if it is the same for everyone
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[OptionalParagraph, ...] = ()
     ask: tuple[str, ...] = ()
     show: Exhibits = (Exhibit(kind="data"),)
-    draw: Design = Design()
+    draw: DrawSpec = DrawSpec()
     settings: dict[str, Annotated[tuple[float | str, ...], BeforeValidator(listed)]] = {}  # to pick among
     values: dict[Identifier, Formula] = {}  # drawn after the data, in order; x0 and null values too
     given: Given = {}

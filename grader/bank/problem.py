@@ -18,7 +18,7 @@ from grader.formulas.model import parse_model
 from grader.formulas.shelf import Shelf
 from grader.language import PLACEHOLDER
 from grader.models.scenario import FACTS, Scenario
-from grader.solver.binding import Binding, bound, point_of
+from grader.solver.binding import Binding, bind_model, point_of
 from grader.solver.calculations import Precision
 from grader.solver.fitting import settings_at
 from grader.solver.keys import Keys
@@ -87,7 +87,7 @@ class Problem:
             words = {role: variable.column for role, variable in scenario.variables.items()}
             try:
                 _check_columns(recipe, name, scenario, drawn=self.table is None)
-                binding = bound(recipe.model or "y ~ x", recipe.reduced, self.table or {}, levels, words)
+                binding = bind_model(recipe.model or "y ~ x", recipe.reduced, self.table or {}, levels, words)
                 if recipe.model:
                     base = binding.book(self.shelf, self.exercise.book)
                 else:

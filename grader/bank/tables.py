@@ -8,7 +8,7 @@ from grader.bank.wording import capitalised, column_headings, heading, quantity_
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Name
 from grader.language import Language, Message
-from grader.models.exhibits import Blank, DataTable, Table
+from grader.models.exhibits import CellToFill, DataTable, Table
 
 LONGEST_PRINTED_TABLE = 60
 
@@ -109,10 +109,10 @@ def observations(variant: Variant, exhibit: Exhibit, language: Language) -> Tabl
     return Table(language.say("Observations"), ((language.say("Observation"),), *header), rows)
 
 
-def _cell(variant: Variant, name: str, language: Language, row: int | None = None) -> Prose | Blank:
+def _cell(variant: Variant, name: str, language: Language, row: int | None = None) -> Prose | CellToFill:
     for part in variant.parts:
         if (part.quantity, part.row) == (name, row):
-            return Blank(part.name)
+            return CellToFill(part.name)
     printed = variant.draw.given.get(name)
     if printed is None:
         return ()

@@ -10,10 +10,10 @@ from grader.formulas.quantity import Quantity
 from grader.language import Language
 from grader.models.scenario import Scenario
 
-Keyed = Iterator[tuple[str, str]]
+KeyedTexts = Iterator[tuple[str, str]]
 
 
-def exercise_texts(exercise: Exercise) -> Keyed:
+def exercise_texts(exercise: Exercise) -> KeyedTexts:
     """Each with the key that it is written under."""
     texts = [("title", exercise.title), *_recipe_texts(exercise, "")]
     for name, case in exercise.case.items():
@@ -54,7 +54,7 @@ def check_text(text: str, names: Collection[str], place: str) -> None:
         raise GraderError(f"{place}: in “{text}”: {error} Write a dollar sign as $$.") from None
 
 
-def _recipe_texts(recipe: Recipe, prefix: str) -> Keyed:
+def _recipe_texts(recipe: Recipe, prefix: str) -> KeyedTexts:
     yield f"{prefix}text", recipe.text
     yield from ((f"{prefix}remarks", remark.text) for remark in recipe.remarks)
     yield from ((f"{prefix}show", text) for exhibit in recipe.show for text in exhibit.texts)

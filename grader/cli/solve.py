@@ -10,7 +10,7 @@ from grader.cli.console import show, warn
 from grader.cli.options import LanguageCode, language_named
 
 
-class Alternative(StrEnum):
+class AlternativeOption(StrEnum):
     TWO_SIDED = "two-sided"
     LESS = "less"
     GREATER = "greater"
@@ -36,10 +36,12 @@ def solve(
     level: Annotated[float, typer.Option(help="Confidence level of the intervals.")] = 0.95,
     h0_slope: Annotated[float, typer.Option(help="The slope under the null hypothesis.")] = 0,
     h0_intercept: Annotated[float, typer.Option(help="The intercept under the null hypothesis.")] = 0,
-    alternative: Annotated[Alternative, typer.Option(help="Of the slope's test.")] = Alternative.TWO_SIDED,
+    alternative: Annotated[
+        AlternativeOption, typer.Option(help="Of the slope's test.")
+    ] = AlternativeOption.TWO_SIDED,
     alternative_intercept: Annotated[
-        Alternative, typer.Option(help="Of the intercept's test.")
-    ] = Alternative.TWO_SIDED,
+        AlternativeOption, typer.Option(help="Of the intercept's test.")
+    ] = AlternativeOption.TWO_SIDED,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print every quantity, with its exact value.")
     ] = False,

@@ -7,7 +7,7 @@ from grader.exports import gradebook, returning
 from grader.exports.gradebook import Gradebook, GradeFile
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.scores import ScoreColumn, note
-from grader.submission.gathering.accounts import Account
+from grader.submission.gathering.accounts import PlatformAccount
 from grader.tables import platforms
 from grader.tables.grid import Row
 from grader.tables.headers import folded, roles_in
@@ -127,7 +127,7 @@ def _new(column: ScoreColumn, heading: str) -> GradeFile:
     return GradeFile(rows, notes)
 
 
-def _feedback_name(account: Account | None) -> str | None:
+def _feedback_name(account: PlatformAccount | None) -> str | None:
     """Canvas finds the student by their number and that of a file which they uploaded.
 
     It shows the file under the name of that upload, so the feedback is plain text.

@@ -11,7 +11,7 @@ from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.zips import zipped
-from grader.submission.gathering.accounts import Account
+from grader.submission.gathering.accounts import PlatformAccount
 from grader.tables.files import read_grids
 from grader.tables.grid import Grid, Row
 from grader.tables.records import Student
@@ -34,7 +34,9 @@ class Gradebook:
     def body(self) -> list[Row]:
         return [row for row in self.grid.rows if row.number > self.header.number]
 
-    def rows_of(self, students: Sequence[Student], uploaders: Mapping[str, Account]) -> dict[str, Row]:
+    def rows_of(
+        self, students: Sequence[Student], uploaders: Mapping[str, PlatformAccount]
+    ) -> dict[str, Row]:
         """Each student's row: by id, e-mail address or account, else by the account their file came from."""
         register = Register(students)
         try:
@@ -76,7 +78,7 @@ def read_gradebook(path: Path) -> Gradebook:
     return Gradebook(path, grid, grid.rows[find_header(grid) or 0])
 
 
-def _by_account(uploaders: Mapping[str, Account]) -> dict[tuple[str, str], list[str]]:
+def _by_account(uploaders: Mapping[str, PlatformAccount]) -> dict[tuple[str, str], list[str]]:
     students: dict[tuple[str, str], list[str]] = {}
     for student, account in uploaders.items():
         students.setdefault((account.kind, account.number), []).append(student)

@@ -4,7 +4,7 @@ from grader.common.parallel import map_all
 from grader.exports.request import ExportRequest
 from grader.exports.scores import Score, ScoreColumn, note
 from grader.grading.results import StudentResult, feedback_path
-from grader.submission.gathering.accounts import Account, upload_in
+from grader.submission.gathering.accounts import PlatformAccount, upload_in
 from grader.tables.register import Register
 from grader.views.feedback.page import feedback_page
 from grader.views.feedback.text import feedback_text
@@ -23,7 +23,7 @@ def score_column(request: ExportRequest) -> ScoreColumn:
     )
 
 
-def _uploaders(request: ExportRequest) -> dict[str, Account]:
+def _uploaders(request: ExportRequest) -> dict[str, PlatformAccount]:
     """A group's file came from one member's account, which must not stand for the others."""
     uploads = {result.id: upload_in((result.file or "").split("/")) for result in request.results.students}
     accounts = {student: upload.account for student, upload in uploads.items() if upload}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
-from grader.submission.gathering.accounts import Account
+from grader.submission.gathering.accounts import PlatformAccount
 from grader.submission.records import some_of
 from grader.tables.records import Student
 
@@ -31,7 +31,7 @@ class ScoreColumn:
     scores: Mapping[str, Score]  # by student id
     excused: Sequence[str] = ()
     # The account that each student's own file came from. It finds a row that has no name or id.
-    uploaders: Mapping[str, Account] = field(default_factory=dict)
+    uploaders: Mapping[str, PlatformAccount] = field(default_factory=dict)
 
     @property
     def maximum(self) -> float:

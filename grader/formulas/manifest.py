@@ -56,7 +56,7 @@ class Theorem(Document):
     for_all: tuple[Identifier, ...] = ()  # further numbers that it holds for, whatever they are
 
 
-class Note(Document):
+class WhyUndefined(Document):
     """Why some quantities have no value on these data."""
 
     text: str
@@ -94,7 +94,7 @@ class Manifest(Document):
     other_problems: dict[Identifier, OtherProblem] = {}
     examples: tuple[Example, ...] = ()
     theorems: tuple[Theorem, ...] = ()
-    notes: tuple[Note, ...] = ()
+    notes: tuple[WhyUndefined, ...] = ()
 
     def added_to(self, old: "Manifest") -> "Manifest":
         """Tables and lists grow. New examples replace the old, which may lack a column."""

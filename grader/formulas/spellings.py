@@ -69,11 +69,11 @@ def labels(name: str, notation: str, spellings: Spellings | None = None) -> set[
     return found
 
 
-def spelling(name: str, notation: str, spellings: Spellings | None = None) -> str:
+def listed_spelling(name: str, notation: str, spellings: Spellings | None = None) -> str:
     """The ASCII spelling that a sheet lists for an allowed symbol."""
-    return typed(name, notation, built_in() if spellings is None else spellings)[0]
+    return typed_spellings(name, notation, built_in() if spellings is None else spellings)[0]
 
 
-def typed(name: str, notation: str, spellings: Spellings) -> list[str]:
+def typed_spellings(name: str, notation: str, spellings: Spellings) -> list[str]:
     found = spellings.get(name, _NONE)
     return f"{found.typed_ab if notation == 'a-b' else ''} {found.typed or name}".split()

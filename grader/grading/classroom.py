@@ -11,7 +11,7 @@ from grader.common.progress import Progress, no_progress
 from grader.grading import overrides
 from grader.grading.counting import Counted, Version, contenders, counted
 from grader.grading.decisions import Standing, not_a_student
-from grader.grading.marks import Work, mark_all
+from grader.grading.marks import StudentsWork, mark_all
 from grader.grading.open_items import identified
 from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results
@@ -46,7 +46,7 @@ def counted_work(
                 raise not_a_student(student, assignment.enrolments)
     competing = {
         student: [
-            (Work(student, version), late)
+            (StudentsWork(student, version), late)
             for submission in (collection.submissions.get(student), *collection.others.get(student, ()))
             for version, late in contenders(
                 submission, spec, standing.of(student), _picked(assignment, submission)

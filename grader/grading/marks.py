@@ -18,7 +18,7 @@ from grader.submission.records import Attention, Submission
 
 
 @dataclass(frozen=True)
-class Work:
+class StudentsWork:
     student: str
     submission: Submission | None
 
@@ -31,7 +31,7 @@ class Work:
 
 
 def mark_all(
-    assignment: Assignment, works: Mapping[str, Work], known: Mapping[str, Marked], progress: Progress
+    assignment: Assignment, works: Mapping[str, StudentsWork], known: Mapping[str, Marked], progress: Progress
 ) -> dict[str, Marked]:
     """By key. `works` has some for every student, and `known` are marks given under the same terms."""
 
@@ -89,7 +89,7 @@ class _Sheets:
         return None if self._assignment.versions else self._owners[name].id
 
 
-def _traced(assignment: Assignment, work: Work, marking: Marking, sheets: _Sheets) -> Marked | None:
+def _traced(assignment: Assignment, work: StudentsWork, marking: Marking, sheets: _Sheets) -> Marked | None:
     """The student marked again, if their answers solve a classmate's data."""
     student, marked, own = work.student, marking.marked, sheets.name_of(marking.marked.result)
     traces = {

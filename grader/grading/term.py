@@ -72,7 +72,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Cell:
+class TermCell:
     state: State
     percent: float | None = None  # set where it counts, or would if it were not dropped
     dropped: bool = False
@@ -83,7 +83,7 @@ class Cell:
 @dataclass(frozen=True)
 class TermRow:
     student: Student
-    cells: tuple[Cell, ...]  # one for each column
+    cells: tuple[TermCell, ...]  # one for each column
     percent: float | None  # None while a cell is open, or while nothing counts
 
     @property
@@ -114,7 +114,7 @@ def term_table(
     return TermTable(spec.title, tuple(columns), tuple(rows), spec.drop_lowest)
 
 
-def term_row(student: Student, cells: Sequence[Cell], listings: Sequence[Listing], drop: int) -> TermRow:
+def term_row(student: Student, cells: Sequence[TermCell], listings: Sequence[Listing], drop: int) -> TermRow:
     if any(cell.state == "open" for cell in cells):
         return TermRow(student, tuple(cells), None)
     counting = {at: c.percent for at, c in enumerate(cells) if c.percent is not None and listings[at].weight}
@@ -132,27 +132,27 @@ def _lowest(percents: Mapping[int, float], listings: Sequence[Listing], drop: in
     yield from in_order[: min(drop, len(percents) - 1)]
 
 
-def _cell(column: Column, student: Student, now: datetime) -> Cell:
+def _cell(column: Column, student: Student, now: datetime) -> TermCell:
     if column.results is None:
-        return Cell("not-closed")
+        return TermCell("not-closed")
     result = column.result_of(student)
     if result is None:
         if not column.has_closed(student.id, now):
-            return Cell("not-closed")
-        return Cell(
+            return TermCell("not-closed")
+        return TermCell(
             "open", reasons=("The student has no grade here. Run generate and grade, or excuse them.",)
         )
     if items := column.open_items.get(result.id):
-        return Cell("open", result=result, reasons=tuple(item.reason for item in items))
+        return TermCell("open", result=result, reasons=tuple(item.reason for item in items))
     if result.status == "excused":
-        return Cell("excused", result=result)
+        return TermCell("excused", result=result)
     if result.status == "graded":
-        return Cell("graded", result.percent, result=result)
+        return TermCell("graded", result.percent, result=result)
     if not column.has_closed(result.id, now):
-        return Cell("not-closed", result=result)
+        return TermCell("not-closed", result=result)
     if unowned := column.open_items.get(None):
         reason = (
             f"Nothing of theirs was found, but `{unowned[0].file}` is still open, and may hold their work."
         )
-        return Cell("open", result=result, reasons=(reason,))
-    return Cell("missing", 0 if result.max_score else None, result=result)
+        return TermCell("open", result=result, reasons=(reason,))
+    return TermCell("missing", 0 if result.max_score else None, result=result)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.models.design import Design
+from grader.models.design import DrawSpec
 from grader.models.errors import Unusable
 from grader.models.patterns import draw_errors, row_order
 from grader.models.scenario import Scenario, Variable
@@ -17,7 +17,7 @@ TRIES_FOR_A_TIDY_MEAN = 30
 LEAST_SCATTER = 1.5
 
 
-def draw_data(design: Design, scenario: Scenario, precision: Precision, rng: Generator) -> Data:
+def draw_data(design: DrawSpec, scenario: Scenario, precision: Precision, rng: Generator) -> Data:
     """For work by hand the means are made to end within the sheet's figures, as in a textbook.
 
     Otherwise Σy² − nȳ² with a rounded mean would be too far off to tell from a mistake.
@@ -60,7 +60,7 @@ def _scaled(values: Any, variable: Variable) -> Any:
     return np.log(values) if variable.log else np.asarray(values)
 
 
-def _draw_x(k: int, design: Design, x: Variable, rng: Generator) -> Any:
+def _draw_x(k: int, design: DrawSpec, x: Variable, rng: Generator) -> Any:
     low, high = grid(x)
     if design.groups:
         widest = (high - low) // (k - 1)
@@ -83,7 +83,7 @@ def _spread(count: int, last: int, rng: Generator) -> Any:
     return np.sort(rng.choice(last + 1, count, replace=count > last + 1))
 
 
-def _draw_y(x: Any, design: Design, scenario: Scenario, rng: Generator) -> Any:
+def _draw_y(x: Any, design: DrawSpec, scenario: Scenario, rng: Generator) -> Any:
     """Both x and the result are on their straight scales."""
     assert scenario.x.range and scenario.y.range and scenario.slope and scenario.centre
     if len(x) < 3 or x.min() == x.max():

@@ -20,7 +20,7 @@ Pattern = Literal["sound", "curved", "fanning", "skewed", "outlier", "leverage",
 Order = Literal["by-x", "random", "drift", "waves", "alternating"]
 
 
-class Design(Document):
+class DrawSpec(Document):
     """How data are drawn. A pair is the least and the greatest value."""
 
     n: Annotated[tuple[_Rows, _Rows], ORDERED] = (8, 16)
@@ -37,7 +37,7 @@ class Design(Document):
     sample: int | None = Field(None, ge=3)  # from a table of real data: rows for each student
 
     @model_validator(mode="after")
-    def _can_be_confirmed(self) -> "Design":
+    def _can_be_confirmed(self) -> "DrawSpec":
         if self.confirm and self.pattern in ("leverage", "influential"):
             raise ValueError(f"`confirm` is for the residuals' shape; use `require` for `{self.pattern}`")
         return self

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.language import Language
-from grader.models.exhibits import Bar, Box, Curve, Plot, Point
+from grader.models.exhibits import Bar, BoxAndWhiskers, Curve, Plot, Point
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.keys import Keys
 
@@ -76,7 +76,7 @@ def box_plot(caption: str, groups: Mapping[str, Any], x_label: str, y_label: str
     return Plot(caption, description, x_label, y_label, boxes=tuple(map(_box, groups, groups.values())))
 
 
-def _box(label: str, values: Any) -> Box:
+def _box(label: str, values: Any) -> BoxAndWhiskers:
     """Tukey's hinges and whiskers, as R draws them."""
     values = np.sort(values)
     half = (len(values) + 1) // 2
@@ -84,7 +84,7 @@ def _box(label: str, values: Any) -> Box:
     reach = 1.5 * (upper - lower)
     inside = (values >= lower - reach) & (values <= upper + reach)
     whiskers = float(values[inside][0]), float(values[inside][-1])
-    return Box(label, whiskers, (lower, median, upper), tuple(values[~inside].tolist()))
+    return BoxAndWhiskers(label, whiskers, (lower, median, upper), tuple(values[~inside].tolist()))
 
 
 def normal_plot(keys: Keys, language: Language) -> Plot:

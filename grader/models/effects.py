@@ -11,7 +11,7 @@ from numpy.random import Generator
 from grader.formulas.model import Term
 from grader.formulas.tree import Apply, Name, Node, evaluate, names_in
 from grader.models.data import LEAST_SCATTER, as_decimals, grid
-from grader.models.design import Design
+from grader.models.design import DrawSpec
 from grader.models.errors import Unusable
 from grader.models.patterns import draw_errors
 from grader.models.scenario import Scenario, Variable, effect_term
@@ -23,7 +23,7 @@ from grader.tables.records import Data
 _UNEVEN = (0.75, 1.25)
 
 
-def draw_by_effects(design: Design, scenario: Scenario, wanted: Collection[str], rng: Generator) -> Data:
+def draw_by_effects(design: DrawSpec, scenario: Scenario, wanted: Collection[str], rng: Generator) -> Data:
     """The `wanted` columns. What the others add to y is left in its scatter, as an omitted variable's is."""
     predictors = _draw_predictors(design, scenario, rng)
     columns = predictors | {"y": _draw_response(design, scenario, predictors, rng)}
@@ -42,7 +42,7 @@ def _cells(values: Any, variable: Variable) -> tuple[str, ...]:
     return as_decimals(np.rint(values / variable.spacing), variable)
 
 
-def _draw_predictors(design: Design, scenario: Scenario, rng: Generator) -> dict[str, Any]:
+def _draw_predictors(design: DrawSpec, scenario: Scenario, rng: Generator) -> dict[str, Any]:
     """Numbers as they are, and levels by their place from 0. Behind each is a normal score."""
     variables = {role: variable for role, variable in scenario.variables.items() if role != "y"}
     if len(variables) == 1 and (levels := scenario.x.levels):
@@ -61,7 +61,7 @@ def _draw_predictors(design: Design, scenario: Scenario, rng: Generator) -> dict
     return {role: _values(scores[role], variable, rng) for role, variable in variables.items()}
 
 
-def _group_sizes(design: Design, count: int, rng: Generator) -> Any:
+def _group_sizes(design: DrawSpec, count: int, rng: Generator) -> Any:
     if "group_size" in design.model_fields_set:
         return rng.integers(*design.group_size, size=count, endpoint=True)
     return _split(int(rng.integers(*design.n, endpoint=True)), count, rng)
@@ -72,7 +72,7 @@ def _split(n: int, count: int, rng: Generator) -> Any:
     return np.diff(np.rint(n * shares / shares[-1]).astype(int), prepend=0)
 
 
-def _correlation(ends: tuple[float, float], design: Design, rng: Generator) -> float:
+def _correlation(ends: tuple[float, float], design: DrawSpec, rng: Generator) -> float:
     usual = rng.uniform(*ends)
     return float(np.copysign(rng.uniform(*design.correlation), usual)) if design.correlation else usual
 
@@ -100,7 +100,9 @@ def _values(scores: Any, variable: Variable, rng: Generator) -> Any:
     return np.minimum(np.floor(low + shares * (high - low + 1)), high) * variable.spacing
 
 
-def _draw_response(design: Design, scenario: Scenario, predictors: Mapping[str, Any], rng: Generator) -> Any:
+def _draw_response(
+    design: DrawSpec, scenario: Scenario, predictors: Mapping[str, Any], rng: Generator
+) -> Any:
     assert scenario.centre and scenario.y.range
     usual = np.zeros(len(next(iter(predictors.values()))))
     signal = usual.copy()
@@ -124,7 +126,7 @@ def _draw_response(design: Design, scenario: Scenario, predictors: Mapping[str, 
     return y
 
 
-def _errors(design: Design, signal: Any, rng: Generator) -> Any:
+def _errors(design: DrawSpec, signal: Any, rng: Generator) -> Any:
     """A pattern runs along the true means, which is where a plot against the fitted values shows it."""
     if design.pattern == "sound" and not design.confirm:
         return rng.standard_normal(len(signal))

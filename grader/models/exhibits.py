@@ -27,7 +27,7 @@ class DataTable:
 
 
 @dataclass(frozen=True)
-class Blank:
+class CellToFill:
     """A cell that the student fills in."""
 
     part: str  # without the problem's number
@@ -37,7 +37,7 @@ class Blank:
 class Table:
     caption: str
     header: tuple[Prose, ...]
-    rows: tuple[tuple[Prose | Blank, ...], ...]  # each starts with its label
+    rows: tuple[tuple[Prose | CellToFill, ...], ...]  # each starts with its label
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Box:
+class BoxAndWhiskers:
     """One box of a box plot."""
 
     label: str  # under it
@@ -95,7 +95,7 @@ class Plot:
     y_limits: Point | None = None
     grid: Point | None = None  # the spacing of grid lines in x and y, for reading values off
     groups: tuple[Group, ...] = ()
-    boxes: tuple[Box, ...] = ()  # upright, side by side
+    boxes: tuple[BoxAndWhiskers, ...] = ()  # upright, side by side
     joined: bool = False  # a thin line leads from each point to the next
     numbered: bool = True  # whether the axes have ticks
     panels: tuple["Plot", ...] = ()  # small plots, two abreast, in place of anything else

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.models.design import Design, Order, Pattern
+from grader.models.design import DrawSpec, Order, Pattern
 from grader.models.diagnostics import normal_scores
 from grader.models.errors import Unusable
 from grader.solver.keys import Keys
@@ -15,7 +15,7 @@ from grader.solver.keys import Keys
 FEWEST_ROWS_TO_JUDGE = 30
 
 
-def draw_errors(deviations: Any, design: Design, rng: Generator) -> Any:
+def draw_errors(deviations: Any, design: DrawSpec, rng: Generator) -> Any:
     """Errors that leave the fitted line where it was drawn. `deviations` are those of x, in order."""
     if design.f_lof is not None:
         return _with_lack_of_fit(deviations, design, rng)
@@ -59,7 +59,7 @@ def row_order(x: Any, y: Any, order: Order, rng: Generator) -> Any:
     return np.argsort(_off_the_line(y, x - x.mean()))[np.argsort(np.argsort(wanted))]
 
 
-def _with_lack_of_fit(deviations: Any, design: Design, rng: Generator) -> Any:
+def _with_lack_of_fit(deviations: Any, design: DrawSpec, rng: Generator) -> Any:
     assert design.f_lof
     noise = _off_the_line(rng.standard_normal(len(deviations)), deviations)
     bend = _off_the_line(deviations**2, deviations) * rng.choice([-1, 1])

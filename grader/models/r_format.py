@@ -9,10 +9,10 @@ WIDTH = 80
 EPSILON = 2.0**-52
 _LONGEST_CALL_LINE = 60
 
-Number = float | None  # None is R's NA
+NumberOrNA = float | None  # None is R's NA
 
 
-def formatted(values: Sequence[Number], digits: int) -> list[str]:
+def formatted(values: Sequence[NumberOrNA], digits: int) -> list[str]:
     """`format`: the fewest shared decimals that show each value, or exponents if those are narrower."""
     present = [value + 0.0 for value in values if value is not None]
     rounded = [Decimal(f"{value:.{digits - 1}e}").normalize() for value in present]
@@ -31,7 +31,7 @@ def general(value: float, digits: int) -> str:
     return f"{value:{digits + 1}.{digits}g}"
 
 
-def p_values(values: Sequence[Number], digits: int) -> list[str]:
+def p_values(values: Sequence[NumberOrNA], digits: int) -> list[str]:
     """`format.pval`: small ones and large ones each share a format, and the smallest become a bound."""
     present = [value for value in values if value is not None]
     texts: dict[float, str] = {}
@@ -44,7 +44,7 @@ def p_values(values: Sequence[Number], digits: int) -> list[str]:
     return ["" if value is None else texts.get(value, bound) for value in values]
 
 
-def zapped(values: Sequence[Number], digits: int) -> list[Number]:
+def zapped(values: Sequence[NumberOrNA], digits: int) -> list[NumberOrNA]:
     """`zapsmall`: rounded to so many figures of the largest."""
     largest = max(abs(value) for value in values if value is not None)
     decimals = math.floor(max(0, digits - math.log10(largest)) + 0.5) if largest else digits

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.formulas.model import Model, named
 from grader.models.r_format import (
-    Number,
+    NumberOrNA,
     deparsed,
     formatted,
     general,
@@ -124,7 +124,7 @@ class ROutput:
             yield from ("---", _LEGEND)
 
     def _column(
-        self, names: Names, rule: Callable[[Sequence[Number], int], list[str]], digits: int
+        self, names: Names, rule: Callable[[Sequence[NumberOrNA], int], list[str]], digits: int
     ) -> list[str]:
         texts = rule([float(self.keys.number(name)) if name else None for name in names], digits)
         return [name and self._entry(name, text) for name, text in zip(names, texts, strict=True)]
@@ -144,20 +144,20 @@ def _stars(p: float) -> str:
     return next((mark for limit, mark in _STARS if p <= limit), "")
 
 
-def _estimates(values: Sequence[Number], digits: int) -> list[str]:
+def _estimates(values: Sequence[NumberOrNA], digits: int) -> list[str]:
     """With enough decimals for the smallest."""
     smallest = min((abs(value) for value in values if value), default=1)
     decimals = max(1, digits - 1 - math.floor(math.log10(smallest)))
     return formatted([value and round(value, decimals) for value in values], digits)
 
 
-def _significant(values: Sequence[Number], digits: int) -> list[str]:
+def _significant(values: Sequence[NumberOrNA], digits: int) -> list[str]:
     return formatted([value and float(f"{value:.{digits}g}") for value in values], 7)
 
 
-def _statistics(values: Sequence[Number], digits: int) -> list[str]:
+def _statistics(values: Sequence[NumberOrNA], digits: int) -> list[str]:
     return formatted([value and round(value, digits - 1) for value in values], digits)
 
 
-def _sums_of_squares(values: Sequence[Number], digits: int) -> list[str]:
+def _sums_of_squares(values: Sequence[NumberOrNA], digits: int) -> list[str]:
     return formatted(zapped(values, digits), digits)

@@ -252,7 +252,7 @@ class Binding:
         return pieces
 
 
-def bound(
+def bind_model(
     model: str,
     reduced: str | None,
     data: Mapping[str, Iterable[str]],

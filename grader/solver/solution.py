@@ -18,7 +18,7 @@ from grader.formulas.model import parse_model
 from grader.formulas.quantity import Quantity
 from grader.formulas.shelf import Shelf, load_book
 from grader.language import Message
-from grader.solver.binding import INTERCEPT, Binding, bound, coefficient, in_roles, point_of, roles_of
+from grader.solver.binding import INTERCEPT, Binding, bind_model, coefficient, in_roles, point_of, roles_of
 from grader.solver.exact import exact_text, to_sympy
 from grader.solver.fitting import check_enough_rows, check_fittable, check_model, settings_at
 from grader.solver.intervals import Span
@@ -150,7 +150,7 @@ def solve_columns(
     data = Data.of({role: columns[name].values for name, role in roles.items()})
     levels = {role: sorted_levels(data[role]) for name, role in roles.items() if not columns[name].is_numeric}
     words = {role: name for name, role in roles.items()}
-    binding = bound(in_roles(model, roles), reduced and in_roles(reduced, roles), data, levels, words)
+    binding = bind_model(in_roles(model, roles), reduced and in_roles(reduced, roles), data, levels, words)
     check_enough_rows(binding, data)
     book = binding.book(Shelf(), USUAL_BOOK)
     chosen = {key: value for key, value in settings.items() if value is not None}

@@ -70,7 +70,7 @@ class TypedFormula:
 
 
 @dataclass(frozen=True)
-class Prose:
+class WrittenText:
     """The answer to a written part, as it was typed. Its lines end in `\\n`."""
 
     text: str
@@ -86,7 +86,7 @@ class Unreadable:
     cause: Message
 
 
-Reading = Number | Interval | Bound | FittedLine | Choice | TypedFormula | Prose | Blank | Unreadable
+Reading = Number | Interval | Bound | FittedLine | Choice | TypedFormula | WrittenText | Blank | Unreadable
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from grader.submission.answers import (
     FittedLine,
     Interval,
     Number,
-    Prose,
     Reading,
     TypedFormula,
     Unreadable,
+    WrittenText,
 )
 
 _WORKED_OUT_FIGURES = 8
@@ -40,7 +40,7 @@ def describe(reading: Reading, language: Language) -> str:
             from grader.formulas.typeset import plain
 
             return plain(tree, language)
-        case Prose(text):
+        case WrittenText(text):
             return language.say("text for your instructor to read ({count} characters)", count=len(text))
         case Blank():
             return language.say("no answer")

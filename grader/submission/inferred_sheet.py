@@ -10,7 +10,7 @@ from grader.common.content import standard_quantities
 from grader.formulas.spellings import built_in
 from grader.submission.answers import Entry
 from grader.submission.labels import Labels
-from grader.submission.numbering import joint, lettered, split_label
+from grader.submission.numbering import after_the_number, lettered, split_label
 
 _LETTERS = re.compile(r"(?i)\(?[a-h]\)?(?:[ ,;]+\(?[a-h]\)?)*\.?")
 _PART_ID = re.compile(r"[0-9]+\.[\w.-]+")
@@ -45,7 +45,8 @@ def beyond_inference(entries: Sequence[Entry], sheet: Sheet) -> list[Entry]:
         for entry in entries[:_MOST_ENTRIES]
         if _gives_a_letter(entry.label)
         or (_PART_ID.fullmatch(entry.label) and not _NUMERIC.fullmatch(entry.text))
-        if not known.fitting(entry.label) or (joint(entry.label) == "" and _gives_a_letter(entry.label))
+        if not known.fitting(entry.label)
+        or (after_the_number(entry.label) == "" and _gives_a_letter(entry.label))
     ]
 
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from grader.assignment.sheet import Sheet
 from grader.common.errors import nearest
 from grader.submission.answers import Entry
-from grader.submission.kinds.names import names_of, squash
-from grader.submission.numbering import LONGEST_LABEL, joint, lettered, split_label
+from grader.submission.kinds.names import bare_name, names_of
+from grader.submission.numbering import LONGEST_LABEL, after_the_number, lettered, split_label
 
 _MOST_WITNESSES = 200
 
@@ -35,7 +35,7 @@ class Labels:
         for problem in self.sheet.problems:
             for part in problem.parts:
                 name = part.id.partition(".")[2]
-                own[squash(name)].append(part.id)
+                own[bare_name(name)].append(part.id)
                 for spelling in names_of(name, self.sheet.notation, problem.spellings):
                     synonyms[spelling].append(part.id)
         return own, synonyms
@@ -48,7 +48,12 @@ class Labels:
             return []
         named, letter = self._by_name(label, section), self._by_letter(label, section)
         # Beside its answered sixth part, a file's `1.f` is an F that nobody asked for.
-        if letter and joint(label) and not label.endswith(")") and self._answered_by_name.issuperset(letter):
+        if (
+            letter
+            and after_the_number(label)
+            and not label.endswith(")")
+            and self._answered_by_name.issuperset(letter)
+        ):
             return named
         if not letter or not named or letter == named:
             return letter or named
@@ -59,7 +64,7 @@ class Labels:
             return [label]
         number, name = split_label(label)
         for index in self._names:
-            fits = [each for each in index.get(squash(name), []) if number in (None, self.ids[each])]
+            fits = [each for each in index.get(bare_name(name), []) if number in (None, self.ids[each])]
             if fits:
                 return [each for each in fits if self.ids[each] == section] or fits
         if found := re.fullmatch(r"([^(]+)\((.+)\) *", label):  # slope (b1), or b1 (cm/day)
@@ -82,8 +87,8 @@ class Labels:
         if found and (found.bracketed or found.rest):
             return letter
         # The answer file is handed out with `1.f`, and the page prints `1f`.
-        usual = "name" if label.lower() in self.ids else "letter" if joint(label) == "" else None
-        alike = [witness for witness in self._witnesses if witness[0] == joint(label)]
+        usual = "name" if label.lower() in self.ids else "letter" if after_the_number(label) == "" else None
+        alike = [witness for witness in self._witnesses if witness[0] == after_the_number(label)]
         witnesses = alike if alike or usual else self._witnesses
         uses = {use for _, use, _ in witnesses} or {usual or ""}
         answered = Counter(use for _, use, filled in witnesses if filled)
@@ -104,7 +109,7 @@ class Labels:
             label = entry.label[:LONGEST_LABEL]
             named, letter = bool(self._by_name(label)), bool(self._by_letter(label))
             if named != letter:
-                witnesses.append((joint(label), "name" if named else "letter", bool(entry.text)))
+                witnesses.append((after_the_number(label), "name" if named else "letter", bool(entry.text)))
         return witnesses
 
     def suggestion(self, label: str) -> str | None:
@@ -112,7 +117,7 @@ class Labels:
         if elsewhere := self._by_name(name):
             return elsewhere[0]
         own, synonyms = self._names
-        look_alike = squash(name).translate(str.maketrans("oli", "011"))
-        match = look_alike if look_alike in own else nearest(squash(name), own | synonyms)
+        look_alike = bare_name(name).translate(str.maketrans("oli", "011"))
+        match = look_alike if look_alike in own else nearest(bare_name(name), own | synonyms)
         fits = (own.get(match) or synonyms[match]) if match else []
         return next((each for each in fits if self.ids[each] == number), fits[0] if fits else None)

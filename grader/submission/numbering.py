@@ -31,7 +31,7 @@ def split_label(label: str) -> tuple[int | None, str]:
     return (int(found[1]), found[3]) if found else (None, label)
 
 
-def joint(label: str) -> str | None:
+def after_the_number(label: str) -> str | None:
     """What stands between the problem number and the rest: a point in `1.b`, nothing in `1b`."""
     found = _NUMBERED.fullmatch(label[:LONGEST_LABEL])
     return found[2] if found else None
@@ -47,7 +47,9 @@ def lettered(label: str) -> Lettered | None:
     """None unless the label could give a part's letter. A bare `b` is a name, and `1. A slope` a sentence."""
     number, name = split_label(label.strip("*`") if label.startswith(("*", "`")) else label)
     found = _LETTER.fullmatch(name)
-    if not found or not (found[2] or (number is not None and not (found[3] and " " in (joint(label) or "")))):
+    if not found or not (
+        found[2] or (number is not None and not (found[3] and " " in (after_the_number(label) or "")))
+    ):
         return None
     return Lettered(number, found[1].lower(), bool(found[2]), found[3] or "")
 

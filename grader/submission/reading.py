@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from grader.assignment.sheet import Kind, Sheet
+from grader.assignment.sheet import PartKind, Sheet
 from grader.common import limits
 from grader.language import Language, Message
 from grader.submission.answers import Answer, Answers, Blank, Entry, Number, Reading, TypedFormula, Unreadable
 from grader.submission.kinds.asked import Asked, CommaUse, Doubt
 from grader.submission.kinds.choice import read_choice
 from grader.submission.kinds.decision import read_decision
-from grader.submission.kinds.interval import between, read_interval
+from grader.submission.kinds.interval import interval_of, read_interval
 from grader.submission.kinds.keyboard import plain_spelling, without_comments
 from grader.submission.kinds.line import read_line
 from grader.submission.kinds.number import read_number
@@ -24,7 +24,7 @@ from grader.submission.kinds.written import read_prose
 from grader.submission.labels import Labels
 from grader.submission.sorting import sort_entries
 
-_NUMERIC: dict[Kind, Callable[[str, Asked], Reading]] = {
+_NUMERIC: dict[PartKind, Callable[[str, Asked], Reading]] = {
     "number": read_number,
     "p-value": read_p_value,
     "interval": read_interval,
@@ -123,7 +123,7 @@ def _plain_reading(text: str, asked: Asked) -> Reading | None:
         number = _plain_number(text, asked.comma)
         return None if part.scale == "share" and number.value > 1 else number
     if part.kind == "interval" and part.scale != "share" and (found := _PLAIN_INTERVAL.fullmatch(text)):
-        return between(_plain_number(found[1], asked.comma), _plain_number(found[2], asked.comma))
+        return interval_of(_plain_number(found[1], asked.comma), _plain_number(found[2], asked.comma))
     return None
 
 

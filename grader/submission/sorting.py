@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from grader.language import Message
 from grader.submission.answers import Entry
-from grader.submission.kinds.names import squash
+from grader.submission.kinds.names import bare_name
 from grader.submission.labels import Labels
 from grader.submission.numbering import (
     LONGEST_LABEL,
     PART_LABEL,
+    after_the_number,
     heading_number,
-    joint,
     lettered,
     split_label,
 )
@@ -85,16 +85,16 @@ class _Sorter:
         if above.text and not above.whole_line:
             return False
         cut = next(self._cuts(entry), None)
-        if joint(above.label) is None:
+        if after_the_number(above.label) is None:
             return not (self.labels.fitting(entry.label, self._section) or (cut and self._is_readable(*cut)))
-        if joint(entry.label) is None:
+        if after_the_number(entry.label) is None:
             return True
         is_label = PART_LABEL.fullmatch(entry.label) and " " not in entry.label
         return not (is_label or self.labels.fitting(entry.label) or (cut and self._is_readable(*cut)))
 
     def _rescue(self, entry: Entry) -> bool:
         # Under an unfinished answer, `(b) It rises` is its option and no label.
-        if joint(entry.label) is None and lettered(entry.label) and self._continues(entry):
+        if after_the_number(entry.label) is None and lettered(entry.label) and self._continues(entry):
             return True
         for part_id, text in self._cuts(entry):
             if self._is_readable(part_id, text):
@@ -126,7 +126,7 @@ class _Sorter:
         if not self._part or not self._line or entry.line != self._line + 1 or self._part in self._written:
             return False
         above = self.placed[self._part][-1]
-        if entry.text and squash(entry.label) not in ("y", "yhat"):
+        if entry.text and bare_name(entry.label) not in ("y", "yhat"):
             return False
         more = f"\n{entry.label} = {entry.text}" if entry.text else f"\n{entry.label}"
         if above.fault or self._is_readable(self._part, above.text):

@@ -9,7 +9,15 @@ from grader.common.errors import GraderError
 from grader.tables.files import read_grids
 from grader.tables.grid import Grid, Row, StoredDate
 from grader.tables.layout import WITH_UNIT, Layout, NoColumns, find_layout
-from grader.tables.numbers import BadCell, all_plain, is_missing, is_number, marks_in, meanings, plain_decimal
+from grader.tables.numbers import (
+    BadCell,
+    all_plain,
+    is_missing,
+    is_number,
+    meanings,
+    punctuation_of,
+    read_decimal,
+)
 from grader.tables.records import Data, DataColumn, DataColumns, DataFile
 
 Read = TypeVar("Read")
@@ -99,7 +107,7 @@ def _decimals(
     rows: Sequence[Row], columns: Sequence[tuple[str, list[str]]], separator: str
 ) -> list[list[str]]:
     """Each headed column as plain decimals. A missing value becomes empty."""
-    marks = [marks_in(cells) for _, cells in columns]
+    marks = [punctuation_of(cells) for _, cells in columns]
     return [
         _column_of_decimals(rows, header, cells, meanings(own, marks, separator))
         for (header, cells), own in zip(columns, marks, strict=True)
@@ -114,7 +122,7 @@ def _column_of_decimals(
     decimals = []
     for row, cell in zip(rows, cells, strict=True):
         try:
-            decimals.append("" if is_missing(cell) else plain_decimal(cell, settled))
+            decimals.append("" if is_missing(cell) else read_decimal(cell, settled))
         except BadCell as why:
             raise GraderError(f"row {row.number}, column `{header}`: `{cell[:60]}` {why}.") from None
     return decimals

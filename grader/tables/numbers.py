@@ -29,7 +29,7 @@ class BadCell(ValueError):
 
 
 @dataclass(frozen=True)
-class Marks:
+class Punctuation:
     """What some cells show beyond doubt about commas and points."""
 
     decimal: frozenset[str] = frozenset()
@@ -69,21 +69,21 @@ def all_plain(cells: Sequence[str], marks: str) -> bool:
     return lines.count("\n") < len(cells) and bool(re.fullmatch(rf"(?:{number}\n)*+", lines + "\n"))
 
 
-def marks_in(cells: Sequence[str]) -> Marks:
+def punctuation_of(cells: Sequence[str]) -> Punctuation:
     typed = [cell for cell in cells if type(cell) is str]
     lines = "\n".join(typed).translate(_SIGNS)
     decimal = {mark for mark in ".," if mark in lines and re.search(_SHOWS_DECIMAL.format(mark), lines)}
     grouped = [] if all_plain(typed, ".,") else _SHOWS_GROUPING.findall(lines)
-    return Marks(
+    return Punctuation(
         frozenset(decimal | {mark for _, mark in grouped if mark}),
         frozenset(mark for mark, _ in grouped),
         bool(_HUNDREDS.search(lines)),
     )
 
 
-def meanings(own: Marks, table: Sequence[Marks], separator: str) -> dict[str, str]:
+def meanings(own: Punctuation, table: Sequence[Punctuation], separator: str) -> dict[str, str]:
     """What becomes of the mark in `1,234` and `1.234`: a point, or nothing. An unsettled one is left out."""
-    other = Marks(
+    other = Punctuation(
         frozenset(mark for marks in table for mark in marks.decimal),
         frozenset(mark for marks in table for mark in marks.grouping),
     )
@@ -100,7 +100,7 @@ def meanings(own: Marks, table: Sequence[Marks], separator: str) -> dict[str, st
     return settled
 
 
-def plain_decimal(cell: str, settled: dict[str, str]) -> str:
+def read_decimal(cell: str, settled: dict[str, str]) -> str:
     if isinstance(cell, StoredDate):
         raise BadCell("is a date or a time. Format the column as numbers and type the value again")
     if len(cell) > limits.EXPRESSION_LENGTH:

@@ -30,7 +30,7 @@ _NO_GROUP = re.compile("|na|none|nogroups?|defaultgroup|ingen(?:grupp(?:e|er)?)?
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedStudent:
     """A student with the row that lists them. The id may be empty or unfit."""
 
     row: Row
@@ -63,7 +63,7 @@ def _header_score(row: Row) -> int:
     return 2 * len(roles) + any(role in _ID_ROLES for role in roles)
 
 
-def list_students(grid: Grid) -> list[Listed]:
+def list_students(grid: Grid) -> list[ListedStudent]:
     index = find_header(grid)
     body = [row for row in grid.rows[0 if index is None else index + 1 :] if not _is_comment(row)]
     if body and _is_head_count(body[-1]):
@@ -177,12 +177,14 @@ def _roles_without_header(body: Sequence[Row]) -> dict[str, int]:
     return roles
 
 
-def _listed(body: Sequence[Row], roles: Mapping[str, int], sources: Sequence[str]) -> list[Listed]:
+def _listed(body: Sequence[Row], roles: Mapping[str, int], sources: Sequence[str]) -> list[ListedStudent]:
     refuse_uncalculated(body, roles.values())
-    listed = [Listed(row, _student(row, roles, sources)) for row in body]
+    listed = [ListedStudent(row, _student(row, roles, sources)) for row in body]
     # A column of whole numbers that has been through pandas.
     if all(re.fullmatch(r"\d+[.,]0", entry.student.id) for entry in listed):
-        return [Listed(entry.row, replace(entry.student, id=entry.student.id[:-2])) for entry in listed]
+        return [
+            ListedStudent(entry.row, replace(entry.student, id=entry.student.id[:-2])) for entry in listed
+        ]
     return listed
 
 
@@ -210,9 +212,9 @@ def _student(row: Row, roles: Mapping[str, int], sources: Sequence[str]) -> Stud
     return Student(student_id, " ".join(name.split()), email, aliases, kind, group)
 
 
-def _faults(listed: Sequence[Listed]) -> list[str]:
+def _faults(listed: Sequence[ListedStudent]) -> list[str]:
     faults = []
-    seen: dict[str, Listed] = {}
+    seen: dict[str, ListedStudent] = {}
     for entry in listed:
         student_id, place = entry.student.id, f"row {entry.row.number}"
         first = seen.setdefault(id_key(student_id), entry)

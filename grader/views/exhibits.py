@@ -8,7 +8,7 @@ from markupsafe import Markup
 from grader.formulas.book import Book
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.models.exhibits import Blank, DataTable, Listing, Plot, Shown
+from grader.models.exhibits import CellToFill, DataTable, Listing, Plot, Shown
 from grader.views.pages import environment
 from grader.views.plots.figure import plot_svg
 
@@ -30,7 +30,7 @@ def exhibit_html(
     if isinstance(shown, Listing):
         return Markup(macros.listing(shown))
     lines = [
-        ["(1a)…" if isinstance(cell, Blank) else plain(cell, language, book) for cell in row]
+        ["(1a)…" if isinstance(cell, CellToFill) else plain(cell, language, book) for cell in row]
         for row in (shown.header, *shown.rows)
     ]
     return Markup(macros.table(shown, book, labels or {}, linked, lines if shown.header else []))

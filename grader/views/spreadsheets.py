@@ -7,8 +7,8 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-Cell = str | float | None
-Row = list[Cell]
+OutputCell = str | float | None
+OutputRow = list[OutputCell]
 
 _HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "top"}
 TEXT = {"num_format": "@"}
@@ -25,13 +25,13 @@ def spreadsheet_text(text: str) -> str:
     return _FORMULA_START.sub("'", text)
 
 
-def csv_cell(cell: Cell, decimal_mark: str = ".") -> str:
+def csv_cell(cell: OutputCell, decimal_mark: str = ".") -> str:
     if isinstance(cell, str):
         return spreadsheet_text(cell)
     return "" if cell is None else f"{cell:.12g}".replace(".", decimal_mark)
 
 
-def csv_file(rows: Iterable[Sequence[Cell]]) -> bytes:
+def csv_file(rows: Iterable[Sequence[OutputCell]]) -> bytes:
     return delimited(([csv_cell(cell) for cell in row] for row in rows), ",")
 
 
@@ -90,7 +90,7 @@ def notes_sheet(book: Any, name: str, paragraphs: Iterable[str]) -> None:
         write_cell(sheet, row, 0, paragraph, wrapped)
 
 
-def write_cell(sheet: Any, row: int, column: int, cell: Cell, style: Any = None) -> None:
+def write_cell(sheet: Any, row: int, column: int, cell: OutputCell, style: Any = None) -> None:
     if isinstance(cell, str) and cell:
         # XlsxWriter takes a string of the form <r>...</r> for ready-made XML.
         sheet.write_string(row, column, f"{cell} " if cell.endswith("</r>") else cell, style)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from grader.formulas.book import Book
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.models.exhibits import Blank, Table
+from grader.models.exhibits import CellToFill, Table
 from grader.views.solution.summary import Summary
 from grader.views.worked.steps import WorkedStep
 from grader.views.worked.tables import WorkedTable
@@ -43,7 +43,7 @@ def table_lines(table: Table, language: Language, book: Book | None = None) -> I
     if table.caption:
         yield table.caption
     rows = [
-        [f"({cell.part})" if isinstance(cell, Blank) else plain(cell, language, book) for cell in row]
+        [f"({cell.part})" if isinstance(cell, CellToFill) else plain(cell, language, book) for cell in row]
         for row in (table.header, *table.rows)
     ]
     yield from aligned(rows[0], rows[1:])

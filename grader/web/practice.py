@@ -25,7 +25,7 @@ from grader.web.sheets import data_response, sent, served_context
 from grader.web.site import site
 from grader.workflows.fresh_problems import (
     STUDENT,
-    Graded,
+    AskedForGrades,
     Practice,
     exercise_titles,
     graded_in,
@@ -44,7 +44,7 @@ _IN_USE = Message(
 )
 
 
-class Typed(BaseModel):
+class PostedPractice(BaseModel):
     answers: dict[str, str]
 
 
@@ -83,14 +83,14 @@ def data(exercise: str, seed: int) -> Response:
 @allow(*ANYONE)
 def read(exercise: str, seed: int) -> dict[str, Any]:
     outline = _practice(exercise, seed).assignment.paper(STUDENT).sheet
-    return readings(outline, _own(sent(Typed).answers, outline.labels))
+    return readings(outline, _own(sent(PostedPractice).answers, outline.labels))
 
 
 @routes.post(f"{PROBLEM}/mark")
 @allow(*ANYONE)
 def mark(exercise: str, seed: int) -> dict[str, Any]:
     practice = _practice(exercise, seed)
-    typed = _own(sent(Typed).answers, practice.assignment.paper(STUDENT).sheet.labels)
+    typed = _own(sent(PostedPractice).answers, practice.assignment.paper(STUDENT).sheet.labels)
     result, language = practice.marked(typed), site.language
     marks = shown_marks(result)
     parts = {p.id: Checked(p.verdict, marks[p.id].message) for p in result.parts if p.verdict != "blank"}
@@ -125,7 +125,7 @@ def _drawn(exercise: str, seed: int) -> Practice | None:
     return practice_problem(exercise, seed, site.language, list(_still_graded()))
 
 
-def _still_graded() -> Iterator[Graded]:
+def _still_graded() -> Iterator[AskedForGrades]:
     """A fault in an assignment's files stops practice too, since nobody can tell what it asks."""
     for name, folder in site.course.folders.items():
         if not (is_released(folder) and _has_ended(name)):
@@ -134,7 +134,7 @@ def _still_graded() -> Iterator[Graded]:
             )
 
 
-def _graded(name: str) -> Graded:
+def _graded(name: str) -> AskedForGrades:
     return graded_in(site.assignment(name)) if site.is_generated(name) else planned_in(site.folder_of(name))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from grader.assignment.sheet import Sheet
 from grader.grading.checks import Checked, read_typed
 from grader.language import Language
-from grader.submission.answers import Answer, Blank, Choice, Prose, Unreadable
+from grader.submission.answers import Answer, Blank, Choice, Unreadable, WrittenText
 from grader.submission.describe import describe
 from grader.views.feedback.page import VERDICTS
 
@@ -30,7 +30,7 @@ def _read_as(answer: Answer, language: Language) -> str:
     read = describe(answer.reading, language)
     if isinstance(answer.reading, Unreadable):
         return read
-    if isinstance(answer.reading, Prose | Choice):
+    if isinstance(answer.reading, WrittenText | Choice):
         return ""
     if answer.other:
         read = language.say("{read} (not {other})", read=read, other=describe(answer.other, language))

@@ -7,7 +7,7 @@ from flask import Response, abort, request, send_file
 from pydantic import BaseModel, ValidationError
 
 from grader.assignment.assignment import Assignment, Paper
-from grader.views.sheet.data_files import data_csv, delimited
+from grader.views.sheet.data_files import data_csv, table_text
 from grader.views.sheet.handouts import sheet_context
 from grader.views.sheet.page import shown_sheet
 
@@ -17,7 +17,7 @@ Sent = TypeVar("Sent", bound=BaseModel)
 def served_context(assignment: Assignment, paper: Paper) -> dict[str, Any]:
     """For a template that extends `web/sheet.html`."""
     sheet = shown_sheet(assignment, paper)
-    pastes = {each.number: delimited(each.data, "\t") for each in sheet.problems if each.data}
+    pastes = {each.number: table_text(each.data, "\t") for each in sheet.problems if each.data}
     return sheet_context(sheet, assignment.language) | {"pastes": pastes}
 
 

@@ -26,7 +26,7 @@ from grader.workflows.made_up import Character, Formula, made_up_answers
 from grader.workflows.quiz import enter_papers, paper_of
 from grader.workflows.term import Term, write_term
 from grader.workflows.whole_course import generate_course
-from grader.workflows.written import Mark, set_marks, written_answers
+from grader.workflows.written import MarkGiven, set_marks, written_answers
 
 # For a first look: `STUDENT` has feedback on the first assignments, and has not begun on `STILL_OPEN`.
 STUDENT, STILL_OPEN = "s003", "hw3"
@@ -160,7 +160,9 @@ def _pairs(assignment: Assignment, progress: Progress) -> None:
     _hand_in(assignment, {student: text for student, (text, *_) in _WHY.items()})
     results = grade(assignment.folder, progress=progress).results
     answers = written_answers(assignment, results)
-    set_marks(assignment, results, [Mark(a.ref, *_WHY[a.results[0].id][1:], "A marker") for a in answers])
+    set_marks(
+        assignment, results, [MarkGiven(a.ref, *_WHY[a.results[0].id][1:], "A marker") for a in answers]
+    )
 
 
 def _quiz(assignment: Assignment, progress: Progress) -> None:

@@ -39,7 +39,7 @@ _MOST_SHARED = 0.5
 
 
 @dataclass(frozen=True)
-class Graded:
+class AskedForGrades:
     """What one assignment asks."""
 
     questions: frozenset[Hashable]
@@ -72,13 +72,13 @@ def exercise_titles() -> dict[str, str]:
     return {name: bank().as_written(name).title for name in names}
 
 
-def graded_in(assignment: Assignment) -> Graded:
+def graded_in(assignment: Assignment) -> AskedForGrades:
     frozen = assignment.frozen
     draws = chain(*(each.draws for each in frozen.students), *(each.draws for each in frozen.sheets))
     return _graded(assignment.problems, filter(None, draws))
 
 
-def planned_in(folder: Path) -> Graded:
+def planned_in(folder: Path) -> AskedForGrades:
     """For an assignment that has not been generated."""
     spec, library = load_spec(folder), Library(folder)
     return _graded(
@@ -86,16 +86,18 @@ def planned_in(folder: Path) -> Graded:
     )
 
 
-def _graded(problems: Sequence[Problem], draws: Iterable[Draw]) -> Graded:
+def _graded(problems: Sequence[Problem], draws: Iterable[Draw]) -> AskedForGrades:
     asked = (p.part_spec(name) for p in problems for recipe in p.recipes.values() for name in recipe.ask)
-    return Graded(
+    return AskedForGrades(
         frozenset(question for spec in asked for question in _questions(spec)),
         frozenset(_numbers(draw) for draw in draws if draw.values or draw.given),
         tuple(problem.table for problem in problems if problem.table),
     )
 
 
-def practice_problem(name: str, seed: int, language: Language, graded: Sequence[Graded]) -> Practice | None:
+def practice_problem(
+    name: str, seed: int, language: Language, graded: Sequence[AskedForGrades]
+) -> Practice | None:
     """None if nothing of this exercise can be practised while `graded` are open."""
     variant = _drawn(name, seed)
     table = variant.problem.table
@@ -152,7 +154,7 @@ def _questions(spec: PartSpec) -> Iterator[Hashable]:
         yield frozenset(option.text for option in spec.options)
 
 
-def _gives_away(variant: Variant, part: Part, graded: Sequence[Graded]) -> bool:
+def _gives_away(variant: Variant, part: Part, graded: Sequence[AskedForGrades]) -> bool:
     is_asked = any(question in each.questions for question in _questions(part.spec) for each in graded)
     return is_asked and not (part.options and _rests_on_the_data(variant, part))
 
@@ -166,7 +168,7 @@ def _rests_on_the_data(variant: Variant, part: Part) -> bool:
     return bool(inputs - cases - settings - set(FACTS))
 
 
-def _is_on_a_sheet(variant: Variant, graded: Sequence[Graded]) -> bool:
+def _is_on_a_sheet(variant: Variant, graded: Sequence[AskedForGrades]) -> bool:
     shows_data = any(each.kind != "summaries" for each in variant.recipe.show)
     return not shows_data and any(_numbers(variant.draw) in each.numbers for each in graded)
 

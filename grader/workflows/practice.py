@@ -33,7 +33,7 @@ from grader.views.feedback.worked_variant import WorkedPart, asked_steps, worked
 from grader.views.sheet.data_files import data_csv
 from grader.views.terminal import wrapped
 from grader.views.worked.steps import Wanted
-from grader.workflows.practice_advice import Outcome, Record, closing_lines
+from grader.workflows.practice_advice import HowItWent, PractisedPart, closing_lines
 from grader.workflows.standalone import sheet_and_rules
 
 TRIES = 2
@@ -49,7 +49,7 @@ class Terminal:
     open_page: Callable[[Path], None]
 
 
-def practise(exercise: str, seed: int, language: Language, terminal: Terminal) -> list[Record]:
+def practise(exercise: str, seed: int, language: Language, terminal: Terminal) -> list[PractisedPart]:
     library = Library.around(exercise)
     variant = draw_variant(load_problem(exercise, library), np.random.default_rng(seed)).variant
     _introduce(variant, language, terminal)
@@ -115,7 +115,7 @@ class _Session:
             ordered |= {each.name: each for each in (*sources, part)}
         return list(ordered.values())
 
-    def work_on(self, part: Part, label: str) -> Record:
+    def work_on(self, part: Part, label: str) -> PractisedPart:
         asked = question(self.variant, part, self.language)
         self.terminal.show("", *question_lines(label, asked, self.language, self.book))
         worked = worked_part(self.variant, part, self.worker, self.settled)
@@ -134,18 +134,18 @@ class _Session:
                     self.language.say("This formula could not be checked. Compare it with the solution.")
                 )
                 self.reveal(worked)
-                return Record(part, Outcome.UNCHECKED)
+                return PractisedPart(part, HowItWent.UNCHECKED)
             self.tell_verdict(result)
             if result.verdict in ("correct", "follow-through"):
                 self.accepted.append(Entry(result.id, typed, 0))
-                return Record(part, Outcome.HELPED if helped else Outcome.ALONE, remark)
+                return PractisedPart(part, HowItWent.HELPED if helped else HowItWent.ALONE, remark)
             if result.verdict not in ("unreadable", "blank"):
                 tries, helped = tries - 1, True
                 remark = result.message if result.mistake else remark
                 if tries:
                     self.terminal.show(*([] if hinted else hint), f"  {self.language.say('Try once more.')}")
         self.reveal(worked)
-        return Record(part, Outcome.SHOWN, remark)
+        return PractisedPart(part, HowItWent.SHOWN, remark)
 
     def next_answer(self) -> str:
         while not (typed := self.terminal.ask("> ").strip()):

@@ -16,7 +16,7 @@ from grader.views.terminal import wrapped
 from grader.workflows.course import course_order
 
 
-class Outcome(Enum):
+class HowItWent(Enum):
     ALONE = auto()
     HELPED = auto()  # by a hint, a second try, or an earlier part's solution
     SHOWN = auto()
@@ -24,24 +24,24 @@ class Outcome(Enum):
 
 
 @dataclass(frozen=True)
-class Record:
+class PractisedPart:
     part: Part
-    outcome: Outcome
+    outcome: HowItWent
     remark: str = ""  # the hint of a named mistake
 
 
 def closing_lines(
-    variant: Variant, records: Sequence[Record], library: Library, seed: int, language: Language
+    variant: Variant, records: Sequence[PractisedPart], library: Library, seed: int, language: Language
 ) -> Iterator[str]:
     counts, name = Counter(record.outcome for record in records), variant.problem.name
     yield language.say(
         "Right on your own: {alone}. Right with help: {helped}. Shown: {shown}. Not reached: {left}.",
-        alone=counts[Outcome.ALONE],
-        helped=counts[Outcome.HELPED],
-        shown=counts[Outcome.SHOWN] + counts[Outcome.UNCHECKED],
+        alone=counts[HowItWent.ALONE],
+        helped=counts[HowItWent.HELPED],
+        shown=counts[HowItWent.SHOWN] + counts[HowItWent.UNCHECKED],
         left=_count(variant) - len(records),
     )
-    missed = [record for record in records if record.outcome in (Outcome.HELPED, Outcome.SHOWN)]
+    missed = [record for record in records if record.outcome in (HowItWent.HELPED, HowItWent.SHOWN)]
     if missed:
         yield from ("", language.say("Go over these:"))
         for point in dict.fromkeys(_point(variant, record, language) for record in missed):
@@ -57,7 +57,7 @@ def closing_lines(
     )
 
 
-def _point(variant: Variant, record: Record, language: Language) -> str:
+def _point(variant: Variant, record: PractisedPart, language: Language) -> str:
     part, book = record.part, variant.book
     if part.quantity:
         return f"{capitalised(language.translate(book[part.quantity].name))}. {record.remark}"

@@ -16,7 +16,7 @@ from grader.formulas.book import DISPLACED, Book
 from grader.formulas.quantity import Quantity
 from grader.formulas.tree import Node
 from grader.workflows.sweep.tally import Tally, tally
-from grader.workflows.sweep.trial import Trial, drawn_for, run_trial
+from grader.workflows.sweep.trial import TrialDraw, drawn_for, run_trial
 
 # An exercise's own routes are tried on so many of its variants before a proof is looked for.
 DRAWS_FOR_PROOFS = 8
@@ -77,7 +77,7 @@ def _prove_book(book: Book) -> tuple[Proof, ...]:
     return *prove_theorems(book), *prove_quantities(book, book.quantities)
 
 
-def _swept(problem: Problem, trials: Sequence[Trial], usual: Book) -> Swept:
+def _swept(problem: Problem, trials: Sequence[TrialDraw], usual: Book) -> Swept:
     """With the proofs of all that the exercise's books have beyond the `usual` one."""
     usable = [index for index, trial in enumerate(trials) if trial.tries]
     by_model = {(recipe.model, recipe.reduced): case for case, recipe in problem.recipes.items()}

@@ -23,7 +23,7 @@ from grader.workflows.grade import Graded, grade_again, up_to_date
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkGiven:
     ref: str  # `WrittenAnswer.ref`, as the marker saw it
     score: str  # points, a percentage or `full`; empty leaves the score as it is
     comment: str = ""
@@ -34,10 +34,12 @@ class Mark:
 
 @dataclass(frozen=True)
 class MarksTaken:
-    taken: tuple[Mark, ...]
-    outdated: tuple[Mark, ...]  # the answer or its points have changed since the marker saw them
-    clashes: tuple[tuple[Mark, WrittenAnswer], ...]  # someone else has marked it since, and that mark stands
-    superseded: tuple[Mark, ...] = ()  # left as the marker was given it, but a later mark stands
+    taken: tuple[MarkGiven, ...]
+    outdated: tuple[MarkGiven, ...]  # the answer or its points have changed since the marker saw them
+    clashes: tuple[
+        tuple[MarkGiven, WrittenAnswer], ...
+    ]  # someone else has marked it since, and that mark stands
+    superseded: tuple[MarkGiven, ...] = ()  # left as the marker was given it, but a later mark stands
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def written_answers(assignment: Assignment, results: Results) -> list[WrittenAns
 
 
 def set_marks(
-    assignment: Assignment, results: Results, marks: Sequence[Mark], *, replace: bool = False
+    assignment: Assignment, results: Results, marks: Sequence[MarkGiven], *, replace: bool = False
 ) -> MarksTaken:
     """They count at the next grading. One that is no valid score refuses them all.
 
@@ -62,7 +64,7 @@ def set_marks(
     (assignment.folder / RECORD).mkdir(exist_ok=True)
     with locked(assignment.folder / RECORD):
         answers = {answer.id: answer for answer in written_answers(assignment, results)}
-        taken: dict[str, Mark] = {}
+        taken: dict[str, MarkGiven] = {}
         outdated, clashes, superseded = [], [], []
         for mark in (each for each in map(_as_read, marks) if each.score or each.comment):
             answer = answers.get(mark.ref.partition("-")[0])
@@ -84,24 +86,24 @@ def set_marks(
     return MarksTaken(tuple(taken.values()), tuple(outdated), tuple(clashes), tuple(superseded))
 
 
-def _as_read(mark: Mark) -> Mark:
+def _as_read(mark: MarkGiven) -> MarkGiven:
     with told_at(mark.place or "score"):
         score = mark.score.strip() and read_score(mark.score)
     return dataclasses.replace(mark, score=score, comment=mark.comment.replace("\r\n", "\n").strip())
 
 
-def _is_news(mark: Mark, answer: WrittenAnswer, earlier: Mark | None) -> bool:
+def _is_news(mark: MarkGiven, answer: WrittenAnswer, earlier: MarkGiven | None) -> bool:
     if mark.score and exceeds(mark.score, answer.max_score):
         too_high = f"{mark.score} is more than the {answer.max_score:.4g} that can be earned."
         raise GraderError(f"{mark.place or 'score'}: {too_high}")
     return any(decisions_for(_standing(answer, earlier), mark.score, mark.comment))
 
 
-def _may_set(mark: Mark, answer: WrittenAnswer) -> bool:
+def _may_set(mark: MarkGiven, answer: WrittenAnswer) -> bool:
     return mark.ref == answer.ref or (mark.over_own and bool(mark.by) and mark.by == answer.by)
 
 
-def _standing(answer: WrittenAnswer, mark: Mark | None) -> WrittenAnswer:
+def _standing(answer: WrittenAnswer, mark: MarkGiven | None) -> WrittenAnswer:
     return answer.marked(mark.score, mark.comment, mark.by) if mark else answer
 
 
@@ -152,7 +154,7 @@ def hand_back(
     return set_marks(assignment, results, marks, replace=replace), grade_again(folder, progress)
 
 
-def _marks_in(path: Path, answers: dict[str, WrittenAnswer]) -> Iterator[Mark]:
+def _marks_in(path: Path, answers: dict[str, WrittenAnswer]) -> Iterator[MarkGiven]:
     needed = PART, STUDENT, SCORE, COMMENT, MARKING_REF
     headings, rows = filled_in(path, needed, "a marker's workbook")
     for row in rows:
@@ -168,4 +170,4 @@ def _marks_in(path: Path, answers: dict[str, WrittenAnswer]) -> Iterator[Mark]:
                 f"{place}: its `{MARKING_REF}` is gone or is another row's, as when only some columns are"
                 " sorted. Nothing was taken. Undo that, or copy the marks into a new workbook."
             )
-        yield Mark(cells[MARKING_REF], cells[SCORE], cells[COMMENT], cells.get(MARKER, ""), place)
+        yield MarkGiven(cells[MARKING_REF], cells[SCORE], cells[COMMENT], cells.get(MARKER, ""), place)

@@ -7,7 +7,7 @@ import pytest
 from grader.bank.wording import question
 from grader.common.errors import GraderError
 from grader.models.data import draw_data
-from grader.models.design import Design
+from grader.models.design import DrawSpec
 from grader.models.errors import Unusable
 from grader.models.patterns import confirm_pattern
 from grader.solver.calculations import Precision
@@ -25,7 +25,7 @@ def test_a_seed_gives_the_same_variant_again():
 @pytest.mark.parametrize("name", [name for name, found in BANK.scenarios.items() if found.slope])
 def test_data_are_plausible_for_their_scenario(name):
     scenario = BANK.scenarios[name]
-    data = draw_data(Design(n=(40, 40)), scenario, Precision(), np.random.default_rng(1))
+    data = draw_data(DrawSpec(n=(40, 40)), scenario, Precision(), np.random.default_rng(1))
     for texts, variable in ((data.x, scenario.x), (data.y, scenario.y)):
         assert all(variable.range[0] <= float(text) <= variable.range[1] for text in texts)
         assert {len(text.partition(".")[2]) for text in texts} == {variable.decimals}

@@ -7,7 +7,7 @@ import pytest
 from grader.bank.exhibits.shuffles import with_shuffles
 from grader.common.errors import GraderError
 from grader.models.diagnostics import MOST_POINTS, diagnostic_plots
-from grader.models.exhibits import Blank
+from grader.models.exhibits import CellToFill
 from grader.models.printing import to_figures
 from grader.solver.keys import Keys
 from grader.solver.settings import Settings
@@ -71,7 +71,7 @@ def test_every_pattern_of_anova_blanks_leads_back_to_the_data():
     for variant in found.values():
         (table,) = exhibits(variant)
         cells = [cell for row in table.rows for cell in row[1:] if cell]
-        blanks = [cell.part for cell in cells if isinstance(cell, Blank)]
+        blanks = [cell.part for cell in cells if isinstance(cell, CellToFill)]
         assert (len(cells), len(blanks)) == (10, 7)
         for name in blanks:
             assert variant.keys.number(name) == pytest.approx(variant.data_keys.number(name), rel=0.03)

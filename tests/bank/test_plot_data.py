@@ -5,7 +5,7 @@ import pytest
 
 from grader.common.errors import GraderError
 from grader.models.diagnostics import box_plot
-from grader.models.exhibits import Box
+from grader.models.exhibits import BoxAndWhiskers
 from tests.bank.bank_support import ENGLISH, bank_problem, drawn, exhibits, own_problem, variants
 
 
@@ -40,7 +40,7 @@ def test_the_strongest_panel_is_never_the_steepest():
 def test_a_box_is_the_one_that_r_draws():
     # boxplot.stats(c(1, 2, 4, 7, 8, 9, 11, 12, 30, 3)): 1 3 7.5 11 12, and the outlier 30
     plot = box_plot("", {"a": np.array([1.0, 2, 4, 7, 8, 9, 11, 12, 30, 3])}, "", "", ENGLISH)
-    assert plot.boxes == (Box("a", (1, 12), (3, 7.5, 11), (30,)),)
+    assert plot.boxes == (BoxAndWhiskers("a", (1, 12), (3, 7.5, 11), (30,)),)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from grader.tables.roster import read_roster
 from grader.workflows.decide import decide
 from grader.workflows.export import export
 from grader.workflows.generate import generate
-from grader.workflows.written import Mark, set_marks, written_answers
+from grader.workflows.written import MarkGiven, set_marks, written_answers
 from tests.course.support import (
     LINE,
     WHY,
@@ -165,7 +165,9 @@ def test_a_mover_keeps_the_mark_of_each_groups_written_answer(tmp_path):
         results = graded(folder)
         waiting = [answer for answer in written_answers(assignment, results) if not answer.score]
         set_marks(
-            assignment, results, [Mark(each.ref, "3" if each.text == "Ours." else "1") for each in waiting]
+            assignment,
+            results,
+            [MarkGiven(each.ref, "3" if each.text == "Ours." else "1") for each in waiting],
         )
     assert scores(folder) == [7, 7, 5, 5]
 

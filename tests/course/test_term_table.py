@@ -10,7 +10,7 @@ import pytest
 from grader.assignment.course import Listing, open_course
 from grader.common.errors import GraderError
 from grader.grading.record.entries import Decision
-from grader.grading.term import Cell, term_row
+from grader.grading.term import TermCell, term_row
 from grader.tables.records import Student
 from grader.workflows.course import term_order
 from grader.workflows.decide import decide
@@ -18,7 +18,7 @@ from grader.workflows.export import export
 from grader.workflows.term import term_of, write_term
 from tests.course.support import LINE, csv_rows, graded, hand_in, rows_in, run
 
-STATES = {"x": Cell("excused"), "-": Cell("not-closed"), "?": Cell("open")}
+STATES = {"x": TermCell("excused"), "-": TermCell("not-closed"), "?": TermCell("open")}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ STATES = {"x": Cell("excused"), "-": Cell("not-closed"), "?": Cell("open")}
     ],
 )
 def test_the_total(grades, weights, drop, total):
-    cells = [STATES.get(grade) or Cell("graded", grade) for grade in grades]
+    cells = [STATES.get(grade) or TermCell("graded", grade) for grade in grades]
     listings = [Listing(folder="hw", weight=weight) for weight in weights]
     assert term_row(Student("s1"), cells, listings, drop).percent == total
 

@@ -17,7 +17,7 @@ from grader.views.feedback.text import feedback_text
 from grader.views.print.keys import key_page
 from grader.workflows.decide import decide
 from grader.workflows.export import export
-from grader.workflows.written import Mark, hand_back, set_marks, write_workbooks, written_answers
+from grader.workflows.written import MarkGiven, hand_back, set_marks, write_workbooks, written_answers
 from tests.course.support import (
     LINE,
     WHY,
@@ -147,7 +147,7 @@ def test_of_two_marks_at_the_same_moment_one_stands_and_the_other_is_told(folder
     ref = written_answers(assignment, results)[0].ref
     with ThreadPoolExecutor() as pool:
         done = list(
-            pool.map(lambda score: set_marks(assignment, results, [Mark(ref, score, by=score)]), "1234")
+            pool.map(lambda score: set_marks(assignment, results, [MarkGiven(ref, score, by=score)]), "1234")
         )
     assert sorted(len(each.clashes) for each in done) == [0, 1, 1, 1]
 

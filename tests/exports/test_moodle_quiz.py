@@ -8,7 +8,7 @@ from grader.bank.library import Library
 from grader.bank.wording import worded
 from grader.common.errors import GraderError
 from grader.exports.moodle_quiz import pool
-from grader.exports.moodle_quiz.cloze import Alternative, Gap, gap_text, whole_weights
+from grader.exports.moodle_quiz.cloze import Gap, GapAnswer, gap_text, whole_weights
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.marking.outcome import key_numbers
@@ -237,7 +237,7 @@ def test_feedback_levels(tmp_path, own_table, level, hints, solution):
 
 @pytest.mark.parametrize("text", ["a < b & c", "&#126; &amp;", "{#1}", "ends in &", "50 %", "=1"])
 def test_text_in_a_gap_comes_back_as_written(text):
-    gap = Gap("MULTICHOICE_V", (Alternative(text, 100, text), Alternative(text, 0, text)))
+    gap = Gap("MULTICHOICE_V", (GapAnswer(text, 100, text), GapAnswer(text, 0, text)))
     read = read_gap(*GAP.fullmatch(gap_text(gap, 1, with_feedback=True)).groups())
     assert [(a.credit, a.answer, a.feedback) for a in read.alternatives] == [(1, text, text), (0, text, text)]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from grader.formulas.grammar import FormulaError, parse
 from grader.formulas.shelf import load_book
-from grader.formulas.spellings import spelling
+from grader.formulas.spellings import listed_spelling
 from grader.formulas.tree import Name, names_in
 from grader.formulas.typed import other_reading, read_formula
 
@@ -145,9 +145,9 @@ def test_missing_brackets_leave_a_second_reading(typed, usual, other):
 def test_every_listed_spelling_reads_back_whatever_else_is_allowed(notation):
     names = sorted(load_book().names)
     for name in names:
-        assert spelling(name, notation).isascii()
-        assert read(spelling(name, notation), name, notation=notation) == Name(name)
-        among_all = read(spelling(name, notation), " ".join(names), notation=notation)
+        assert listed_spelling(name, notation).isascii()
+        assert read(listed_spelling(name, notation), name, notation=notation) == Name(name)
+        among_all = read(listed_spelling(name, notation), " ".join(names), notation=notation)
         assert among_all == (parse("r^2") if name == "r2" else Name(name))
 
 

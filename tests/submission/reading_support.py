@@ -2,7 +2,7 @@
 
 from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
 from grader.language import Language
-from grader.submission.answers import Blank, Entry, Prose, Unreadable
+from grader.submission.answers import Blank, Entry, Unreadable, WrittenText
 from grader.submission.containers import read_file
 from grader.submission.describe import describe
 from grader.submission.reading import read_answers
@@ -59,5 +59,5 @@ def read_saved(content, sheet, name="answers.txt"):
     (file,) = read_file(name, content.encode() if isinstance(content, str) else content)
     answers = read_answers(file.entries, sheet)
     given = {part: each.reading for part, each in answers.by_part.items() if each.reading != Blank()}
-    read = {part: each.text if isinstance(each, Prose) else shown(each) for part, each in given.items()}
+    read = {part: each.text if isinstance(each, WrittenText) else shown(each) for part, each in given.items()}
     return read, [str(note) for note in answers.notes]

@@ -5,7 +5,7 @@ import pytest
 
 from grader.grading.results import StudentResult
 from grader.marking.verdicts import PartResult
-from grader.views.report.clusters import clusters, stray
+from grader.views.report.clusters import clusters, unexplained
 
 
 def strays(count, answer, seed=1):
@@ -15,7 +15,7 @@ def strays(count, answer, seed=1):
         value = float(f"{answer(key=key, other=other, n=n, rng=rng):.4g}")
         part = PartResult("1.f", str(value), "wrong", 0, 1, numbers=(value,), key=(key,))
         sibling = PartResult("1.mse", "", "correct", 1, 1, key=(other,))
-        yield stray(StudentResult(f"{seed}-{i}", "graded", 1, 2, parts=(part, sibling)), part, n)
+        yield unexplained(StudentResult(f"{seed}-{i}", "graded", 1, 2, parts=(part, sibling)), part, n)
 
 
 def slip(key, rng, **_):
@@ -49,5 +49,5 @@ def test_intervals_are_compared_by_width():
         PartResult("1.ci_b1", "", "wrong", 0, 1, numbers=(c - 3 * h, c + 3 * h), key=(c - h, c + h))
         for c, h in [(5, 1), (-2, 0.3), (40, 7)]
     ]
-    found = [stray(StudentResult(str(i), "graded", 0, 1), part, 10) for i, part in enumerate(parts)]
+    found = [unexplained(StudentResult(str(i), "graded", 0, 1), part, 10) for i, part in enumerate(parts)]
     assert [cluster.pattern for cluster in clusters(found)] == ["The width is 3 times the right width"]

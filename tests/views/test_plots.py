@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.language import Language
-from grader.models.exhibits import Bar, Blank, Box, Curve, Group, Listing, Plot, Table
+from grader.models.exhibits import Bar, BoxAndWhiskers, CellToFill, Curve, Group, Listing, Plot, Table
 from grader.views.exhibits import exhibit_html
 from grader.views.plots.axes import fitted_axis
 from grader.views.plots.figure import plot_svg
@@ -96,7 +96,7 @@ def test_other_exhibits_stay_text(shown):
 
 
 def test_a_blank_points_to_its_part():
-    table = Table("ANOVA", (), ((("Total",), Blank("sst")),))
+    table = Table("ANOVA", (), ((("Total",), CellToFill("sst")),))
     assert 'href="#part-2c">2c<' in exhibit_html(table, Language(), None, {"sst": "2c"}, linked=True)
     assert "href" not in exhibit_html(table, Language(), None, {"sst": "2c"})
 
@@ -112,7 +112,9 @@ def test_each_group_has_its_own_shape_and_colour_and_lends_the_colour_to_its_lin
 
 
 def test_a_box_plot_names_its_boxes_and_makes_room_for_outliers():
-    svg = drawn(boxes=(Box("low", (0, 4), (1, 2, 3), (20,)), Box("high", (2, 6), (3, 4, 5))))
+    svg = drawn(
+        boxes=(BoxAndWhiskers("low", (0, 4), (1, 2, 3), (20,)), BoxAndWhiskers("high", (2, 6), (3, 4, 5)))
+    )
     assert {"low", "high", "20"} <= set(texts(svg))
     assert len(svg.findall(".//{*}circle")) == 1
 

@@ -91,10 +91,10 @@ def _maximum(book: Gradebook, row: Row, stated: str) -> Decimal:
 
 
 # For each kind of key, each student's.
-Keys = dict[str, dict[str, str]]
+StudentsByKey = dict[str, dict[str, str]]
 
 
-def _keys_from_roster(column: ScoreColumn) -> Keys:
+def _keys_from_roster(column: ScoreColumn) -> StudentsByKey:
     students = [student for student in column.students if student.id in column.scores]
     return {
         "email": {s.id: s.email for s in students},
@@ -102,7 +102,7 @@ def _keys_from_roster(column: ScoreColumn) -> Keys:
     }
 
 
-def _keys_from_export(column: ScoreColumn, book: Gradebook, rows: Mapping[str, Row]) -> Keys:
+def _keys_from_export(column: ScoreColumn, book: Gradebook, rows: Mapping[str, Row]) -> StudentsByKey:
     roles = roles_in(book.header.cells)
     keys = {role: {s: rows[s].cell(roles.get(role)) for s in column.scores if s in rows} for role in _KEYS}
     if not any(all(own.values()) for own in keys.values()):
@@ -112,7 +112,7 @@ def _keys_from_export(column: ScoreColumn, book: Gradebook, rows: Mapping[str, R
     return keys
 
 
-def _for_import(column: ScoreColumn, keys: Keys, heading: str | None) -> GradeFile:
+def _for_import(column: ScoreColumn, keys: StudentsByKey, heading: str | None) -> GradeFile:
     """One unknown user or empty key makes Moodle drop a whole import, so the key is one that all have."""
     role = next(role for role, own in keys.items() if all(own.values()))
     rows = [[key, str(column.scores[student].out_of(None))] for student, key in keys[role].items()]

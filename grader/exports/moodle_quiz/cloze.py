@@ -14,7 +14,7 @@ _SIGNS = str.maketrans({"~": "∼", "\\": "∖", "}": "\\}", "#": "\\#"})
 
 
 @dataclass(frozen=True)
-class Alternative:
+class GapAnswer:
     answer: str
     percent: int
     feedback: str = ""
@@ -23,7 +23,7 @@ class Alternative:
 @dataclass(frozen=True)
 class Gap:
     type: GapType
-    alternatives: tuple[Alternative, ...]  # of numbers, the first that matches wins
+    alternatives: tuple[GapAnswer, ...]  # of numbers, the first that matches wins
     label: str = ""  # where a part has two gaps
     clashes: tuple[str, ...] = ()  # the named mistakes that it cannot tell from correct work
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.assignment.scoring import Margin
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import question, worded
-from grader.exports.moodle_quiz.cloze import Alternative, Gap
+from grader.exports.moodle_quiz.cloze import Gap, GapAnswer
 from grader.exports.moodle_quiz.number_gap import Band, number_gap
 from grader.formulas.prose import Prose
 from grader.formulas.tree import Node
@@ -52,9 +52,9 @@ def _choice_gap(variant: Variant, part: Part, language: Language) -> Gap:
     # Rounded up, so that ticking everything earns nothing.
     cost = math.ceil(100 / (len(options) - len(right))) if several else 0
     alternatives = tuple(
-        Alternative(_text(variant, option, language), 100)
+        GapAnswer(_text(variant, option, language), 100)
         if position in right
-        else Alternative(_text(variant, option, language), -cost, _hint(variant, part, hint, language))
+        else GapAnswer(_text(variant, option, language), -cost, _hint(variant, part, hint, language))
         for position, (option, hint) in enumerate(zip(options, hints, strict=True))
     )
     return Gap("MULTIRESPONSE" if several else "MULTICHOICE_V", alternatives)
@@ -78,8 +78,8 @@ def _formula_gaps(variant: Variant, part: Part, language: Language) -> tuple[Gap
     if len(wrong) < FEWEST_WRONG_FORMULAS:
         return ()
     alternatives = [
-        Alternative(_text(variant, part.spec.formula.tree, language), 100),
-        *(Alternative(text, 0, hint) for text, hint in wrong.items()),
+        GapAnswer(_text(variant, part.spec.formula.tree, language), 100),
+        *(GapAnswer(text, 0, hint) for text, hint in wrong.items()),
     ]
     return (Gap("MULTICHOICE_VS", tuple(sorted(alternatives, key=lambda each: each.answer))),)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import worded
-from grader.exports.moodle_quiz.cloze import Alternative, Gap
+from grader.exports.moodle_quiz.cloze import Gap, GapAnswer
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.solver.arithmetic import leading_place
@@ -88,11 +88,11 @@ def number_gap(
     more_digits = language.say("This is right as far as it goes. Give more digits.")
     alternatives = [
         _shown_key(key, right[0], figures),
-        *(Alternative(each.written(), 100) for each in _without_repeats(right)),
-        *(Alternative(each.written(), 0, mistake.hint) for each, mistake in _recognised(mistakes)),
-        *(Alternative(each.written(), 100) for each in _without_repeats(later, after=right)),
-        *(Alternative(each.written(), 50, more_digits) for each in _points(_roundings(key, 2)) if near),
-        Alternative("*", 0, language.say("This is not right, and it matches none of the usual mistakes.")),
+        *(GapAnswer(each.written(), 100) for each in _without_repeats(right)),
+        *(GapAnswer(each.written(), 0, mistake.hint) for each, mistake in _recognised(mistakes)),
+        *(GapAnswer(each.written(), 100) for each in _without_repeats(later, after=right)),
+        *(GapAnswer(each.written(), 50, more_digits) for each in _points(_roundings(key, 2)) if near),
+        GapAnswer("*", 0, language.say("This is not right, and it matches none of the usual mistakes.")),
     ]
     return Gap("NUMERICAL", tuple(dict.fromkeys(alternatives)), clashes=tuple(dict.fromkeys(clashes)))
 
@@ -120,11 +120,11 @@ def _recognised(mistakes: list[_Mistake]) -> Iterator[tuple[Band, _Mistake]]:
     yield from ((mistake.halo, mistake) for mistake in mistakes)
 
 
-def _shown_key(key: float, accepted: Band, figures: int) -> Alternative:
+def _shown_key(key: float, accepted: Band, figures: int) -> GapAnswer:
     """Moodle shows the first full-credit value as the right answer, and a range's middle is not the key."""
     candidates = (float(f"{key:.{count}g}") for count in range(max(KEY_FIGURES, figures + 1), 18))
     shown = next(value for value in candidates if accepted.low <= value <= accepted.high)
-    return Alternative(_decimal(Decimal(repr(shown))), 100)
+    return GapAnswer(_decimal(Decimal(repr(shown))), 100)
 
 
 def _as_printed(p: float) -> Iterator[float]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from grader.formulas.grammar import parse
-from grader.formulas.spellings import Spelling, typed
+from grader.formulas.spellings import Spelling, typed_spellings
 from grader.formulas.tree import Name, Node, names_in
 
 
@@ -80,7 +80,7 @@ class Vocabulary:
         return self.listed(name).startswith("sum(")
 
     def _typed(self, name: str) -> list[str]:
-        return typed(name, self.notation, self.spellings)
+        return typed_spellings(name, self.notation, self.spellings)
 
 
 vocabulary = lru_cache(maxsize=256)(Vocabulary)

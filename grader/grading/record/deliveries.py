@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.common.digests import digest
 from grader.grading.record.entries import SUBMISSIONS, Delivery, Entry, KeptFile
 from grader.grading.record.store import RECORD, Record, keep_copy, read_copy
-from grader.submission.gathering.search import Arrival, Found, Place, search
+from grader.submission.gathering.search import Arrival, FilePlace, Found, search
 from grader.tables.grid import UnreadableFile
 
 LONGEST_INLINE = 100_000
@@ -79,7 +79,7 @@ class KeptFiles:
             content = "".join(kept.lines).encode()
             if kept.copy and not kept.fault:
                 content = read_copy(self._folder, kept.copy)
-            place = Place(kept.file, kept.names, kept.is_readme)
+            place = FilePlace(kept.file, kept.names, kept.is_readme)
             dated = arrival if kept is versions.latest else replace(arrival, is_current=False)
             yield Found(place, content, kept.fault, kept.digest, arrival=dated)
 

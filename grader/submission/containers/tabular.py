@@ -16,7 +16,7 @@ from grader.tables.grid import UNCALCULATED, Row, StoredDate
 from grader.tables.headers import folded
 from grader.tables.numbers import is_number
 
-Typed = Mapping[int, list[str]]  # by row, the cells of delimited text with their spaces
+TypedRows = Mapping[int, list[str]]  # by row, the cells of delimited text with their spaces
 
 _LABEL_HEADER = re.compile(
     "(?:part|label|question|quantity|item|key|field|name)s?(?:id)?|del|spørgsmål|opgave|fråga|uppgift"
@@ -85,7 +85,7 @@ def _with_decimal_commas(file: AnswerFile) -> AnswerFile:
     return replace(file, entries=tuple(stored))
 
 
-def _read(rows: Sequence[Row], typed: Typed, separator: str) -> list[AnswerFile]:
+def _read(rows: Sequence[Row], typed: TypedRows, separator: str) -> list[AnswerFile]:
     for index, row in enumerate(rows[: forms.HEADER_ROWS]):
         if columns := _headed_columns(row):
             return _read_headed(rows[:index], row, rows[index + 1 :], columns, typed, separator)
@@ -103,7 +103,7 @@ def _read(rows: Sequence[Row], typed: Typed, separator: str) -> list[AnswerFile]
     return [answer_file(entries, comments)]
 
 
-def _as_lines(rows: Sequence[Row], typed: Typed, separator: str) -> str:
+def _as_lines(rows: Sequence[Row], typed: TypedRows, separator: str) -> str:
     """A text file that has been through a spreadsheet, put together again."""
     lines = {
         row.number: separator.join(typed[row.number]).rstrip(separator) if typed else " ".join(row.filled)
@@ -170,7 +170,7 @@ def _read_headed(
     header: Row,
     body: Sequence[Row],
     columns: tuple[int, int],
-    typed: Typed,
+    typed: TypedRows,
     separator: str,
 ) -> list[AnswerFile]:
     """A column of ids beside the labels may make this the answers of several students."""

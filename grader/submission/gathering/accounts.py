@@ -19,7 +19,7 @@ _MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_
 
 
 @dataclass(frozen=True)
-class Account:
+class PlatformAccount:
     """Who uploaded a file, by the platform's own record."""
 
     kind: str  # the alias that its number is, or `anonymous`
@@ -35,7 +35,7 @@ class Account:
 
 @dataclass(frozen=True)
 class Upload:
-    account: Account
+    account: PlatformAccount
     outer: tuple[str, ...]  # the folders and zips around the download
     inner: tuple[str, ...]  # the names that the student chose
 
@@ -51,13 +51,13 @@ def upload_in(names: Sequence[str]) -> Upload | None:
     return None
 
 
-def _moodle(name: str) -> tuple[Account, str] | None:
+def _moodle(name: str) -> tuple[PlatformAccount, str] | None:
     if match := _MOODLE.fullmatch(name):
-        return Account(MOODLE_PARTICIPANT, match["number"], match["name"]), match["rest"] or ""
+        return PlatformAccount(MOODLE_PARTICIPANT, match["number"], match["name"]), match["rest"] or ""
     return None
 
 
-def _canvas(name: str) -> tuple[Account, str] | None:
+def _canvas(name: str) -> tuple[PlatformAccount, str] | None:
     if match := _CANVAS_ANONYMOUS.fullmatch(name):
         kind, person = "anonymous", ""
     elif match := _CANVAS.fullmatch(name):
@@ -65,4 +65,6 @@ def _canvas(name: str) -> tuple[Account, str] | None:
     else:
         return None
     attachment = int(match["attachment"]) if match["attachment"] else None
-    return Account(kind, match["number"], person, bool(match["late"]), attachment), match["rest"] or ""
+    return PlatformAccount(kind, match["number"], person, bool(match["late"]), attachment), match[
+        "rest"
+    ] or ""

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.assignment.sheet import Sheet
-from grader.submission.gathering.accounts import Account, upload_in
+from grader.submission.gathering.accounts import PlatformAccount, upload_in
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.platform_lists import PlatformLists
-from grader.submission.gathering.search import Place
+from grader.submission.gathering.search import FilePlace
 from grader.submission.gathering.sharing import Sharing
 from grader.tables.grid import Row
 from grader.tables.headers import folded
@@ -93,7 +93,7 @@ class Ownership:
             return Candidate(hand_in, students, holder, remark=f"{unlisted}. It counts for {students[0]}.")
         return Candidate(hand_in, students, holder, f"{unlisted}, but {clues[0].source} says {students[0]}.")
 
-    def is_the_instructors(self, place: Place) -> bool:
+    def is_the_instructors(self, place: FilePlace) -> bool:
         """It lies under no student's account, folder or file name."""
         return not upload_in(place.names) and not self._in_names(place.names, whole=True)
 
@@ -122,7 +122,7 @@ class Ownership:
             clues.append(Clue(sender, f"the sender's address {content.email}"))
         return clues
 
-    def _account_owner(self, account: Account) -> str | None:
+    def _account_owner(self, account: PlatformAccount) -> str | None:
         key = account.kind, account.number
         if owner := self._lists.owner(*key) or self._register.by_account(*key):
             return owner
@@ -205,7 +205,7 @@ def _nobody(hand_in: HandIn, unknown: str | None, lists: PlatformLists) -> str |
     return None if hand_in.fault else advice
 
 
-def _linking(account: Account, lists: PlatformLists) -> str:
+def _linking(account: PlatformAccount, lists: PlatformLists) -> str:
     if given := lists.given.get(account.kind):
         return (
             f"`{given}` does not show who of the roster that is. If it is a new student,"

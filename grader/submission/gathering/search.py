@@ -37,17 +37,17 @@ _UTF8_NAME = 0x800
 
 
 @dataclass(frozen=True)
-class Place:
+class FilePlace:
     file: str  # as the instructor is told it
     names: tuple[str, ...]  # of the folders and zips on the way, outermost first, and of the file itself
     is_readme: bool = False  # never for a file that the instructor named
 
-    def inside(self, *names: str) -> "Place":
+    def inside(self, *names: str) -> "FilePlace":
         file = "/".join(filter(None, [self.file, *names]))
-        return Place(file, (*self.names, *names), bool(_README.fullmatch(names[-1])))
+        return FilePlace(file, (*self.names, *names), bool(_README.fullmatch(names[-1])))
 
 
-_Member = tuple[zipfile.ZipInfo, Place, str | None]  # with any reason not to read it
+_Member = tuple[zipfile.ZipInfo, FilePlace, str | None]  # with any reason not to read it
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Found:
-    place: Place
+    place: FilePlace
     content: bytes = b""
     fault: str | None = None  # why there is no content
     digest: str = ""  # also of a file that is not read
@@ -103,14 +103,14 @@ def search(paths: Sequence[Path], *, leave_out: Path | None = None) -> Iterator[
     for path in roots:
         whole = Path(os.path.abspath(path))
         if path.is_dir():
-            place = Place(path.as_posix() if len(roots) > 1 else "", (_printable(whole.name),))
+            place = FilePlace(path.as_posix() if len(roots) > 1 else "", (_printable(whole.name),))
             yield from _in_folder(path, place, leave_out)
         else:
             names = _printable(whole.parent.name), _printable(whole.name)
-            yield from _on_disk(str(path), Place(path.as_posix() if len(roots) > 1 else names[1], names))
+            yield from _on_disk(str(path), FilePlace(path.as_posix() if len(roots) > 1 else names[1], names))
 
 
-def _in_folder(root: Path, place: Place, leave_out: Path | None) -> Iterator[Found]:
+def _in_folder(root: Path, place: FilePlace, leave_out: Path | None) -> Iterator[Found]:
     waiting = [(str(root), place)]
     while waiting:
         folder, place = waiting.pop()
@@ -142,7 +142,7 @@ def _printable(name: str) -> str:
     return name if name.isascii() else os.fsencode(name).decode(errors="replace")
 
 
-def _on_disk(path: str, place: Place) -> Iterator[Found]:
+def _on_disk(path: str, place: FilePlace) -> Iterator[Found]:
     name = place.names[-1]
     try:
         size = os.path.getsize(path)
@@ -163,11 +163,11 @@ def _on_disk(path: str, place: Place) -> Iterator[Found]:
         yield Found(place, fault=f"The file cannot be opened: {error.strerror}.")
 
 
-def _read(place: Place, content: bytes) -> Found:
+def _read(place: FilePlace, content: bytes) -> Found:
     return Found(place, content, None, file_digest(content), place.file)
 
 
-def _unread_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: Place, fault: str) -> Found:
+def _unread_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: FilePlace, fault: str) -> Found:
     # What unpacks to many times its size is no photograph or document, and could fill the disk.
     worth_keeping = member.file_size <= min(limits.KEPT_FILE_BYTES, 20 * member.compress_size)
     fetch = partial(read_member, archive, member) if worth_keeping and fault != _LINK else None
@@ -185,7 +185,7 @@ def _reason_not_to_open(name: str, size: int) -> str | None:
     return str(too_large(limit)) if size > limit else None
 
 
-def _in_zip(file: IO[bytes], place: Place, allowance: _Allowance, depth: int) -> Iterator[Found]:
+def _in_zip(file: IO[bytes], place: FilePlace, allowance: _Allowance, depth: int) -> Iterator[Found]:
     if depth > limits.ZIP_NESTING:
         yield Found(place, fault=f"Zips are nested deeper than the limit of {limits.ZIP_NESTING}.")
         return
@@ -208,7 +208,7 @@ def _in_zip(file: IO[bytes], place: Place, allowance: _Allowance, depth: int) ->
             yield _read(inner, content) if not fault else _unread_member(archive, member, inner, fault)
 
 
-def _members(archive: zipfile.ZipFile, place: Place, allowance: _Allowance, depth: int) -> list[_Member]:
+def _members(archive: zipfile.ZipFile, place: FilePlace, allowance: _Allowance, depth: int) -> list[_Member]:
     """Each file, and any reason not to read it."""
     if depth > 1 and not allowance.takes(0, len(archive.infolist())):
         raise too_many_entries()
@@ -220,7 +220,7 @@ def _members(archive: zipfile.ZipFile, place: Place, allowance: _Allowance, dept
             continue
         if ".." in names or re.match("/|[A-Za-z]:/", path):
             # Its path says nothing trustworthy about whose it is.
-            outside = Place(f"{place.file}/{path}", (*place.names, ""))
+            outside = FilePlace(f"{place.file}/{path}", (*place.names, ""))
             members.append((member, outside, "The path leads out of the zip, and is not followed."))
             continue
         fault = _LINK if stat.S_ISLNK(member.external_attr >> 16) else None

@@ -9,7 +9,7 @@ from grader.submission.kinds.arithmetic import FUNCTION, number_from, plain_oper
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.direction import points_down, signed
 from grader.submission.kinds.keyboard import outside_brackets, unwrapped
-from grader.submission.kinds.names import squash
+from grader.submission.kinds.names import bare_name
 from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_rounded, with_points
 
 HEDGE = re.compile(r"\b(?:or|eller|maybe|perhaps|possibly|måske|kanske|alternatively|evt)\b", re.IGNORECASE)
@@ -90,10 +90,10 @@ def _counts_hundredths(asked: Asked) -> bool:
 
 def _without_lead(text: str, asked: Asked) -> str:
     """Drop "about", the part's own name, and the name that R prints over a coefficient."""
-    printed = {"intercept", "x", *map(squash, asked.problem.x_names)}
+    printed = {"intercept", "x", *map(bare_name, asked.problem.x_names)}
     for _ in range(8):
         word, _, rest = text.partition(" ")
-        if rest and (asked.is_called(word) or squash(word) in printed):
+        if rest and (asked.is_called(word) or bare_name(word) in printed):
             if re.match(r" *(?:[*/^(+]|- )", rest):
                 break
             text = rest.lstrip()

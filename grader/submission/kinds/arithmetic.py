@@ -12,7 +12,7 @@ from grader.formulas.tree import Node, evaluate, names_in, operators_in
 from grader.language import Message
 from grader.submission.answers import Number
 from grader.submission.kinds.asked import Doubt
-from grader.submission.kinds.numerals import NUMERAL, computed_number, too_large, typed_number
+from grader.submission.kinds.numerals import NUMERAL, computed_number, too_many_digits, typed_number
 
 # With the names that Danish and Swedish spreadsheets use.
 FUNCTION_NAMES = {
@@ -65,7 +65,7 @@ def value_of(tree: Node) -> Fraction:
     except ZeroDivisionError:
         raise Doubt(Message("This divides by zero. Write the result as a number.")) from None
     except OverflowError:
-        raise too_large() from None
+        raise too_many_digits() from None
     except ValueError:
         raise Doubt(
             Message("A root, power or logarithm here has no value. Write the result as a number.")

@@ -6,7 +6,7 @@ from typing import Literal
 from grader.assignment.sheet import SheetPart, SheetProblem
 from grader.formulas.spellings import Spelling
 from grader.language import Message, Notation
-from grader.submission.kinds.names import names_of, squash, symbol_pattern
+from grader.submission.kinds.names import bare_name, names_of, symbol_pattern
 
 CommaUse = Literal["decimal", "thousands"]
 
@@ -35,11 +35,11 @@ class Asked:
         return symbol_pattern(self.problem.spellings)
 
     def is_called(self, text: str) -> bool:
-        return squash(text) in names_of(self.name, self.notation, self.problem.spellings)
+        return bare_name(text) in names_of(self.name, self.notation, self.problem.spellings)
 
     def is_any_name(self, text: str) -> bool:
         """Whether anything in the book goes by this name."""
-        spellings, word = self.problem.spellings, squash(text)
+        spellings, word = self.problem.spellings, bare_name(text)
         return any(word in names_of(name, self.notation, spellings) for name in spellings)
 
 

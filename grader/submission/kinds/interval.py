@@ -74,7 +74,7 @@ def read_interval(text: str, asked: Asked) -> Interval:
     raise Doubt(Message("This cannot be read as one interval. Write its two ends as [lower; upper]."))
 
 
-def between(first: Number, second: Number) -> Interval:
+def interval_of(first: Number, second: Number) -> Interval:
     return Interval(first, second) if first.value <= second.value else Interval(second, first)
 
 
@@ -108,7 +108,7 @@ def _two_workings(text: str, asked: Asked) -> Interval | None:
         sides = split(text, separator)
         if len(sides) == 2 and all(len(steps(side)) > 1 and _is_working(side) for side in sides):
             low, high = (attempt(last_step, side, asked) for side in sides)
-            return between(low, high) if low and high else None
+            return interval_of(low, high) if low and high else None
     return None
 
 
@@ -183,7 +183,7 @@ def _inequality(text: str, asked: Asked) -> Interval | None:
     if len(sides) != 3 or len(set(COMPARISON.findall(outside_brackets(text)))) != 1:
         return None
     low, high = attempt(amount, sides[0], asked), attempt(amount, sides[2], asked)
-    return between(low, high) if low and high else None
+    return interval_of(low, high) if low and high else None
 
 
 def _named_row(text: str, asked: Asked) -> Interval | None:
@@ -204,7 +204,7 @@ def _row(text: str, asked: Asked) -> Interval | None:
     fit, low, high = (attempt(amount, cell, asked) for cell in cells)
     if not (fit and low and high):
         return None
-    return interval if _is_midpoint(fit, interval := between(low, high)) else None
+    return interval if _is_midpoint(fit, interval := interval_of(low, high)) else None
 
 
 def _is_midpoint(number: Number, interval: Interval) -> bool:
@@ -252,7 +252,7 @@ def _cuts(text: str, separator: re.Pattern[str], asked: Asked, *, plain: bool = 
             continue
         low, high = (attempt(last_step, side, asked) for side in sides)
         if low and high:
-            yield between(low, high)
+            yield interval_of(low, high)
 
 
 def _only(intervals: Iterator[Interval]) -> Interval | None:

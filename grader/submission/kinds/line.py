@@ -10,7 +10,7 @@ from grader.submission.kinds.amount import HEDGE, amount, trimmed
 from grader.submission.kinds.arithmetic import FUNCTION, plain_operators, tree_of, value_of
 from grader.submission.kinds.asked import Asked, Doubt
 from grader.submission.kinds.keyboard import outside_brackets, split
-from grader.submission.kinds.names import names_of, squash
+from grader.submission.kinds.names import bare_name, names_of
 from grader.submission.kinds.numerals import (
     STANDALONE_DIGIT,
     computed_number,
@@ -79,7 +79,7 @@ def _with_x_and_y(text: str, asked: Asked) -> str:
 def _coefficient(clause: str, asked: Asked) -> tuple[str, Number] | None:
     """`b = 0.27`, given beside the equation or in place of it."""
     chain = steps(clause)
-    name = squash(chain[0])
+    name = bare_name(chain[0])
     if len(chain) > 1 and any(name in names for names in _coefficient_names(asked, "a-b")):
         number = attempt(amount, chain[-1], asked)
         return (name, number) if number else None
@@ -109,7 +109,7 @@ def _equation(clause: str, given: dict[str, Number], asked: Asked) -> FittedLine
     left, right = chain[0], _terms(_tree(chain[-1], given, asked), given)
     if len(chain) > 1 and re.search(r"(?i)(?:log|ln|sqrt|√)\w*\W*y|y\^[-\d(]", left):
         raise _unclear()
-    if "y" in right or "x" not in right or (len(chain) > 1 and squash(left) in ("x", "xhat")):
+    if "y" in right or "x" not in right or (len(chain) > 1 and bare_name(left) in ("x", "xhat")):
         raise _unclear()
     if (
         len(chain) > 1
@@ -140,7 +140,7 @@ def _tree(side: str, given: dict[str, Number], asked: Asked) -> Node:
     side = re.sub(r"(?i)\b([a-w](?:_?\d)?)x\b", r"\1*x", plain_operators(side))
     if re.search(r"(?<![^\W\d])x\b", side):
         unit = _UNIT.replace("SYMBOL", asked.symbols)
-        side = re.sub(unit, lambda found: found[0] if squash(found[0]) in given else "", side)
+        side = re.sub(unit, lambda found: found[0] if bare_name(found[0]) in given else "", side)
     elif len(words := set(_WORD.findall(side))) == 1 and not re.match(
         rf"(?i){asked.symbols}|[ye]$", min(words)
     ):
@@ -155,8 +155,8 @@ def _terms(node: Node, given: dict[str, Number]) -> Terms:
             return {"": typed_number(text.lower())}
         case Name("x" | "y" as name):
             return {name: _ONE}
-        case Name(name) if squash(name) in given:
-            return {"": given[squash(name)]}
+        case Name(name) if bare_name(name) in given:
+            return {"": given[bare_name(name)]}
         case Apply("neg", (operand,)):
             return {name: negated(number) for name, number in _terms(operand, given).items()}
         case Apply("+", (left, right)):

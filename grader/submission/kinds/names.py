@@ -23,7 +23,7 @@ _LATEX_ACCENT = re.compile(r"\\(?:wide)?(hat|bar)\s*\{?\\?([a-z]+)\}?")
 _DECORATION = re.compile(r"[\s_.,:^*$`'’\"()\[\]{}\\\-–−\u0300-\u036f\u200b-\u200f\ufeff]+")
 
 
-def squash(label: str) -> str:
+def bare_name(label: str) -> str:
     """`R^2`, `r²` and `R 2` all become `r2`, and `x̄` becomes `xbar`."""
     plain = unicodedata.normalize("NFKD", label).casefold().translate(_SIGNS)
     return _DECORATION.sub("", _LATEX_ACCENT.sub(r"\2\1", plain))
@@ -41,7 +41,7 @@ def names_of(name: str, notation: str, spellings: Spellings) -> frozenset[str]:
 def _names_of(
     quantity: str, row: str, notation: str, cited: tuple[tuple[str, Spelling], ...]
 ) -> frozenset[str]:
-    return frozenset(squash(label + row) for label in (quantity, *labels(quantity, notation, dict(cited))))
+    return frozenset(bare_name(label + row) for label in (quantity, *labels(quantity, notation, dict(cited))))
 
 
 def symbol_pattern(spellings: Spellings) -> str:

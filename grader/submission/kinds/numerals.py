@@ -105,18 +105,18 @@ def typed_number(numeral: str) -> Number:
     digits, power = int(whole + decimals), int(exponent or 0) - len(decimals)
     above, below = (10**power, 1) if power > 0 else (1, 10**-power)
     if max(digits, 1) * above >= _LARGEST * below:
-        raise too_large()
+        raise too_many_digits()
     value = Fraction((-digits if sign == "-" else digits) * above, below)
     return Number(value, Fraction(above, below), len(str(digits)) if digits else 0)
 
 
 def computed_number(value: Fraction) -> Number:
     if abs(value) >= _LARGEST:
-        raise too_large()
+        raise too_many_digits()
     return Number(value, Fraction(0), 15)
 
 
-def too_large() -> Doubt:
+def too_many_digits() -> Doubt:
     limit = limits.NUMBER_DIGITS
     return Doubt(Message("A number may have at most {limit} digits before the decimal mark.", limit=limit))
 

@@ -2,13 +2,13 @@
 
 from grader.common import limits
 from grader.language import Message
-from grader.submission.answers import Blank, Prose, Unreadable
+from grader.submission.answers import Blank, Unreadable, WrittenText
 
 
-def read_prose(typed: str) -> Prose | Blank | Unreadable:
+def read_prose(typed: str) -> WrittenText | Blank | Unreadable:
     text = typed.replace("\r\n", "\n").replace("\r", "\n").strip()
     if len(text) > limits.WRITTEN_LENGTH:
         return Unreadable(
             Message("An answer may be at most {limit} characters long.", limit=limits.WRITTEN_LENGTH)
         )
-    return Prose(text) if text else Blank()
+    return WrittenText(text) if text else Blank()

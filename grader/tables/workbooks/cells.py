@@ -10,16 +10,16 @@ from decimal import Decimal
 from grader.tables.grid import UNCALCULATED, Grid, Row, StoredDate, StoredNumber
 
 Parts = Mapping[str, bytes]  # the files in a workbook's zip
-Place = tuple[int, int]  # row and column, from 0
+CellAddress = tuple[int, int]  # row and column, from 0
 
 
 @dataclass(frozen=True)
 class Survey:
     """What the values do not tell, by sheet."""
 
-    percent: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))
+    percent: dict[str, list[CellAddress]] = field(default_factory=lambda: defaultdict(list))
     # Formulas that a script wrote, and no spreadsheet program has worked out.
-    uncalculated: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))
+    uncalculated: dict[str, list[CellAddress]] = field(default_factory=lambda: defaultdict(list))
 
 
 def is_percent_format(code: str) -> bool:
@@ -28,7 +28,10 @@ def is_percent_format(code: str) -> bool:
 
 
 def grid_of(
-    name: str, values: Sequence[Sequence[object]], percent: Sequence[Place], uncalculated: Sequence[Place]
+    name: str,
+    values: Sequence[Sequence[object]],
+    percent: Sequence[CellAddress],
+    uncalculated: Sequence[CellAddress],
 ) -> Grid:
     rows = {index: list(map(_text, cells)) for index, cells in enumerate(values)}
     for row, column in percent:

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from grader.common import limits
 from grader.tables.archives import expands_too_far
 from grader.tables.grid import check_extent
-from grader.tables.workbooks.cells import Parts, Place, Survey, is_percent_format
+from grader.tables.workbooks.cells import CellAddress, Parts, Survey, is_percent_format
 
 MAIN_PART = "xl/workbook.xml"
 
@@ -78,7 +78,7 @@ def _sheets(parts: Parts) -> Iterator[tuple[str, bytes]]:
         yield sheet.get("name", ""), parts.get(f"xl/{targets.get(link)}", b"<none/>")
 
 
-def _cells(xml: bytes) -> Iterator[tuple[Place, ElementTree.Element]]:
+def _cells(xml: bytes) -> Iterator[tuple[CellAddress, ElementTree.Element]]:
     """A cell or row that states no place follows the one before it."""
     number = 0
     for row in ElementTree.fromstring(xml).iterfind("{*}sheetData/{*}row"):

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from grader.bank.display import Display
 from grader.bank.wording import Question
 from grader.formulas.book import Book
-from grader.formulas.spellings import spelling
+from grader.formulas.spellings import listed_spelling
 from grader.formulas.tree import names_in
 from grader.formulas.typeset import plain
 from grader.language import Language, Message
@@ -52,7 +52,7 @@ def question_lines(label: str, asked: Question, language: Language, book: Book) 
         yield from wrapped(language.render(how), "  ")
     if asked.part.spec.symbols:
         symbols = ", ".join(
-            spelling(name, language.notation, book.spellings) for name in asked.part.spec.symbols
+            listed_spelling(name, language.notation, book.spellings) for name in asked.part.spec.symbols
         )
         yield from wrapped(language.say("You may use: {symbols}", symbols=symbols), "  ")
 

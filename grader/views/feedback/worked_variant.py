@@ -13,7 +13,7 @@ from grader.bank.vetting import numeric_quantities
 from grader.bank.wording import question, worded
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
-from grader.formulas.spellings import spelling
+from grader.formulas.spellings import listed_spelling
 from grader.formulas.tree import Apply, Constant, Node
 from grader.language import Language
 from grader.solver.intervals import Span
@@ -102,7 +102,7 @@ _NAME = re.compile(r"\b[A-Za-z]\w*\b(?!\s*\()")
 
 
 def _spelled(name: str, part: Part, book: Book, language: Language) -> str:
-    return spelling(name, language.notation, book.spellings) if name in part.spec.symbols else name
+    return listed_spelling(name, language.notation, book.spellings) if name in part.spec.symbols else name
 
 
 def _typed(result: Node, language: Language) -> str:

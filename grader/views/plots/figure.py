@@ -13,10 +13,10 @@ from markupsafe import Markup
 
 from grader.common.text import inert
 from grader.language import Language
-from grader.models.exhibits import Bar, Box, Curve, Plot, Point
+from grader.models.exhibits import Bar, BoxAndWhiskers, Curve, Plot, Point
 from grader.views.pages import environment
 from grader.views.plots.axes import Axis, fitted_axis, roomy
-from grader.views.plots.point_shapes import GROUP_COLOURS, Marks, marks
+from grader.views.plots.point_shapes import GROUP_COLOURS, PointShapes, point_shapes
 
 WIDTH = 440
 _FONT = 13
@@ -49,7 +49,7 @@ class _Entry(NamedTuple):
     y: int
     label: str
     style: Style | None
-    mark: Marks | None
+    mark: PointShapes | None
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,9 @@ def _drawing(plot: Plot, language: Language, room: _Room) -> dict[str, Any]:
         "boxes": [_box(frame, place, box) for place, box in enumerate(plot.boxes, 1)],
         "dots": dots,
         "radius": round(radius, 1),
-        "groups": [marks(i, _dots(frame, group.points), radius) for i, group in enumerate(plot.groups)],
+        "groups": [
+            point_shapes(i, _dots(frame, group.points), radius) for i, group in enumerate(plot.groups)
+        ],
         "notes": list(_notes(frame, plot)),
     }
 
@@ -209,7 +211,7 @@ def _path(frame: _Frame, points: Sequence[Point]) -> str:
     return " ".join(f"{frame.x(x)},{frame.y(y)}" for x, y in points)
 
 
-def _box(frame: _Frame, place: int, box: Box) -> tuple[str, str]:
+def _box(frame: _Frame, place: int, box: BoxAndWhiskers) -> tuple[str, str]:
     """The outline with its whiskers, and the median."""
     x, half = frame.x(place), round(min(frame.x(place + 0.3) - frame.x(place), 40))
     low, high, lower, median, upper = map(frame.y, (*box.whiskers, *box.quartiles))
@@ -277,7 +279,7 @@ def _legend(plot: Plot, styles: Sequence[Style], room: int) -> Iterator[_Entry]:
         if x > 8 and x + width > room:
             x, y = 8, y + _LEGEND_LINE
         mark = (
-            marks(groups[label], [(x + (14 if label in lines else 24), y - 4)], 4)
+            point_shapes(groups[label], [(x + (14 if label in lines else 24), y - 4)], 4)
             if label in groups
             else None
         )

@@ -19,16 +19,16 @@ _SHAPES = (
 )
 
 
-class Marks(NamedTuple):
+class PointShapes(NamedTuple):
     path: str
     colour: str
     fill: str
 
 
-def marks(group: int, dots: Sequence[Point], radius: float) -> Marks:
+def point_shapes(group: int, dots: Sequence[Point], radius: float) -> PointShapes:
     """`group` counts from 0."""
     shape, filled = _SHAPES[group % len(_SHAPES)]
     colour = GROUP_COLOURS[group % len(GROUP_COLOURS)]
     r = round(radius * (0.85 if filled else 1.05), 1)
     around = shape.format(r=r, d=2 * r, n=-r)
-    return Marks("".join(f"M{x} {y}{around}" for x, y in dots), colour, colour if filled else "none")
+    return PointShapes("".join(f"M{x} {y}{around}" for x, y in dots), colour, colour if filled else "none")

@@ -12,7 +12,7 @@ from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.language import Language
-from grader.models.exhibits import Blank, DataTable, Listing, Plot, Shown, Table
+from grader.models.exhibits import CellToFill, DataTable, Listing, Plot, Shown, Table
 from grader.views.plots.figure import plot_svg
 from grader.views.print.maths import one_line, pieces
 from grader.views.print.pdf import compile_pdf
@@ -143,8 +143,8 @@ def _data(table: DataTable, file: str | None, room: int, language: Language) -> 
 
 
 def _table(table: Table, problem: ShownProblem, language: Language) -> Json:
-    def cell(content: Prose | Blank) -> Json:
-        if isinstance(content, Blank):
+    def cell(content: Prose | CellToFill) -> Json:
+        if isinstance(content, CellToFill):
             return {"cell": problem.labels[content.part]}
         signed = tuple(_minus_signs(piece) if isinstance(piece, str) else piece for piece in content)
         return {"cell": pieces(signed, language, problem.book)}

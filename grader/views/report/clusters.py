@@ -17,7 +17,7 @@ CHANCE = 0.01  # how often a search of unrelated slips may find a cluster
 
 
 @dataclass(frozen=True)
-class Stray:
+class Unexplained:
     """One unexplained answer, reduced to one number."""
 
     student: str
@@ -33,10 +33,10 @@ class Stray:
 class Cluster:
     part: str
     pattern: str
-    members: tuple[Stray, ...]
+    members: tuple[Unexplained, ...]
 
 
-Expected = Callable[[Stray], float]
+Expected = Callable[[Unexplained], float]
 
 _FACTORS: dict[str, Callable[[int], float]] = {
     "n": lambda n: n,
@@ -50,20 +50,20 @@ _FACTORS: dict[str, Callable[[int], float]] = {
 }
 
 
-def stray(student: StudentResult, part: PartResult, n: int) -> Stray | None:
+def unexplained(student: StudentResult, part: PartResult, n: int) -> Unexplained | None:
     if part.verdict != "wrong" or part.mistake or part.score or not 0 < len(part.key) == len(part.numbers):
         return None
     problem = part.id.partition(".")[0] + "."
     if len(part.key) == 1:
         siblings = (p for p in student.parts if p.id.startswith(problem) and p is not part)
         others = {p.id: p.key[0] for p in siblings if len(p.key) == 1}
-        return Stray(student.id, part, "answer", part.numbers[0], part.key[0], n, others)
+        return Unexplained(student.id, part, "answer", part.numbers[0], part.key[0], n, others)
     width, right_width = part.numbers[1] - part.numbers[0], part.key[1] - part.key[0]
     centred = abs(sum(part.numbers) - sum(part.key)) < 0.02 * right_width
-    return Stray(student.id, part, "width", width, right_width, n, {}) if centred else None
+    return Unexplained(student.id, part, "width", width, right_width, n, {}) if centred else None
 
 
-def clusters(strays: Sequence[Stray]) -> Iterator[Cluster]:
+def clusters(strays: Sequence[Unexplained]) -> Iterator[Cluster]:
     """Among one part's answers, largest first. Each answer joins one cluster at most."""
     left = list(strays)
     while len(left) > 1 and (best := max(_candidates(left), key=lambda c: len(c.members), default=None)):
@@ -72,20 +72,20 @@ def clusters(strays: Sequence[Stray]) -> Iterator[Cluster]:
         left = [each for each in left if each.student not in taken]
 
 
-def _candidates(strays: list[Stray]) -> Iterator[Cluster]:
+def _candidates(strays: list[Unexplained]) -> Iterator[Cluster]:
     """The simplest explanations come first, and win a tie."""
     part, subject = strays[0].part.id, strays[0].subject
     right = f"the right {subject}"
-    if found := _crowd(strays, lambda each: each.key):
+    if found := _most_alike(strays, lambda each: each.key):
         yield Cluster(part, f"The {subject} is {found[0]:.3g} times {right}".replace("-", "−"), found[1])
-    if found := _crowd(strays, lambda _: 1):
+    if found := _most_alike(strays, lambda _: 1):
         yield Cluster(part, f"The {subject} is {found[0]:.4g}, whatever the data".replace("-", "−"), found[1])
     for wording, expected in _patterns(strays, right):
-        if found := _crowd(strays, expected, at=1):
+        if found := _most_alike(strays, expected, at=1):
             yield Cluster(part, f"The {subject} is {wording}", found[1])
 
 
-def _patterns(strays: list[Stray], right: str) -> Iterator[tuple[str, Expected]]:
+def _patterns(strays: list[Unexplained], right: str) -> Iterator[tuple[str, Expected]]:
     for other in dict.fromkeys(name for each in strays for name in each.other_keys):
         yield f"the right one for {other}", _key_of(other)
     yield f"the square of {right}", lambda each: each.key * each.key
@@ -106,9 +106,9 @@ def _scaled(factor: Callable[[int], float], power: int) -> Expected:
     return lambda each: each.key * factor(each.n) ** power if each.n > 2 else 0
 
 
-def _crowd(
-    strays: list[Stray], expected: Expected, at: float | None = None
-) -> tuple[float, tuple[Stray, ...]] | None:
+def _most_alike(
+    strays: list[Unexplained], expected: Expected, at: float | None = None
+) -> tuple[float, tuple[Unexplained, ...]] | None:
     """The ratio to `expected` that the most answers share, if chance does not explain so many."""
     pairs = [(each.value / base, each) for each in strays if (base := expected(each))]
     pairs = sorted((pair for pair in pairs if math.isfinite(pair[0])), key=lambda pair: pair[0])

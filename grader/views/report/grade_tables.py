@@ -6,7 +6,7 @@ from typing import Any
 from grader.grading.results import Results, StudentResult
 from grader.views.spreadsheets import (
     TEXT,
-    Row,
+    OutputRow,
     csv_cell,
     csv_file,
     delimited,
@@ -34,14 +34,14 @@ def part_ids(results: Results) -> list[str]:
     return sorted(ids, key=lambda part: int(part.partition(".")[0]))
 
 
-def grade_rows(results: Results) -> list[Row]:
+def grade_rows(results: Results) -> list[OutputRow]:
     """The header and the students. Where there is no mark the cell is None, never 0."""
     parts = part_ids(results)
-    header: Row = [*_COLUMNS, *parts, "late_penalty", "override"]
+    header: OutputRow = [*_COLUMNS, *parts, "late_penalty", "override"]
     return [header, *(_row(student, parts) for student in results.students)]
 
 
-def _row(student: StudentResult, parts: list[str]) -> Row:
+def _row(student: StudentResult, parts: list[str]) -> OutputRow:
     scores = {part.id: part.score for part in student.parts if student.score is not None}
     percent = None if student.percent is None else round(student.percent, 2)
     overrides = [(part.id, part.override) for part in student.parts] + [("total", student.override)]
@@ -55,7 +55,7 @@ def _row(student: StudentResult, parts: list[str]) -> Row:
     ]
 
 
-def _decimal_comma_csv(rows: list[Row]) -> bytes:
+def _decimal_comma_csv(rows: list[OutputRow]) -> bytes:
     lines = [[csv_cell(cell, ",") for cell in row] for row in rows]
     for line in lines:
         if _NUMBER_LIKE.fullmatch(line[0]):
@@ -63,7 +63,7 @@ def _decimal_comma_csv(rows: list[Row]) -> bytes:
     return delimited(lines, ";")
 
 
-def _workbook(rows: list[Row]) -> bytes:
+def _workbook(rows: list[OutputRow]) -> bytes:
     def fill(book: Any) -> None:
         widths = [(str(heading), _COLUMNS.get(str(heading), 12) + 2) for heading in rows[0]]
         sheet, text = table_sheet(book, "Grades", widths, len(rows) - 1, frozen=1), book.add_format(TEXT)

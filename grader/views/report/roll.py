@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grader.assignment.part_labels import part_labels
 from grader.grading.results import Results, StudentResult
-from grader.views.report.topics import Mistake, Topic
+from grader.views.report.topics import CommonMistake, Topic
 
 STANDINGS = {
     "open": "With an open item",
@@ -21,13 +21,13 @@ STANDINGS = {
 
 
 @dataclass(frozen=True)
-class Line:
+class RollLine:
     student: StudentResult
     lost: tuple[str, ...]  # the labels of the parts where points were lost
     groups: tuple[str, ...]  # a key of `STANDINGS`, `p` and a topic's number, or `m` and a mistake's
 
 
-def roll(results: Results, topics: Sequence[Topic], mistakes: Sequence[Mistake]) -> list[Line]:
+def roll(results: Results, topics: Sequence[Topic], mistakes: Sequence[CommonMistake]) -> list[RollLine]:
     groups = defaultdict(list)
     for student_id in {item.student for item in results.attention}:
         groups[student_id].append("open")
@@ -43,11 +43,11 @@ def is_adjusted(student: StudentResult) -> bool:
     return bool(student.adjustment) or any(decided)
 
 
-def _line(student: StudentResult, groups: Sequence[str], at: Mapping[str, str]) -> Line:
+def _line(student: StudentResult, groups: Sequence[str], at: Mapping[str, str]) -> RollLine:
     labels = part_labels(part.id for part in student.parts)
     lost = [part.id for part in student.parts if part.score < part.max_score and student.score is not None]
     every = (*_standings(student), *groups, *(at[part] for part in lost if part in at))
-    return Line(student, tuple(labels[part] for part in lost), every)
+    return RollLine(student, tuple(labels[part] for part in lost), every)
 
 
 def _standings(student: StudentResult) -> Iterator[str]:

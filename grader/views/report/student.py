@@ -31,7 +31,7 @@ from grader.views.worked.look_ups import table_bounds
 
 
 @dataclass(frozen=True)
-class _Part:
+class _MarkedPart:
     label: str
     question: Question
     result: PartResult
@@ -46,11 +46,11 @@ class _Part:
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _MarkedProblem:
     number: int
     title: str
     book: Book
-    parts: tuple[_Part, ...]
+    parts: tuple[_MarkedPart, ...]
 
 
 def student_page(assignment: Assignment, result: StudentResult, items: Sequence[Attention] = ()) -> str:
@@ -102,10 +102,10 @@ def _problem(
     marked: Mapping[str, PartResult],
     labels: Mapping[str, str],
     language: Language,
-) -> _Problem:
+) -> _MarkedProblem:
     worker = worker_for(variant, language)
     parts = tuple(
-        _Part(
+        _MarkedPart(
             labels[result.id],
             question(variant, part, language),
             result,
@@ -117,7 +117,7 @@ def _problem(
         for part in variant.parts
         if (result := marked.get(f"{number}.{part.name}"))
     )
-    return _Problem(number, variant.problem.exercise.title, variant.book, parts)
+    return _MarkedProblem(number, variant.problem.exercise.title, variant.book, parts)
 
 
 def _accepted(variant: Variant, part: Part, result: PartResult, language: Language) -> tuple[str, ...]:

@@ -12,14 +12,14 @@ from grader.formulas.typeset import mathml, plain
 from grader.grading.results import Results
 from grader.views.part_names import part_name
 from grader.views.report.class_statistics import PartStatistics, part_statistics
-from grader.views.report.clusters import Cluster, clusters, stray
+from grader.views.report.clusters import Cluster, clusters, unexplained
 from grader.views.report.wording import asked, english, mistake_words
 
 TO_RETEACH = 4
 
 
 @dataclass(frozen=True)
-class Mistake:
+class CommonMistake:
     words: str
     labels: tuple[str, ...]  # of the parts where it was made
     students: tuple[str, ...]
@@ -33,7 +33,7 @@ class Topic:
     name: Markup
     plain_name: str
     problem: str  # its title
-    mistakes: tuple[Mistake, ...]
+    mistakes: tuple[CommonMistake, ...]
     clusters: tuple[Cluster, ...]
 
     @property
@@ -56,13 +56,13 @@ def to_reteach(every: Sequence[Topic]) -> list[Topic]:
     return ranked[:TO_RETEACH]
 
 
-def commonest_mistakes(every: Sequence[Topic]) -> list[Mistake]:
+def commonest_mistakes(every: Sequence[Topic]) -> list[CommonMistake]:
     """One that was made in several parts is listed once."""
     alike = defaultdict(list)
     for mistake in (mistake for topic in every for mistake in topic.mistakes):
         alike[mistake.words].append(mistake)
     joined = (
-        Mistake(
+        CommonMistake(
             words,
             tuple(dict.fromkeys(label for mistake in mistakes for label in mistake.labels)),
             tuple(sorted({student for mistake in mistakes for student in mistake.students})),
@@ -80,7 +80,9 @@ def _topic(assignment: Assignment, statistics: PartStatistics, labels: Mapping[s
         first = next(student for student, _ in statistics.answers if student.id == count.students[0])
         words = mistake_words(*asked(assignment, first, count.part), count.code, language)
         mistakes.append(
-            Mistake(words or with_labels(count.message, labels), (label,), count.students, count.general)
+            CommonMistake(
+                words or with_labels(count.message, labels), (label,), count.students, count.general
+            )
         )
     name = part_name(variant, part, language)
     found = () if part.kind == "line" else _clusters(assignment, statistics)
@@ -98,7 +100,7 @@ def _topic(assignment: Assignment, statistics: PartStatistics, labels: Mapping[s
 def _clusters(assignment: Assignment, statistics: PartStatistics) -> Iterator[Cluster]:
     position = int(statistics.id.partition(".")[0]) - 1
     strays = [
-        stray(student, part, assignment.variants(student.id, student.sheet)[position].draw.data.rows)
+        unexplained(student, part, assignment.variants(student.id, student.sheet)[position].draw.data.rows)
         for student, part in statistics.answers
         if part.verdict == "wrong" and not part.mistake and (not part.cause or part.cause.kind == "slip")
     ]

@@ -13,13 +13,13 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
 def data_csv(table: DataTable, language: Language) -> str:
-    text = delimited(table, language.separator)
+    text = table_text(table, language.separator)
     # Excel needs the byte-order mark for letters beyond ASCII, and takes a file that starts with ID for
     # another format. Old versions of R put the mark in the first name, so other files go without.
     return text if text.isascii() and not text.startswith("ID") else f"\ufeff{text}"
 
 
-def delimited(table: DataTable, separator: str) -> str:
+def table_text(table: DataTable, separator: str) -> str:
     text = io.StringIO()
     header = [spreadsheet_text(inert(name)) for name in table.columns]
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")

@@ -16,7 +16,7 @@ from grader.language import Language
 from grader.views.exhibits import exhibit_html
 from grader.views.pages import environment, render_page
 from grader.views.sheet.critical_values import Excerpt
-from grader.views.sheet.data_files import data_csv, delimited, reading_commands
+from grader.views.sheet.data_files import data_csv, reading_commands, table_text
 from grader.views.sheet.page import ShownSheet, shown_sheet
 from grader.views.sheet.safe_forms import safe_form
 
@@ -35,7 +35,7 @@ def handout_files(assignment: Assignment, paper: Paper) -> dict[str, str]:
     }
     files = {name: data_csv(table, language) for name, table in tables.items()}
     files["answers.txt"] = answer_template(replace(paper.sheet, title=sheet.title), prompts)
-    page = _page(sheet, language, files, {name: delimited(table, "\t") for name, table in tables.items()})
+    page = _page(sheet, language, files, {name: table_text(table, "\t") for name, table in tables.items()})
     return files | {"sheet.json": sheet_json(paper.sheet), "sheet.html": page}
 
 

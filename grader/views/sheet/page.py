@@ -11,7 +11,7 @@ from grader.bank.wording import Question
 from grader.common import limits
 from grader.common.text import inert
 from grader.formulas.book import Book
-from grader.formulas.spellings import spelling
+from grader.formulas.spellings import listed_spelling
 from grader.language import Language
 from grader.models.exhibits import DataTable
 from grader.views.sheet.critical_values import Excerpt, excerpts
@@ -143,7 +143,7 @@ def _field(
     looked_up: bool,
     language: Language,
 ) -> Field:
-    symbols = tuple(spelling(name, language.notation, problem.spellings) for name in part.symbols)
+    symbols = tuple(listed_spelling(name, language.notation, problem.spellings) for name in part.symbols)
     shapes = {"interval": f"[ … {language.separator} … ]", "line": "y = … + … x"}
     points = _points(part.points, language)
     return Field(

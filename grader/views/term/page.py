@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from grader.assignment.part_labels import part_labels, with_labels
-from grader.grading.term import Cell, Column, TermRow, TermTable
+from grader.grading.term import Column, TermCell, TermRow, TermTable
 from grader.language import Language
 from grader.submission.records import some_of
 from grader.views.pages import render_page
@@ -68,7 +68,7 @@ def term_context(table: TermTable, mistakes: Sequence[PersistentMistake]) -> dic
     }
 
 
-def _reasons(cell: Cell) -> str:
+def _reasons(cell: TermCell) -> str:
     labels = part_labels(part.id for part in cell.result.parts) if cell.result else {}
     return with_labels(" ".join(cell.reasons), labels)
 

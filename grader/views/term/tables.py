@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.grading.term import Cell, TermRow, TermTable
+from grader.grading.term import TermCell, TermRow, TermTable
 from grader.views import spreadsheets
-from grader.views.spreadsheets import MUTED, TEXT, Row, notes_sheet, table_sheet, write_cell
+from grader.views.spreadsheets import MUTED, TEXT, OutputRow, notes_sheet, table_sheet, write_cell
 from grader.views.term.mistakes import PersistentMistake
 
 CSV_FILE, WORKBOOK_FILE = "term.csv", "term.xlsx"
@@ -14,11 +14,11 @@ _PERCENT = {"num_format": "0.00", "align": "center"}
 
 
 def term_csv(table: TermTable) -> bytes:
-    header: Row = ["student", "name", *(column.name for column in table.columns), "percent"]
+    header: OutputRow = ["student", "name", *(column.name for column in table.columns), "percent"]
     return spreadsheets.csv_file([header, *map(_row, table.rows)])
 
 
-def _row(row: TermRow) -> Row:
+def _row(row: TermRow) -> OutputRow:
     cells = ("excused" if cell.state == "excused" else _rounded(cell.percent) for cell in row.cells)
     return [row.student.id, row.student.name or None, *cells, _rounded(row.percent)]
 
@@ -77,7 +77,7 @@ def _notes(table: TermTable, row: TermRow) -> str:
     return "; ".join(f"{name} {', '.join(words)}" for name, words in remarks if words)
 
 
-def _remarks(cell: Cell) -> list[str]:
+def _remarks(cell: TermCell) -> list[str]:
     late = bool(cell.result and cell.result.late)
     return [cell.state] * (cell.state in ("open", "missing")) + ["late"] * late + ["dropped"] * cell.dropped
 
@@ -90,6 +90,6 @@ def _mistakes_sheet(book: Any, table: TermTable, mistakes: Sequence[PersistentMi
     for line, mistake in enumerate(mistakes, 1):
         words = f"{mistake.about}. " * bool(mistake.about) + mistake.words
         repeaters = ", ".join(student.id for student in mistake.repeaters)
-        cells: Row = [words, *(count or None for count in mistake.counts), repeaters]
+        cells: OutputRow = [words, *(count or None for count in mistake.counts), repeaters]
         for column, cell in enumerate(cells):
             write_cell(sheet, line, column, cell, wrapped)

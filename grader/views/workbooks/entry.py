@@ -13,7 +13,7 @@ from grader.tables.handed_back import ENTRY_REF
 from grader.views import spreadsheets
 from grader.views.part_names import part_name
 from grader.views.report.wording import english
-from grader.views.spreadsheets import MUTED, TEXT, TO_FILL_IN, Row, notes_sheet, table_sheet, write_cell
+from grader.views.spreadsheets import MUTED, TEXT, TO_FILL_IN, OutputRow, notes_sheet, table_sheet, write_cell
 
 STUDENT, NAME, VERSION = "student", "name", "version"
 
@@ -65,7 +65,7 @@ def entry_workbook(assignment: Assignment, entered: Mapping[str, PaperEntry]) ->
         for line, student in enumerate(assignment.students, 1):
             entry = entered.get(student.id) or PaperEntry(student.id, {})
             typed = [entry.version] * bool(versions) + [entry.answers.get(label, "") for label in parts]
-            row: Row = [student.id, student.name, *typed, entry_ref(assignment, entry)]
+            row: OutputRow = [student.id, student.name, *typed, entry_ref(assignment, entry)]
             for column, (cell, style) in enumerate(zip(row, styles, strict=True)):
                 write_cell(sheet, line, column, cell, style)
         last = len(assignment.students)

@@ -13,7 +13,7 @@ from grader.tables.handed_back import MARKING_REF
 from grader.views import spreadsheets
 from grader.views.feedback.page import paragraphs
 from grader.views.report.marking_aid import KeyValue, MarkingAid, marking_aid
-from grader.views.spreadsheets import MUTED, TEXT, TO_FILL_IN, Row, notes_sheet, table_sheet, write_cell
+from grader.views.spreadsheets import MUTED, TEXT, TO_FILL_IN, OutputRow, notes_sheet, table_sheet, write_cell
 
 PART, STUDENT, SCORE, COMMENT, MARKER = "part", "student", "score", "comment", "marker"
 
@@ -64,7 +64,7 @@ def marking_workbook(assignment: Assignment, answers: Sequence[WrittenAnswer], m
     return spreadsheets.workbook(fill)
 
 
-def _rows(assignment: Assignment, answer: WrittenAnswer, marker: str) -> Iterator[Row]:
+def _rows(assignment: Assignment, answer: WrittenAnswer, marker: str) -> Iterator[OutputRow]:
     aid = marking_aid(assignment, answer)
     written = partial(plain, language=assignment.language, book=aid.book)
     rubric = [f"• {written(line)}" for line in aid.rubric]
@@ -77,7 +77,7 @@ def _rows(assignment: Assignment, answer: WrittenAnswer, marker: str) -> Iterato
         "key values": "\n".join(keys),
     }
     pieces = zip_longest(*(_pieces(text, _WIDTHS[name]) for name, text in texts.items()))
-    marks: Row = [answer.score, round(answer.max_score, 2), answer.comment]
+    marks: OutputRow = [answer.score, round(answer.max_score, 2), answer.comment]
     for position, (text, *aids) in enumerate(pieces):
         asked, mark = (_CONTINUED, [None] * 3) if position else (written(aid.question), marks)
         yield [answer.label, answer.owner, asked, text, *mark, *aids, marker, answer.ref]
@@ -100,7 +100,7 @@ def _pieces(text: str, width: int) -> list[str]:
     return ["".join(lines[at : at + _MOST_LINES]).strip() for at in range(0, len(lines), _MOST_LINES)]
 
 
-def _height(row: Row) -> float:
+def _height(row: OutputRow) -> float:
     counts = (
         len(_lines(c, width)) for c, width in zip(row, _WIDTHS.values(), strict=True) if isinstance(c, str)
     )

@@ -30,7 +30,7 @@ routes = Blueprint("classroom", __name__)
 
 
 @dataclass(frozen=True)
-class Row:
+class ClassRow:
     result: StudentResult
     stage: str  # a key of `STAGES`
     since: datetime | str | None
@@ -54,7 +54,7 @@ def roll(name: str) -> str:
     drafts, now = site.drafts.all(assignment), datetime.now().astimezone()
     with_items = {item.student for item in results.attention if item.student}
     rows = {
-        each.id: Row(
+        each.id: ClassRow(
             each,
             *_stage(each, drafts.get(each.id)),
             _extension(assignment, standing, each.id),

@@ -20,7 +20,7 @@ from grader.web.staff.comments import KEYS, Comments
 from grader.web.staff.desks import desks, marker
 from grader.web.staff.frame import ASSIGNMENT, ask_again, done, staff_page, typed_text
 from grader.web.uploads import attachment_response, copy_name
-from grader.workflows.written import Mark, set_marks, written_answers
+from grader.workflows.written import MarkGiven, set_marks, written_answers
 
 routes = Blueprint("written", __name__, url_prefix=f"{ASSIGNMENT}/written")
 
@@ -85,7 +85,7 @@ def mark(name: str, part: str) -> ResponseReturnValue:
     form = request.form
     score, comment = read_score(form["score"]), typed_text(form.get("comment", ""))
     refuse_excuse(score)
-    given = Mark(form["ref"], score, comment, person.name, "Points", over_own=False)
+    given = MarkGiven(form["ref"], score, comment, person.name, "Points", over_own=False)
     taken = set_marks(site.assignment(name), _last_results(name), [given])
     if taken.outdated:
         raise Refused("Not saved: the answer or its points have changed. Load the page again.")

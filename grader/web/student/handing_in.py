@@ -16,14 +16,14 @@ from grader.web.protections import limiter
 from grader.web.remarks import readings
 from grader.web.sheets import sent
 from grader.web.site import site
-from grader.web.student.sheet import Answers
+from grader.web.student.sheet import PostedAnswers
 from grader.web.student.work import Work, open_work, routes, visible_work
 from grader.web.uploads import copy_name
 
 HAND_IN_RATE = "200 per hour"  # since each is kept for good
 
 
-class HandIn(Answers):
+class PostedHandIn(PostedAnswers):
     attachments: list[str] = []  # the names of their copies
 
 
@@ -32,7 +32,7 @@ class HandIn(Answers):
 @limiter.limit(HAND_IN_RATE)
 def hand_in(name: str) -> dict[str, Any]:
     """It takes the draft, if that is what the page shows. The reply comes when it is on the disk."""
-    request = sent(HandIn)
+    request = sent(PostedHandIn)
     work = open_work(name, request.sheet)
     draft = work.draft
     attached = list(map(copy_name, draft.attachments))

@@ -21,7 +21,7 @@ log = logging.getLogger("grader.web")
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedWork:
     work: Work
     status: Message
     tone: str
@@ -37,13 +37,13 @@ def home() -> str:
     return page("student/home.html", site.language, time=shown_time, **context)
 
 
-def _listed(faulty: list[str]) -> Iterator[Listed]:
+def _listed(faulty: list[str]) -> Iterator[ListedWork]:
     """A fault in one assignment's files keeps nobody from the others."""
     for name in site.generated():
         try:
             if person.student in (assignment := site.assignment(name)).enrolments:
                 work = Work(name, assignment, person.student)
-                yield Listed(work, *_status(work))
+                yield ListedWork(work, *_status(work))
         except GraderError as error:
             log.warning("%s", error)
             faulty.append(name)

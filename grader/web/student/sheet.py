@@ -34,7 +34,7 @@ class Edits(BaseModel):
     edits: dict[str, Edit]
 
 
-class Answers(BaseModel):
+class PostedAnswers(BaseModel):
     sheet: str
     answers: dict[str, str]
 
@@ -93,7 +93,7 @@ def save(name: str) -> dict[str, Any]:
 @routes.post("/<name>/check")
 @allow(Role.STUDENT)
 def check(name: str) -> dict[str, Any]:
-    request = sent(Answers)
+    request = sent(PostedAnswers)
     work = open_work(name, request.sheet)
     check_answers(work, request.answers)
     if not work.assignment.spec.attempts:

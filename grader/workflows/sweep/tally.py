@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.workflows.sweep.guessing import guessing_remarks
-from grader.workflows.sweep.trial import Picked, Remark, Trial
+from grader.workflows.sweep.trial import Observation, Picked, TrialDraw
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,10 @@ class Tally:
     cases: Counter[str]
     conclusions: Mapping[str, Counter[str]]  # for each choice and decision, how often each option is right
     asked: Mapping[str, int]  # and on how many variants it is asked
-    remarks: tuple[Remark, ...]
+    remarks: tuple[Observation, ...]
 
 
-def tally(trials: Sequence[Trial]) -> Tally:
+def tally(trials: Sequence[TrialDraw]) -> Tally:
     picks: dict[str, list[Picked]] = defaultdict(list)
     for pick in (pick for trial in trials for pick in trial.picks):
         picks[pick.part].append(pick)
@@ -36,9 +36,9 @@ def tally(trials: Sequence[Trial]) -> Tally:
     )
 
 
-def _counted(trials: Sequence[Trial]) -> Iterator[Remark]:
+def _counted(trials: Sequence[TrialDraw]) -> Iterator[Observation]:
     """Each remark once, with its first example."""
-    found: dict[str, list[Remark]] = defaultdict(list)
+    found: dict[str, list[Observation]] = defaultdict(list)
     for trial in trials:
         for remark in {remark.text: remark for remark in trial.remarks}.values():
             found[remark.text].append(remark)

@@ -25,7 +25,7 @@ from grader.workflows.sweep.wrong_answers import WrongAnswer, letters, wrong_ans
 DRAWS_WORDED = 30
 
 
-class Remark(NamedTuple):
+class Observation(NamedTuple):
     text: str  # the same in every draw, so that it can be counted
     is_fault: bool
     example: str = ""
@@ -44,11 +44,11 @@ class Picked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialDraw:
     case: str = ""
     tries: int = 0  # 0 if no variant could be drawn
     mistakes: int = 0  # typed
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[Observation, ...] = ()
     picks: tuple[Picked, ...] = ()
 
 
@@ -56,7 +56,7 @@ def drawn_for(problem: Problem, index: int) -> Drawn:
     return draw_variant(problem, np.random.default_rng([index, *problem.exercise.title.encode()]))
 
 
-def run_trial(problem: Problem, index: int) -> Trial:
+def run_trial(problem: Problem, index: int) -> TrialDraw:
     """Draws take turns at each language and notation, so decimal commas and a and b are typed too."""
     codes, notations = language_codes(), get_args(Notation)
     language = Language(codes[index % len(codes)], notations[index // len(codes) % len(notations)])
@@ -67,7 +67,7 @@ def run_trial(problem: Problem, index: int) -> Trial:
             worked_parts(drawn.variant, language)
         return _Student(drawn, language).trial()
     except GraderError as error:
-        return Trial(remarks=(Remark(str(error).removeprefix(f"{problem.name}: "), is_fault=True),))
+        return TrialDraw(remarks=(Observation(str(error).removeprefix(f"{problem.name}: "), is_fault=True),))
 
 
 class _Student:
@@ -84,41 +84,41 @@ class _Student:
         entries = [Entry(f"1.{name}", text, 0) for name, text in typed.items()]
         self.answers = dict(read_answers(entries, self.sheet).by_part)
 
-    def trial(self) -> Trial:
+    def trial(self) -> TrialDraw:
         parts = [part for part in self.variant.parts if part.kind != "written"]
         tried = [
             (part, wrong) for part in parts for wrong in wrong_answers(self.variant, part, self.language)
         ]
         remarks = [
             *self._on_worked_answers(),
-            *(Remark(str(flaw._replace(part=_name(flaw.part))), False) for flaw in self.drawn.flaws),
+            *(Observation(str(flaw._replace(part=_name(flaw.part))), False) for flaw in self.drawn.flaws),
             *(remark for part, wrong in tried for remark in self._on_wrong_answer(part, wrong)),
         ]
         picks = tuple(self._picked(part) for part in parts if part.options or part.kind == "decision")
-        return Trial(self.variant.draw.case, self.drawn.tries, len(tried), tuple(remarks), picks)
+        return TrialDraw(self.variant.draw.case, self.drawn.tries, len(tried), tuple(remarks), picks)
 
-    def _on_worked_answers(self) -> Iterator[Remark]:
+    def _on_worked_answers(self) -> Iterator[Observation]:
         marked = mark_problem(self.variant, self.answers, self.rules).parts
         for part, result in zip(self.variant.parts, marked, strict=True):
             if result.verdict != "correct" and part.kind != "written":
                 text = f"{_name(part.name)}: the worked solution's answer is marked {result.verdict}"
-                yield Remark(text, True, f"`{result.typed}`. {result.message}")
+                yield Observation(text, True, f"`{result.typed}`. {result.message}")
 
-    def _on_wrong_answer(self, part: Part, wrong: WrongAnswer) -> Iterator[Remark]:
+    def _on_wrong_answer(self, part: Part, wrong: WrongAnswer) -> Iterator[Observation]:
         result = self._marked(part, wrong, alone=part.kind == "formula")
         mistake = f"the mistake `{wrong.code}`" if wrong.code else "a wrong option"
         what, example = f"{_name(part.name)}: {mistake}", f"`{wrong.typed}`"
         if result.verdict not in ("wrong", "unreadable") and (wrong.whole or result.verdict != "partial"):
             # One that drawing has already owned up to is a limit of the exercise, and no fault.
             if Flaw(part.name, "mistake", wrong.code or "") not in self.drawn.flaws:
-                yield Remark(f"{what} earns credit", True, example)
+                yield Observation(f"{what} earns credit", True, example)
         elif wrong.code is None:
             if part.options:
-                yield Remark(f"{what} names no mistake", False)
+                yield Observation(f"{what} names no mistake", False)
         elif result.mistake is None:
-            yield Remark(f"{what} is not named", True, f"{example}. {result.message}")
+            yield Observation(f"{what} is not named", True, f"{example}. {result.message}")
         elif result.mistake != wrong.code:
-            yield Remark(f"{what} cannot be told from `{result.mistake}`", False)
+            yield Observation(f"{what} cannot be told from `{result.mistake}`", False)
 
     def _marked(self, part: Part, wrong: WrongAnswer, *, alone: bool = False) -> PartResult:
         """Among the right answers to the other parts, unless `alone`."""
