@@ -44,7 +44,11 @@ _EXCUSED = Message("Your instructor has excused you from this assignment.")
 _EARLIER_COUNT = Message("Your earlier answers still count for every part that this upload does not answer.")
 _GROUP = Message("Each student has their own sheet, so hand in alone and not as a group.")
 _OTHER_GROUP = Message("Hand in with the members of your own group, and with nobody else.")
-_ONE_FILE = Message("Hand in one file with your answers to this assignment, such as answers.txt.")
+_ONE_FILE = Message("Hand in one text file with your answers to this assignment.")
+_LOST = Message(
+    "The autograder failed on your last upload, and no longer has your earlier answers. "
+    "Upload all your answers again. If the deadline has passed, tell your instructor instead."
+)
 
 
 def autograde(root: Path) -> str:
@@ -63,17 +67,16 @@ def autograde(root: Path) -> str:
     opened = (each for file in files for each in hand_ins(file, lambda label: bool(labels.fitting(label))))
     handed = sorted(opened, key=lambda each: each.file)
     submission = _submission(student, handed, sheet, metadata)
-    work = _with_extension(work_after(metadata.uploads, submission, sheet), metadata)
+    work = _with_extension(work_after(metadata.uploads or (), submission, sheet), metadata)
     result = _marked(assignment, work, root / "source" / OVERRIDES_SAVED)
     answers = read_answers(submission.entries, sheet)
     notes = (*answers.notes, *_other_owner_notes(handed, submission, sheet, assignment))
     check = Check(student, sheet, replace(answers, notes=notes))
     reading = list(check_lines(check)) if submission.entries else []
     faults = [_ONE_FILE, *_faults(files, handed, sheet)] if submission.review else []
-    if result.status == "excused" or (
-        result.score is None and (_is_waiting(result) or not _has_marks(result))
-    ):
-        reasons = [_EXCUSED] if result.status == "excused" else faults or [_unmarked(check, result)]
+    lost = [_LOST] * (metadata.uploads is None and _may_rest_on_earlier(result))
+    if result.score is None or lost:
+        reasons = [_EXCUSED] if result.status == "excused" else [*faults, *lost] or [_unmarked(check, result)]
         _tell(*(f"NOT GRADED: {reason}" for reason in reasons))
         return report.not_graded(assignment.language, reasons, reading, uploads_in(work, sheet))
     if work.earlier or (submission.review and not work.review):
@@ -134,19 +137,16 @@ def _marked(assignment: Assignment, work: Submission, stamp: Path) -> StudentRes
     return result
 
 
-def _is_waiting(result: StudentResult) -> bool:
-    """Gradescope would add up the other parts, and so count a written answer as 0."""
-    return any(part.verdict == "unmarked" for part in result.parts)
-
-
-def _has_marks(result: StudentResult) -> bool:
-    return any(part.verdict not in ("blank", "unreadable") for part in result.parts)
+def _may_rest_on_earlier(result: StudentResult) -> bool:
+    """Whether an earlier upload could have answered more, or have been on time."""
+    blank = any(part.verdict == "blank" and part.override is None for part in result.parts)
+    return result.override is None and (blank or not result.parts or result.penalty > 0)
 
 
 def _unmarked(check: Check, result: StudentResult) -> Message:
     if not result.parts:
         return report.OUR_FAULT
-    if check.passed or _is_waiting(result):
+    if check.passed or any(part.verdict not in ("blank", "unreadable") for part in result.parts):
         return Message("Your instructor will look at your answers")
     return Message("None of your answers could be read. Fix the file and hand it in again.")
 

@@ -202,14 +202,14 @@ def test_the_files_own_claim_counts_for_nothing(room, capsys):
         (answers({"1.b1": "1"}, student="s001"), [{"email": "stranger@example.edu"}], "e-mail address"),
         (answers({"1.b1": "1"}), [], "e-mail address"),
         (answers({"1.b1": "1"}), [{"sid": "s001"}, {"sid": "s002"}], "group"),
-        ({}, None, "one file"),
+        ({}, None, "one text file"),
         ({"answers.pdf": "%PDF-1.7"}, None, "PDF"),
         ({"answers.docx": "PK word/document.xml"}, None, "answers.docx"),
         ({"answers.txt": ""}, None, "empty"),
-        (answers({"1.b1": "", "1.b0": ""}), None, "one file"),
+        (answers({"1.b1": "", "1.b0": ""}), None, "one text file"),
         (answers({"1.b1": "what", "1.b0": "who"}), None, "could be read"),
         (answers({"1.b1": "1"}, sheet="ZZZZ-ZZZZ"), None, "another assignment"),
-        ({"a.txt": "1.b1 = 1", "b.txt": "1.b1 = 2"}, None, "one file"),
+        ({"a.txt": "1.b1 = 1", "b.txt": "1.b1 = 2"}, None, "one text file"),
     ],
 )
 def test_what_cannot_be_marked_is_no_earned_zero(room, files, users, reason):
@@ -224,13 +224,12 @@ def test_our_own_fault_is_no_earned_zero(room, monkeypatch):
     assert is_not_graded(results) and "not your fault" in results["output"]
 
 
-def test_an_undecided_formula_leaves_the_other_marks_standing(tmp_path, monkeypatch):
+def test_an_undecided_formula_is_not_summed_as_zero(tmp_path, monkeypatch):
     room = Classroom(tmp_path / "hw", problem(exercise="formulas", ask=["slope"]) + ANALYSIS)
     replica = Replica(room).hand_in(answers(room.key("s001")))
     monkeypatch.setattr("grader.algebra.equivalence.same_formula", lambda *_: None)
     results = replica.graded()
-    assert results["output"].startswith("NOT FULLY GRADED") and results["score"] == len(room.key("s001")) - 1
-    assert "Right answer" not in seen_at_once(results)
+    assert is_not_graded(results) and "Right answer" not in seen_at_once(results)
 
 
 def test_overrides_apply_and_their_notes_stay_private(room):
@@ -265,6 +264,18 @@ def test_a_later_upload_wipes_out_nothing(room):
     assert "answers.docx" in seen_at_once(word) and "earlier answers still count" in seen_at_once(word)
 
 
+@pytest.mark.parametrize("left", ["our fallback", "nothing of ours"])
+def test_a_correction_after_a_failed_run_is_not_graded_as_the_whole(room, left):
+    replica, key = Replica(room), room.key("s001")
+    fallback = json.loads((replica.root / "source" / "not-graded.json").read_text("utf-8"))
+    failed = fallback if left == "our fallback" else {"score": 0}
+    alone = replica.hand_in(answers({"1.r2": key["1.r2"]}), after=failed).graded()
+    assert is_not_graded(alone) and "Upload all your answers again" in alone["output"]
+    assert replica.hand_in(answers(key), after=failed).graded()["score"] == len(key)
+    all_but_one = answers({part: text for part, text in key.items() if part != "1.b0"})
+    assert replica.hand_in(all_but_one, after=alone).graded()["score"] == len(key) - 1
+
+
 def test_the_same_answers_again_are_not_late(tmp_path):
     room = Classroom(tmp_path / "hw", LATE + ANALYSIS)
     replica, files = Replica(room), answers(room.key("s001"))
@@ -282,7 +293,7 @@ def test_a_score_is_for_the_work_that_had_been_uploaded(room, by_row):
     before = replica.hand_in(answers({"1.b1": "12345"}), at=EARLY).graded()
     assert (before["score"], before["extra_data"]["status"]) == (2, "graded")
     again = replica.hand_in(answers(room.key("s001")), at=LATER, after=before).graded()
-    assert (again["score"], again["extra_data"]["status"]) == (len(room.key("s001")), "needs-review")
+    assert is_not_graded(again)
 
 
 def test_an_excuse_and_an_extension_that_were_decided(tmp_path):

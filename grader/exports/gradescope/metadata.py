@@ -34,7 +34,7 @@ class User(_Record):
 
 
 class ExtraData(_Record):
-    uploads: tuple[Upload, ...] = ()
+    uploads: tuple[Upload, ...] | None = None
 
 
 class PreviousResults(_Record):
@@ -59,13 +59,12 @@ class Metadata(_Record):
         return Extension(own.isoformat(), own) if usual and own and own > usual else None
 
     @property
-    def uploads(self) -> Sequence[Upload]:
-        """As the latest earlier run recorded them."""
-        earlier = sorted(
-            self.previous_submissions, key=lambda previous: previous.submission_time, reverse=True
-        )
-        kept = (each.results.extra_data for each in earlier if each.results)
-        return next((data.uploads for data in kept if data and data.uploads), ())
+    def uploads(self) -> Sequence[Upload] | None:
+        """As the run before this one stored them. None if it failed to, so that they are unknown."""
+        if not self.previous_submissions:
+            return ()
+        results = max(self.previous_submissions, key=lambda previous: previous.submission_time).results
+        return results.extra_data.uploads if results and results.extra_data else None
 
     def visibility(self, wanted: Visibility, extended: datetime | None) -> Visibility:
         """A student who may hand in after the others must not get the keys when they do."""

@@ -11,7 +11,6 @@ from grader.exports.gradescope.options import Visibility
 from grader.exports.gradescope.uploads import Upload
 from grader.grading.results import StudentResult
 from grader.language import Language, Message
-from grader.marking.verdicts import points
 from grader.views.feedback.text import part_texts, total_lines
 
 OUR_FAULT = Message("The autograder failed. This is not your fault. Tell your instructor.")
@@ -23,7 +22,7 @@ def not_graded(
     language: Language,
     reasons: Sequence[Message | str],
     reading: Sequence[str] = (),
-    uploads: Sequence[Upload] = (),
+    uploads: Sequence[Upload] | None = None,
 ) -> str:
     """With no score at all, since any number would stand in the gradebook as if it had been earned."""
     heading = language.say("NOT GRADED. This submission has no mark yet.")
@@ -45,17 +44,12 @@ def graded(
     if marks == "visible" and level == "full":
         level = "hints"
     lines = [] if marks == "visible" else [language.say("Your answers were received. Marks are shown later.")]
-    if result.score is None:
-        lines = [language.say("NOT FULLY GRADED. Your instructor must mark one or more of your answers.")]
     tests = [
         _test(language.say("How your answers were read"), [*lines, *reading], "visible", passed=read_well),
         *_part_tests(assignment, result, level, marks),
-        _test(language.say("Total"), total_lines(result, language), marks, passed=result.score is not None),
+        _test(language.say("Total"), total_lines(result, language), marks, passed=True),
     ]
-    so_far = points(sum(part.score for part in result.parts))
-    return _document(
-        so_far if result.score is None else result.score, lines, tests, marks, result.status, uploads
-    )
+    return _document(result.score, lines, tests, marks, result.status, uploads)
 
 
 def _part_tests(
@@ -83,14 +77,15 @@ def _document(
     tests: list[Test],
     marks: Visibility,
     status: str,
-    uploads: Sequence[Upload],
+    uploads: Sequence[Upload] | None,
 ) -> str:
+    stored = None if uploads is None else [upload.model_dump(mode="json") for upload in uploads]
     document = {
         **({} if score is None else {"score": score}),
         **_output(lines),
         "visibility": marks,
         "stdout_visibility": "hidden",
-        "extra_data": {"status": status, "uploads": [upload.model_dump(mode="json") for upload in uploads]},
+        "extra_data": {"status": status, "uploads": stored},
         "tests": tests,
     }
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
