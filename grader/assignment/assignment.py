@@ -21,6 +21,7 @@ from grader.common.content import BUILT_IN
 from grader.common.documents import validated
 from grader.common.errors import GraderError
 from grader.formulas.model import parse_model
+from grader.formulas.notation import symbol_text
 from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
 from grader.language import Language
@@ -173,10 +174,16 @@ def _outline(number: int, variant: Variant, parts: tuple[SheetPart, ...], langua
         data=f"data-{number}.csv" if variant.has_data_file else None,
         settings=settings | _model_keys(variant, language),
         parts=parts,
-        x_names=_names(variant.scenario.x, language),
+        x_names=_names(variant.scenario.x, language) + _line_symbol(variant),
         y_names=_names(variant.scenario.y, language),
         own_spellings=_own_spellings(variant),
     )
+
+
+def _line_symbol(variant: Variant) -> tuple[str, ...]:
+    """A group's line is in a numbered column, which the worked solution prints as x₁."""
+    symbol = symbol_text(variant.book.manifest.line_in, Language(), variant.book)
+    return (symbol,) if "_" in symbol else ()
 
 
 def _model_keys(variant: Variant, language: Language) -> dict[str, str]:

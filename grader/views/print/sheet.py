@@ -184,4 +184,5 @@ def _excerpt(excerpt: Excerpt) -> Json:
         "caption": excerpt.caption,
         "headers": columns_of(excerpt.headers),
         "columns": columns_of([(excerpt.corner, *blank), *excerpt.rows]),
+        "widths": [max(map(len, column)) for column in zip(*excerpt.headers, *excerpt.rows, strict=True)][1:],
     }

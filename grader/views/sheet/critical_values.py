@@ -18,6 +18,7 @@ from grader.solver.keys import Undefined
 from grader.solver.method import Method
 
 ROWS = 20
+TAIL_FIGURES = 3  # Bonferroni's tail may be 0.00416666...
 _NUMERATORS = 5
 DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
 _QUANTILES = {"t_quantile": "t", "f_quantile": "F", "chi2_quantile": "chi2"}
@@ -106,7 +107,7 @@ def _own_tails(variant: Variant, block: Block) -> list[float]:
 @lru_cache(maxsize=256)
 def _excerpt(block: Block, tails: tuple[float, ...], language: Language) -> Excerpt:
     def heading(label: str, factor: int = 1) -> tuple[str, ...]:
-        return label, *(language.number(tail * factor) for tail in tails)
+        return label, *(language.number(tail * factor, TAIL_FIGURES) for tail in tails)
 
     rows = tuple(
         (str(df), *(language.digits(critical_value(block, df, tail)) for tail in tails))

@@ -6,7 +6,7 @@ from grader.bank.variant import Variant
 from grader.formulas.tree import Apply
 from grader.language import Language
 from grader.marking.typed import TABLE_COLUMNS
-from grader.views.sheet.critical_values import DISTRIBUTION, Block, critical_value
+from grader.views.sheet.critical_values import DISTRIBUTION, TAIL_FIGURES, Block, critical_value
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ def look_up(variant: Variant, name: str, language: Language) -> str:
         tail = round(min(call.value, 1 - call.value), 10)
         column = language.say(
             "The one-sided column {one} (two-sided {two}) gives {value}.",
-            one=tail,
-            two=2 * tail,
+            one=language.number(tail, TAIL_FIGURES),
+            two=language.number(2 * tail, TAIL_FIGURES),
             value=language.digits(critical_value(call.block, call.df, tail)),
         )
         return f"{_row(call, language)} {column}"

@@ -77,8 +77,8 @@
 
 #let excerpt(shown) = block(breakable: false, {
   caption(shown.caption)
-  set text(size: if doc.excerpts.len() == 1 { 10pt } else { 8pt })
-  number-columns(shown.headers, shown.columns, gap: 0.15em, widths: (auto,) + (1fr,) * (shown.columns.len() - 1))
+  set text(size: if doc.excerpts.len() == 1 { 10pt } else if shown.widths.sum() > 46 { 7pt } else { 8pt })
+  number-columns(shown.headers, shown.columns, gap: 0.15em, widths: (auto,) + shown.widths.map(width => width * 1fr))
 })
 
 #if doc.blanks.len() > 0 {

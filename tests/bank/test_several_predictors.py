@@ -1,0 +1,178 @@
+"""The bank's exercises on several predictors and on groups, held against R and against real answers."""
+
+import csv
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from grader.assignment.assignment import open_assignment
+from grader.bank.r_listing import KINDS
+from grader.common.errors import GraderError
+from grader.formulas.typeset import plain
+from grader.models.exhibits import Blank, Listing, Table
+from grader.models.r_output import HIDDEN
+from grader.views.feedback.worked_variant import worked_parts
+from grader.workflows.browse import preview_lines
+from tests.bank.bank_support import BANK, ENGLISH, bank_problem, drawn, exhibits, own_problem, variants
+from tests.classroom import Classroom, problem
+
+needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+BREAK = "=" * 9
+CALLS = {
+    "r-summary": "summary(lm({model}))",
+    "r-anova": "anova(lm({model}))",
+    "r-comparison": "anova(lm({reduced}), lm({model}))",
+}
+WITH_LISTINGS = [
+    name
+    for name in sorted(BANK.exercise_paths)
+    if (written := BANK.as_written(name)).model
+    and any(shown.kind in KINDS for recipe in (written, *written.case.values()) for shown in recipe.show)
+]
+
+
+def in_r(folder, jobs):
+    """What R prints for each call, on its variant's data."""
+    script = []
+    for number, (variant, call) in enumerate(jobs):
+        data, variables = variant.draw.data, variant.scenario.variables
+        columns = {variable.column: data[role] for role, variable in variables.items() if role in data}
+        with open(folder / f"{number}.csv", "w", newline="") as file:
+            csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
+        script.append(f"with(read.csv('{number}.csv'), {call.format(**variant.book.words)}); cat('{BREAK}')")
+    (folder / "jobs.R").write_text("\n".join(script))
+    run = subprocess.run(
+        ["env", "LC_ALL=C.UTF-8", "Rscript", "jobs.R"], cwd=folder, capture_output=True, check=True
+    )
+    return [text.strip("\n").expandtabs() for text in run.stdout.decode().split(BREAK)[:-1]]
+
+
+def listings_beside_those_of_r(folder, count):
+    found = [
+        (variant, f"print({CALLS[exhibit.kind]})", shown.text)
+        for name in WITH_LISTINGS
+        for variant in variants(bank_problem(name), count)
+        for exhibit, shown in zip(variant.recipe.show, exhibits(variant), strict=True)
+        if isinstance(shown, Listing)
+    ]
+    theirs = in_r(folder, [(variant, call) for variant, call, _ in found])
+    return [(ours, text) for (*_, ours), text in zip(found, theirs, strict=True)]
+
+
+def agree(ours, theirs):
+    """Character for character. Where entries are hidden, columns may move, so word for word."""
+    if HIDDEN not in ours:
+        return ours == theirs
+    words = (
+        [word.rstrip(",") for word in text.split("\n---")[0].replace("< ", "<").split() if word.strip("*.")]
+        + [word.rstrip(",") for word in text.partition("Residual standard")[2].replace("< ", "<").split()]
+        for text in (ours, theirs)
+    )
+    return all(one in (other, HIDDEN) for one, other in zip(*words, strict=True))
+
+
+@needs_r
+def test_the_sheets_listings_are_those_of_r(tmp_path):
+    pairs = listings_beside_those_of_r(tmp_path, 3)
+    assert len(pairs) >= 3 * len(WITH_LISTINGS) > 0 and [pair for pair in pairs if not agree(*pair)] == []
+
+
+@needs_r
+def test_tukeys_interval_and_press_are_those_of_r(tmp_path):
+    groups, models = (drawn(bank_problem(name)).variant for name in ("compare-means", "cross-validation"))
+    level, (x1, x2, _, y) = groups.settings["level"], (v.column for v in models.scenario.variables.values())
+    left_out = f"function(i) {y}[i] - predict(lm({y} ~ {x1} + {x2}, subset = -i), data.frame({x1}, {x2}))[i]"
+    jobs = [
+        (groups, f"cat(TukeyHSD(aov({{model}}), conf.level = {level})[[1]][1, 2:3])"),
+        (models, f"cat(sum(sapply(seq_along({y}), {left_out})^2))"),
+    ]
+    ends, (press,) = ([float(word) for word in text.split()] for text in in_r(tmp_path, jobs))
+    assert list(groups.data_keys.number("tukey2_1").ends) == pytest.approx(ends, rel=1e-5)
+    assert models.keys.number("press_a") == pytest.approx(press, rel=1e-6)
+
+
+def test_a_table_shows_given_numbers_and_blanks_and_the_summaries_leave_them_out():
+    variant = drawn(bank_problem("model-criteria")).variant
+    models, summaries = (shown for shown in exhibits(variant) if isinstance(shown, Table))
+    assert models.rows[0][1:] == ((variant.draw.given["sse_a"],), Blank("r2_adj_a"), Blank("aic_a"))
+    assert [cell for _, cell in summaries.rows] == [(variant.draw.given[name],) for name in ("n", "sst")]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("", "`rows` go together"),
+        (', header = ["a"], rows = [["a", "n"]]', "the same number of cells"),
+        (', rows = [["a", "nn"]]', "`nn` is not a known name"),
+        (', rows = [["a", "residual"]]', "a value for each observation"),
+    ],
+)
+def test_a_fault_in_a_table_is_named(tmp_path, keys, message):
+    with pytest.raises(GraderError, match=message):
+        own_problem(tmp_path, f'ask = ["b1"]\nshow = [{{ kind = "table"{keys} }}]')
+
+
+def test_a_groups_mean_is_worked_from_its_own_rows():
+    variant = drawn(bank_problem("one-way-anova")).variant
+    count, mean = worked_parts(variant, ENGLISH)[1].steps
+    level, data = variant.scenario.x.levels[1], variant.draw.data
+    own = [float(y) for x, y in zip(data["x"], data["y"], strict=True) if x == level]
+    assert not count.tables and [float(line[-1]) for line in mean.tables[0].lines] == own
+    assert level in plain(mean.sides[1], ENGLISH, variant.book)
+
+
+def test_a_fit_with_software_is_explained_by_its_command_and_shown_in_the_terminal():
+    variant = drawn(bank_problem("log-with-dummy", "holiday-homes")).variant
+    (step,) = worked_parts(variant, ENGLISH)[2].steps
+    assert (
+        step.conclusion == 'In R: coef(fit)["locationseaside"], where fit is lm(log(price) ~ area + location)'
+    )
+    assert "area, location, price" in " ".join(preview_lines(variant, ENGLISH))
+
+
+def test_a_pattern_with_several_predictors_shows_against_the_fitted_values():
+    found = variants(bank_problem("check-and-predict"), 24)
+    assert {variant.draw.case for variant in found} == {"sound", "curved", "fanning", "outlier"}
+    for variant in found:
+        fitted, residual = variant.keys.number("fitted"), variant.keys.number("residual")
+        bend = abs(np.corrcoef((fitted - fitted.mean()) ** 2, residual)[0, 1])
+        assert (bend > 0.5) == (variant.draw.case == "curved")
+        assert (np.abs(residual).max() > 4 * residual.std()) == (variant.draw.case == "outlier")
+
+
+@pytest.mark.parametrize("x", ["x", "x1", "x₁", "x_1", "*area"])
+def test_a_groups_line_may_name_its_predictor_as_any_page_does(tmp_path, x):
+    room = Classroom(
+        tmp_path, problem(exercise="dummy-variables", scenario="heating", ask=["line2"]), count=1
+    )
+    keys = open_assignment(tmp_path).variants("s001")[0].keys
+    room.submit("s001", {"1.line2": f"ŷ = {keys.number('intercept2'):.4g} + {keys.number('b1'):.4g}{x}"})
+    assert [part.verdict for part in room.grade()["s001"].parts] == ["correct"]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "part", "formula", "mistake"),
+    [
+        ("two-predictors", "b1", lambda k: k("sxy1") / k("sxx1"), "simple_slope"),
+        ("inverse-matrix", "se_b1", lambda k: k("mse") * k("c1_1"), "root_left_out"),
+        ("extra-sums", "ss_extra", lambda k: k("ss_term1"), "sequential_for_partial"),
+        ("partial-f", "f_partial", lambda k: k("ss_extra") / k("mse"), "extra_df_left_out"),
+        ("collinearity", "vif_pair", lambda k: 1 / (1 - k("r_pair")), "r_for_r2"),
+        ("interaction", "gap", lambda k: k("b2"), "interaction_left_out"),
+        (
+            "one-way-summaries",
+            "y_mean",
+            lambda k: sum(k(f"mean{g}") for g in "1234") / 4,
+            "unweighted_mean",
+        ),
+        ("compare-means", "t_bonferroni", lambda k: k("t_crit"), "unadjusted_t"),
+    ],
+)
+def test_a_mistake_of_the_syllabus_is_named(tmp_path, exercise, part, formula, mistake):
+    room = Classroom(tmp_path, problem(exercise=exercise), count=1)
+    keys = open_assignment(tmp_path).variants("s001")[0].keys
+    room.submit("s001", room.key("s001") | {f"1.{part}": f"{formula(keys.number):.5g}"})
+    lost = [(p.id, p.mistake) for p in room.grade()["s001"].parts if p.score < p.max_score]
+    assert lost == [(f"1.{part}", mistake)]
