@@ -27,7 +27,7 @@ def written(work: Working, part: str, value: Value, *, in_full: bool = False) ->
     if kind not in NUMERIC:
         return Answer(ascii_lowercase[int(value[0])], value)
     if is_count(part):
-        return Answer(str(round(value[0])), value)
+        return Answer(f"{value[0]:g}", value)
     if kind == "p-value" and not in_full and (short := _short_p(value[0], work, part)):
         return short
     digits = [habits.typed.of(number) for number in value]
@@ -40,6 +40,8 @@ def written(work: Working, part: str, value: Value, *, in_full: bool = False) ->
     if kind == "interval":
         return Answer(" ".join(texts) if habits.tool == "R" else f"[{texts[0]}, {texts[1]}]", numbers)
     whim = Random(habits.seed).random() < 0.3
+    if whim and part == "percent":
+        return Answer(f"{texts[0]} %", numbers)
     if whim and habits.tool == "spreadsheet":
         return Answer(f"{digits[0].scaleb(2):f}%" if part == "r2" else texts[0].upper(), numbers)
     if whim and habits.tool == "R" and part == "t_crit":

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import isclose
 
 from benchmarks.fairness.classroom import Marked
+from benchmarks.fairness.students import MISTAKE_SHOWS
 
 COST = "Cost is not as designed"
 CREDIT = "False credit"
@@ -72,7 +74,15 @@ def _is_credited(sheet: Marked, name: str) -> bool:
         return bool(part["verdict"] == "correct")
     # Where two answers follow from each other, as SSR and SSE can, either may bear the mistake.
     borne = sheet.kind == "mistake" and any(p["mistake"] and not p["score"] for p in sheet.parts.values())
-    return part["score"] > 0 and not (borne and part["verdict"] == "follow-through")
+    return _share(part) > _unharmed(sheet, name) and not (borne and part["verdict"] == "follow-through")
+
+
+def _unharmed(sheet: Marked, name: str) -> float:
+    """A mistake in a line's intercept leaves the half that is for its slope, and the reverse."""
+    if sheet.kind != "mistake" or sheet.task.handout.kinds[name] != "line":
+        return 0
+    halves = zip(sheet.attempt.answers[name].numbers, sheet.task.keys[name], strict=True)
+    return sum(isclose(typed, key, rel_tol=MISTAKE_SHOWS) for typed, key in halves) / 2
 
 
 def _lost_with_fixed_tolerance(sheet: Marked) -> int:

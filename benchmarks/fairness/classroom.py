@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -79,7 +79,11 @@ def hand_out(folder: Path, homework: Homework, students: int, seed: int) -> None
 
 def read_tasks(folder: Path, homework: Homework) -> list[Task]:
     handouts = [read_handout(sheet.parent) for sheet in sorted(folder.glob("handouts/*/sheet.json"))]
-    return [Task(handout, METHODS[homework.exercise](handout), homework.drawn) for handout in handouts]
+    methods = map(METHODS[homework.exercise], handouts)
+    return [
+        Task(replace(handout, rows=handout.rows or method.rows), method, homework.drawn)
+        for handout, method in zip(handouts, methods, strict=True)
+    ]
 
 
 def _own_table(scatter: float, rng: Random) -> str:

@@ -1,7 +1,7 @@
 """The mistakes that the bank promises to name, as a student would make them."""
 
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import fsum, log
 
 from scipy.special import ndtr, ndtri
@@ -36,11 +36,11 @@ MULTIPLIERS: dict[str, Number] = {
 }
 
 
-def of_interval(centre: str, error: str) -> dict[str, Route]:
+def of_interval(centre: str, error: str, multipliers: Mapping[str, Number] = MULTIPLIERS) -> dict[str, Route]:
     def using(multiplier: Number) -> Route:
         return lambda w: w.around(w[centre], multiplier(w) * w[error])
 
-    return {name: using(wrong) for name, wrong in (MULTIPLIERS | {"no multiplier": lambda _: 1}).items()}
+    return {name: using(wrong) for name, wrong in {**multipliers, "no multiplier": lambda _: 1}.items()}
 
 
 def _of_prediction(error: str, other: str, extra: int) -> dict[str, Route]:
@@ -64,6 +64,10 @@ def of_t_test(p: str, t: str, setting: str = "alternative") -> dict[str, Route]:
             lambda w: float(ndtr(w[t] if w.handout.settings[setting] == "less" else -w[t])),
         ),
     }
+
+
+def of_upper_tail(p: str) -> dict[str, Route]:
+    return {"doubled": lambda w: 2 * w[p], "wrong tail": lambda w: 1 - w[p]}
 
 
 MISTAKES: dict[str, dict[str, Route]] = {
@@ -101,7 +105,7 @@ MISTAKES: dict[str, dict[str, Route]] = {
     "mse": {"divisor n": lambda w: w["sse"] / w["n"], "divisor n − 1": lambda w: w["sse"] / (w["n"] - 1)},
     "s": {"root left out": lambda w: w["mse"]},
     "f": {"upside down": lambda w: 1 / w["f"], "sums of squares": lambda w: w["ssr"] / w["sse"]},
-    "p_f": {"doubled": lambda w: 2 * w["p_f"], "wrong tail": lambda w: 1 - w["p_f"]},
+    "p_f": of_upper_tail("p_f"),
     "se_b1": {
         "root left out": lambda w: w["mse"] / w["sxx"],
         "s given": lambda w: w["s"],
@@ -138,7 +142,7 @@ MISTAKES: dict[str, dict[str, Route]] = {
         "upside down": lambda w: w["ms_pure"] / w["ms_lof"],
         "sums of squares": lambda w: w["ss_lof"] / w["ss_pure"],
     },
-    "p_lof": {"doubled": lambda w: w["p_lof"] * 2, "wrong tail": lambda w: 1 - w["p_lof"]},
+    "p_lof": of_upper_tail("p_lof"),
     "f_reg_pure": {"other denominator": lambda w: w["ssr"] / w["mse"]},
     "bartlett_raw": {"base 10": lambda w: w["bartlett_raw"] / log(10)},
     "bartlett": {"uncorrected": lambda w: w["bartlett_raw"]},

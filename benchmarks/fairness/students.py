@@ -14,8 +14,7 @@ from benchmarks.fairness.answers import Answer, written
 from benchmarks.fairness.habits import TOO_FEW_DIGITS, Digits, Habits
 from benchmarks.fairness.handout import Rows, is_number
 from benchmarks.fairness.task import CANNOT_GO_ON, Task
-from benchmarks.fairness.textbook import UNITS
-from benchmarks.fairness.working import Impossible, NoWay, Value, Working, is_count
+from benchmarks.fairness.working import BASE, Impossible, NoWay, Value, Working, is_count, is_critical
 
 UNMOVED = 0.0005  # an answer this near the key is right, whatever led to it
 MISTAKE_SHOWS = 0.005  # drawn data are chosen so that no named mistake lands this near the key
@@ -96,7 +95,7 @@ def _slipped(task: Task, work: Working, quantity: str, rng: Random) -> tuple[str
 
 def slip(task: Task, rng: Random, *, asked: bool) -> Attempt | None:
     right = task.correct_work(rng)
-    if not (quantities := task.parts if asked else _unasked(task, right)):
+    if not (quantities := task.parts if asked else [q for q in _unasked(task, right) if q != BASE]):
         return None
     quantity = rng.choice(quantities)
     how, value = _slipped(task, right, quantity, rng)
@@ -117,7 +116,8 @@ def _mistaken(task: Task, work: Working, quantity: str, rng: Random) -> tuple[st
     except NoWay:
         raise Impossible from None
     value = result if isinstance(result, tuple) else (result,)
-    if not task.is_possible(quantity, value) or task.distance(quantity, value, work.value(quantity)) < 0.001:
+    same = task.distance(quantity, value, work.value(quantity)) < 0.001
+    if same or not task.is_possible(quantity, value, above_1=True):
         raise Impossible
     return name, value
 
@@ -143,7 +143,7 @@ def mistake(task: Task, rng: Random, *, asked: bool) -> Attempt | None:
     answer = done.answers[quantity]
     shows = task.drawn and task.distance(quantity, answer.numbers) > MISTAKE_SHOWS
     if shows or task.is_surely_wrong(quantity, answer):
-        return replace(done, cost=(1, 1), evident=True, undeserving=(quantity,))
+        return replace(done, cost=(_least(task, quantity), 1), evident=True, undeserving=(quantity,))
     return done
 
 
@@ -185,11 +185,8 @@ def summary_miscopied(task: Task, rng: Random) -> Attempt | None:
 
 def swapped(task: Task, rng: Random) -> Attempt | None:
     right, given = task.correct_work(rng), task.method.given
-    if (
-        "b1" not in right.taken
-        or "k" in right.taken
-        or not (len(task.handout.header) == 2 or "sd_y" in given)
-    ):
+    both_known = len(task.handout.header) == 2 or "sd_y" in given
+    if task.method.slope not in right.taken or "k" in right.taken or not both_known:
         return None
     mirror = {"x_mean": "y_mean", "y_mean": "x_mean", "sd_x": "sd_y", "sd_y": "sd_x"}
     changed = {name: given[other] for name, other in mirror.items() if other in given}
@@ -209,16 +206,20 @@ def other_level(task: Task, rng: Random) -> Attempt | None:
 
 def other_units(task: Task, rng: Random) -> Attempt | None:
     right, rows = task.correct_work(rng), task.handout.rows
-    given = _given(task, right)
-    if (
-        not (rows or given.keys() - {"alpha"})
-        or given.keys() - UNITS.keys()
-        or not all(map(is_number, *rows[:1] or [()]))
-    ):
+    given, units = _given(task, right), task.method.units
+    if not units or given.keys() - units.keys():
         return None
-    axis, factor = rng.choice([0, 1, 1]), rng.choice([1000, 1000, 0.001, 100, 0.01])
-    changed = {name: value * factor ** UNITS[name][axis] for name, value in given.items()}
-    rows = tuple((*row[:axis], f"{float(row[axis]) * factor:.12g}", *row[axis + 1 :]) for row in rows)
+    axes = [
+        axis
+        for axis in (0, 1, 1)
+        if (is_number(rows[0][-axis]) if rows else any(units[name][axis] for name in given))
+    ]
+    if not axes:
+        return None
+    axis, factor = rng.choice(axes), rng.choice([1000, 1000, 0.001, 100, 0.01])
+    changed = {name: value * factor ** units[name][axis] for name, value in given.items()}
+    at = len(rows[0]) - 1 if rows and axis else 0
+    rows = tuple((*row[:at], f"{float(row[at]) * factor:.12g}", *row[at + 1 :]) for row in rows)
     work = _with_given(task, changed, rows).worked(right.habits)
     return _one_cause(task, right, work, "xy"[axis], f"{'xy'[axis]} times {factor:g}", "other_units")
 
@@ -323,8 +324,7 @@ def copier(task: Task, rng: Random, *, source: Task) -> Attempt | None:
         return None
     work = source.correct_work(rng)
     answers = {part: answer for part, answer in source.answers(work).items() if part in task.parts}
-    # A critical value follows from the level and the number of rows, which classmates may share.
-    own = tuple(part for part in task.measured if part in answers and not part.endswith("_crit"))
+    own = tuple(part for part in task.measured if part in answers and not is_critical(part))
     evident = sum(task.is_surely_wrong(part, answers[part]) for part in own) >= ENOUGH_TO_TRACE
     return (
         Attempt(answers, work, "", source.handout.student, evident=evident, undeserving=own) if own else None

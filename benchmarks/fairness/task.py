@@ -9,7 +9,16 @@ from random import Random
 from benchmarks.fairness.answers import NUMERIC, Answer, written
 from benchmarks.fairness.habits import Habits, random_habits
 from benchmarks.fairness.handout import Handout, Unclear
-from benchmarks.fairness.working import Impossible, Method, NoWay, Value, Working, is_count, is_positive
+from benchmarks.fairness.working import (
+    Impossible,
+    Method,
+    NoWay,
+    Value,
+    Working,
+    is_at_most_1,
+    is_count,
+    is_positive,
+)
 
 CORRECT_WORKINGS = 30  # to see how far correct work strays
 BEYOND_DOUBT = 0.02  # an answer is surely wrong when it is this far off...
@@ -59,15 +68,16 @@ class Task:
             raise Impossible
         return work
 
-    def is_possible(self, quantity: str, value: Value) -> bool:
+    def is_possible(self, quantity: str, value: Value, *, above_1: bool = False) -> bool:
+        """`above_1` is for a student who does not know that a correlation has bounds."""
         kind = self.handout.kinds.get(quantity)
         if kind == "interval":
             return value[0] < value[1]
         if kind == "p-value":
             return 0 <= value[0] <= 1
-        return not (is_positive(quantity) and value[0] <= 0) and not (
-            quantity in ("r", "r2") and abs(value[0]) > 1
-        )
+        if is_positive(quantity) and value[0] <= 0:
+            return False
+        return above_1 or not is_at_most_1(quantity) or abs(value[0]) <= 1
 
     def answers(self, work: Working) -> dict[str, Answer]:
         return {

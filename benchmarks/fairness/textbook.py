@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from math import copysign, fsum, log
 
-from benchmarks.fairness.working import KEYS, Impossible, NoWay, Route, Routes, Value, Working, root
+from benchmarks.fairness.working import KEYS, Impossible, NoWay, Route, Routes, Units, Value, Working, root
 
 
 def raw(u: Sequence[float], v: Sequence[float]) -> float:
@@ -315,8 +315,7 @@ REPLICATES: Routes = {
 
 TEXTBOOK: Routes = {**SUMMARIES, **LINE, **ANOVA, **INFERENCE, **REPLICATES}
 
-# The powers of x's unit and y's unit in each number that a sheet may print.
-UNITS = {
+UNITS: Units = {
     **dict.fromkeys(["n", "r", "level", "alpha"], (0, 0)),
     **dict.fromkeys(["x0", "x_mean", "sd_x"], (1, 0)),
     **dict.fromkeys(["y_mean", "sd_y", "b0", "s", "h0_intercept"], (0, 1)),

@@ -6,18 +6,22 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from zlib import crc32
 
-from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
+from scipy.special import chdtrc, fdtrc, fdtri, stdtr, stdtrit
 
 from benchmarks.fairness.habits import Habits
-from benchmarks.fairness.handout import Handout
+from benchmarks.fairness.handout import Handout, Rows
 
 # A number; an interval's ends; a line's intercept and slope; or the position of an option.
 Value = tuple[float, ...]
 Route = Callable[["Working"], float | Value]
 # For each quantity, its one route or several by name. The first is its definition.
 Routes = Mapping[str, Route | Mapping[str, Route]]
+Mistakes = Mapping[str, Mapping[str, Route]]
+# The powers of x's unit and y's unit in each printed number. x is the data's first column and y the last.
+Units = Mapping[str, tuple[int, int]]
 
 KEYS = "statistics keys"  # the route of a calculator or program that is given the data
+BASE = "base"  # of the logarithms: it can be mistaken, but nobody slips in it
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,10 @@ class Method:
 
     routes: Routes
     given: Mapping[str, float] = field(default_factory=dict)  # printed numbers, besides the data
-    mistakes: Mapping[str, Mapping[str, Route]] = field(default_factory=dict)
+    mistakes: Mistakes = field(default_factory=dict)
+    units: Units = field(default_factory=dict)  # none where nobody would convert them
+    slope: str = ""  # of y on x, where the two could change places
+    rows: Rows = ()  # data that are printed, but come in no file
 
 
 class Impossible(Exception):
@@ -38,14 +45,25 @@ class NoWay(Exception):
 
 
 def is_count(quantity: str) -> bool:
-    return bool(re.fullmatch(r"n|k|df(_.*)?|n_.*", quantity))
+    return bool(re.fullmatch(r"n|k|df(_.*)?|n_.*|pairs|rank_.*", quantity))
+
+
+def is_critical(quantity: str) -> bool:
+    """Whether it follows from the level and the number of rows alone, which classmates may share."""
+    return bool(re.fullmatch(r".*_crit|t_(origin|joint|family|bonferroni)|w_band|se_fisher", quantity))
 
 
 def is_positive(quantity: str) -> bool:
     """Whether anyone would see that a negative value is wrong."""
-    return is_count(quantity) or bool(
-        re.fullmatch(r"(ss|ms|sd_|se_|[fp]_|t_crit|bartlett|squares|vif).*|[sfp]|sxx|r2|cv", quantity)
+    starts = "ss|ms|sd_|se_|[fp]_|bartlett|breusch|square|spread|vif|press|cv"
+    whole = "[sfp]|sxx|r2|pooled|d_statistic|factor|box_length|.*_back"
+    return (
+        is_count(quantity) or is_critical(quantity) or bool(re.fullmatch(f"({starts}).*|{whole}", quantity))
     )
+
+
+def is_at_most_1(quantity: str) -> bool:
+    return bool(re.fullmatch(r"r|r2(_.*)?|new_r|r_normal|spearman", quantity))
 
 
 def root(value: float) -> float:
@@ -159,6 +177,12 @@ class Working:
             return float(stdtrit(df, 1 - tail))
         row = df if df <= 40 else max(row for row in (40, 60, 120) if row <= df)
         return round(float(stdtrit(row, 1 - tail)), 3)
+
+    def f_quantile(self, tail: float, above: float, below: float) -> float:
+        if min(above, below) <= 0:
+            raise Impossible
+        exact = float(fdtri(above, below, 1 - tail))
+        return round(exact, 2) if self.habits.table_t else exact
 
     def p_of_t(self, t: float, df: float, alternative: str = "two-sided") -> float:
         if alternative == "two-sided":

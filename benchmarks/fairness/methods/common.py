@@ -1,11 +1,12 @@
 """What the methods of all exercises are made of."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from benchmarks.fairness.handout import Handout, is_number
 from benchmarks.fairness.mistakes import MISTAKES
-from benchmarks.fairness.textbook import TEXTBOOK
-from benchmarks.fairness.working import Method, Route, Routes, Working
+from benchmarks.fairness.textbook import TEXTBOOK, UNITS
+from benchmarks.fairness.working import Method, Mistakes, Route, Routes, Units, Working
 
 Reader = Callable[[Handout], Method]
 
@@ -27,6 +28,9 @@ _SUMMARIES = {
     "Total sum of squares": "sst",
     "Residual (unexplained) sum of squares": "sse",
     "Residual mean square": "mse",
+    "Standard error of the intercept": "se_b0",
+    "Standard error of the slope": "se_b1",
+    "Standard error for one new observation": "se_pred",
 }
 
 
@@ -45,23 +49,39 @@ def settings(sheet: Handout) -> dict[str, float]:
     return numbers
 
 
-def textbook(
-    sheet: Handout,
-    routes: Routes | None = None,
-    given: Mapping[str, float] | None = None,
-    mistakes: Mapping[str, Mapping[str, Route]] | None = None,
-) -> Method:
-    """The usual routes and mistakes on the sheet's data, settings and summaries, and these besides."""
-    printed = {
+def summaries(sheet: Handout) -> dict[str, float]:
+    return {
         name: float(row[1])
         for row in sheet.table_rows
         for start, name in _SUMMARIES.items()
         if len(row) == 2 and row[0].startswith(start) and is_number(row[1])
     }
+
+
+def by_symbol(sheet: Handout, **symbols: str) -> dict[str, float]:
+    """The summaries whose rows end with these symbols."""
+    return {name: sheet.find(f", {re.escape(symbol)} #")[0] for name, symbol in symbols.items()}
+
+
+def observation(sheet: Handout) -> str:
+    """The number of the row that the sheet asks about."""
+    return next(part for part in sheet.kinds if "." in part).partition(".")[2]
+
+
+def textbook(
+    sheet: Handout,
+    routes: Routes | None = None,
+    given: Mapping[str, float] | None = None,
+    mistakes: Mistakes | None = None,
+    units: Units | None = None,
+) -> Method:
+    """The usual routes and mistakes on the sheet's data, settings and summaries, and these besides."""
     return Method(
         {**TEXTBOOK, **(routes or {})},
-        {**settings(sheet), **printed, **(given or {})},
+        {**settings(sheet), **summaries(sheet), **(given or {})},
         {**MISTAKES, **(mistakes or {})},
+        {**UNITS, **(units or {})},
+        slope="b1",
     )
 
 
@@ -81,6 +101,16 @@ def choice(part: str, words: Callable[[Working], str]) -> Routes:
 
 def conclusion(decision: str, part: str = "conclusion") -> Routes:
     return choice(part, lambda w: "not enough" if w[decision] else "(give|is) evidence")
+
+
+def claim(interval: str) -> Routes:
+    """Whether the interval holds the number that is given as `claimed`."""
+
+    def verdict(w: Working) -> str:
+        low, high = w.value(interval)
+        return "compatible" if low <= w["claimed"] <= high else "against"
+
+    return choice("claim", verdict)
 
 
 def printed(cells: Mapping[str, str]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Exercises that print a table or a program's output with entries hidden."""
 
 import re
+from itertools import takewhile
 from math import copysign
 
 from benchmarks.fairness.handout import Handout, Unclear
@@ -40,6 +41,17 @@ def entries(sheet: Handout, *patterns: str) -> dict[str, float]:
             raise Unclear(f"the listing has no line {pattern!r}")
         cells |= found.groupdict()
     return printed({name: cell.strip(" <") for name, cell in cells.items()})
+
+
+def coefficient_table(sheet: Handout) -> dict[str, float]:
+    """Each estimate in R's summary, with its standard error and t."""
+    rows = sheet.text.partition("Pr(>|t|)")[2].partition("\n---")[0].splitlines()[1:]
+    cells = {
+        f"{name}{j}": cell
+        for j, row in enumerate(takewhile(str.strip, rows))
+        for name, cell in zip(("b", "se_b", "t_b"), row.split()[1:], strict=False)
+    }
+    return printed(cells)
 
 
 @solves("anova-blanks")

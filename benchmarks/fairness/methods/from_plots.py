@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from benchmarks.fairness.handout import NUMBER, Handout, plain
 from benchmarks.fairness.methods.common import conclusion, settings, solves
@@ -33,6 +34,14 @@ def read_graph(sheet: Handout) -> Method:
     drawn = {"intercept": y1 - slope * x1, "slope": slope, "height": y1 + slope * (x0 - x1)}
     routes = {part: read(part, value) for part, value in drawn.items()}
     return Method(routes, mistakes={"slope": {"run over rise": lambda w: 1 / w["slope"]}})
+
+
+@solves("check-conditions")
+def check_conditions(sheet: Handout) -> Method:
+    box_plot = replace(sheet, html=sheet.html.partition("<title>Box plot")[2])
+    low, high = map(float, re.findall(r'<path d="M\S+ ([\d.]+)V([\d.]+)h', box_plot.html)[0])
+    height, (within,) = _axis(box_plot, "end", "y"), sheet.find("within #", "box_length")
+    return Method({"box_length": lambda w: w.by_eye(height(high) - height(low), within)})
 
 
 @solves("permutation-test")

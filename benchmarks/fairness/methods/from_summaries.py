@@ -3,7 +3,7 @@
 from math import copysign, fsum
 
 from benchmarks.fairness.handout import Handout
-from benchmarks.fairness.methods.common import choice, conclusion, solves, textbook
+from benchmarks.fairness.methods.common import choice, claim, conclusion, observation, solves, textbook
 from benchmarks.fairness.working import Method, Route, Routes, Working, root
 
 solves("from-summaries", "prediction")(textbook)
@@ -31,11 +31,7 @@ def significance(sheet: Handout) -> Method:
 
 @solves("coefficient-intervals")
 def coefficient_intervals(sheet: Handout) -> Method:
-    def verdict(w: Working) -> str:
-        low, high = w.value("ci_b1")
-        return "compatible" if low <= w["claimed"] <= high else "against"
-
-    return textbook(sheet, choice("claim", verdict), {"claimed": sheet.find("true slope is #", "claim")[0]})
+    return textbook(sheet, claim("ci_b1"), {"claimed": sheet.find("true slope is #", "claim")[0]})
 
 
 @solves("interpret")
@@ -80,7 +76,7 @@ def regression_to_mean(sheet: Handout) -> Method:
 
 @solves("influence")
 def influence(sheet: Handout) -> Method:
-    row = next(part for part in sheet.kinds if "." in part).partition(".")[2]
+    row = observation(sheet)
     h, r, d = (f"{name}.{row}" for name in ("leverage", "std_residual", "cooks_d"))
     x, e = map(float, sheet.row(row))
 
