@@ -49,16 +49,16 @@ class Task:
 
     @cached_property
     def keys(self) -> dict[str, Value]:
-        try:
-            work = self.worked(Habits())
-        except NoWay as missing:
-            raise Unclear(f"{self.handout.student} finds no way to {missing}") from None
+        work = self.worked(Habits())
         return {part: work.value(part) for part in self.parts}
 
     def worked(self, habits: Habits, wrong: Mapping[str, Value] | None = None) -> Working:
         work = Working(self.handout, self.method, habits, wrong)
-        for part in self.parts:
-            work.value(part)
+        try:
+            for part in self.parts:
+                work.value(part)
+        except NoWay as missing:
+            raise Unclear(f"{self.handout.student} finds no way to {missing}") from None
         return work
 
     def correct_work(self, rng: Random) -> Working:

@@ -45,7 +45,7 @@ class NoWay(Exception):
 
 
 def is_count(quantity: str) -> bool:
-    return bool(re.fullmatch(r"n|k|df(_.*)?|n_.*|pairs|rank_.*", quantity))
+    return bool(re.fullmatch(r"n|k|df(_.*)?|n_.*|pairs|rank_[xy].*", quantity))
 
 
 def is_critical(quantity: str) -> bool:
@@ -56,14 +56,14 @@ def is_critical(quantity: str) -> bool:
 def is_positive(quantity: str) -> bool:
     """Whether anyone would see that a negative value is wrong."""
     starts = "ss|ms|sd_|se_|[fp]_|bartlett|breusch|square|spread|vif|press|cv"
-    whole = "[sfp]|sxx|r2|pooled|d_statistic|factor|box_length|.*_back"
+    whole = "[sfp]|sxx|r2|pooled|d_statistic|factor(_10)?|box_length|.*_back"
     return (
         is_count(quantity) or is_critical(quantity) or bool(re.fullmatch(f"({starts}).*|{whole}", quantity))
     )
 
 
 def is_at_most_1(quantity: str) -> bool:
-    return bool(re.fullmatch(r"r|r2(_.*)?|new_r|r_normal|spearman", quantity))
+    return bool(re.fullmatch(r"r|r2(_.*)?|new_r|r_normal|spearman.*", quantity))
 
 
 def root(value: float) -> float:

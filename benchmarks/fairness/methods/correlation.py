@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from benchmarks.fairness.handout import Handout
 from benchmarks.fairness.methods.common import claim, conclusion, observation, settings, solves, summaries
 from benchmarks.fairness.mistakes import of_t_test
-from benchmarks.fairness.textbook import decision, interval
+from benchmarks.fairness.textbook import decision, interval, raw
 from benchmarks.fairness.working import KEYS, Method, Mistakes, Routes, Value, Working, root
 
 
@@ -122,6 +122,18 @@ def spearman(sheet: Handout) -> Method:
     def share(w: Working) -> float:
         return w.jot(6 * w["squared_gaps"] / (w["n"] * (w["n"] ** 2 - 1)))
 
+    def products(w: Working, u: str, v: str) -> float:
+        return raw(*([rank - (w["n"] + 1) / 2 for rank in ranked(w, axis)] for axis in (u, v)))
+
+    def by_program(w: Working) -> float:
+        return statistics.correlation(_ranks(w.data.x), _ranks(w.data.y))
+
+    def pearson(w: Working) -> float:
+        return statistics.correlation(w.data.x, w.data.y)
+
+    def scale(w: Working) -> float:
+        return w.jot(root(w.jot(products(w, "x", "x") * products(w, "y", "y"))))
+
     routes: Routes = {
         "n": lambda w: len(w.data.rows),
         f"rank_x.{row}": lambda w: rank(w, "x"),
@@ -129,17 +141,15 @@ def spearman(sheet: Handout) -> Method:
         "squared_gaps": lambda w: fsum(
             (u - v) ** 2 for u, v in zip(ranked(w, "x"), ranked(w, "y"), strict=True)
         ),
-        "spearman": {
-            "from the differences": lambda w: 1 - share(w),
-            KEYS: lambda w: statistics.correlation(_ranks(w.data.x), _ranks(w.data.y)),
-        },
+        "spearman": {"from the differences": lambda w: 1 - share(w), KEYS: by_program},
+        "rank_products": lambda w: products(w, "x", "y"),
+        "spearman_tied": {"sums": lambda w: w["rank_products"] / scale(w), KEYS: by_program},
     }
     mistakes: Mistakes = {
         f"rank_x.{row}": {"from the largest": lambda w: w["n"] + 1 - rank(w, "x")},
         f"rank_y.{row}": {"from the largest": lambda w: w["n"] + 1 - rank(w, "y")},
-        "spearman": {
-            "Pearson's": lambda w: statistics.correlation(w.data.x, w.data.y),
-            "not taken from 1": share,
-        },
+        "spearman": {"Pearson's": pearson, "not taken from 1": share},
+        "rank_products": {"uncentred": lambda w: raw(ranked(w, "x"), ranked(w, "y"))},
+        "spearman_tied": {"Pearson's": pearson},
     }
     return Method(routes, mistakes=mistakes)

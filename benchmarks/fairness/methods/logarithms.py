@@ -15,6 +15,10 @@ def _back(w: Working, logarithm: float) -> float:
     return float(w[BASE] ** logarithm)
 
 
+def _other_base(w: Working) -> float:
+    return e if w[BASE] == 10 else 10
+
+
 def _ends(w: Working) -> Value:
     return tuple(map(w.jot, w.value("pi_new")))
 
@@ -39,17 +43,20 @@ _BACK: Routes = {
 }
 
 _NOT_BACK: Mistakes = {
-    "y_hat_back": {"not transformed back": lambda w: w["y_hat"], "base 10": lambda w: 10 ** w["y_hat"]},
+    "y_hat_back": {
+        "not transformed back": lambda w: w["y_hat"],
+        "the other base": lambda w: _other_base(w) ** w["y_hat"],
+    },
     "pi_new_back": {
         "not transformed back": _ends,
-        "base 10": lambda w: tuple(10**end for end in _ends(w)),
-        "margin transformed": lambda w: w.around(w["y_hat_back"], exp(w["t_crit"] * w["se_pred"])),
+        "the other base": lambda w: tuple(_other_base(w) ** end for end in _ends(w)),
+        "margin transformed": lambda w: w.around(w["y_hat_back"], _back(w, w["t_crit"] * w["se_pred"])),
     },
 }
 
 # Those of a student with a program. A spreadsheet's LOG is to base 10.
 _FROM_DATA: Mistakes = {
-    BASE: {"base 10 throughout": lambda w: 10},
+    BASE: {"the other base throughout": _other_base},
     "y_hat_back": {
         **_NOT_BACK["y_hat_back"],
         "the mean for the median": lambda w: exp(w["y_hat"] + w["s"] ** 2 / 2),
@@ -64,26 +71,29 @@ def _per_cent(w: Working, logarithm: float) -> float:
 
 @solves("back-transform")
 def back_transform(sheet: Handout) -> Method:
+    factor = next(part for part in sheet.kinds if part.startswith("factor"))
     routes: Routes = {
         **{name: TEXTBOOK[name] for name in ("y_hat", "df_err", "t_crit", "pi_new")},
         **_BACK,
-        "factor": {
-            "one power": lambda w: exp(w.jot(w["b1"] * w["step"])),
-            "a unit's factor": lambda w: w.jot(exp(w["b1"])) ** w["step"],
+        BASE: lambda w: (10 if "base-10 logarithm" in sheet.text else e,),
+        factor: {
+            "one power": lambda w: _back(w, w.jot(w["b1"] * w["step"])),
+            "a unit's factor": lambda w: w.jot(_back(w, w["b1"])) ** w["step"],
         },
     }
     mistakes: Mistakes = {
         **{name: MISTAKES[name] for name in ("y_hat", "df_err", "t_crit")},
         **_NOT_BACK,
         "pi_new": of_interval("y_hat", "se_pred"),
-        "factor": {
+        BASE: {"the other base throughout": _other_base},
+        factor: {
             "not transformed back": lambda w: w["b1"] * w["step"],
-            "base 10": lambda w: 10 ** (w["b1"] * w["step"]),
-            "one unit": lambda w: exp(w["b1"]),
-            "a unit's factor times the step": lambda w: exp(w["b1"]) * w["step"],
+            "the other base": lambda w: _other_base(w) ** (w["b1"] * w["step"]),
+            "one unit": lambda w: _back(w, w["b1"]),
+            "a unit's factor times the step": lambda w: _back(w, w["b1"]) * w["step"],
         },
     }
-    given = {"step": sheet.find("goes up by #", "factor")[0]}
+    given = {"step": sheet.find("goes up by #", factor)[0]}
     return Method(routes, settings(sheet) | summaries(sheet) | given, mistakes)
 
 

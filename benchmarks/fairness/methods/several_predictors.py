@@ -24,6 +24,13 @@ _UNITS: Units = {
     **dict.fromkeys(["at_x2", "at_x3", "other_x2", "other_x3"], (0, 0)),
 }
 
+# R's anova() for three predictors.
+_SEQUENTIAL = (
+    r"Pr\(>F\)"
+    + "".join(rf".*\n\S+ 1 <ss_{j}> \S+ <f_{j}>" for j in (1, 2, 3))
+    + r".*\nResiduals <df_err> <sse> <ms_printed>"
+)
+
 
 def _case(w: Working, which: str = "at") -> list[float]:
     return [w[f"{which}_x{j}"] for j in (1, 2, 3) if f"{which}_x{j}" in w.method.given]
@@ -53,13 +60,37 @@ def multiple_output(sheet: Handout) -> Method:
             f"t_b{j}": {"upside down": lambda w: 1 / w[f"t_b{j}"]},
         }
 
-    routes: Routes = {**inference(4), **backwards(1), **backwards(2), **backwards(3), "y_hat": height(_case)}
+    routes: Routes = {
+        **inference(4),
+        **backwards(1),
+        **backwards(2),
+        **backwards(3),
+        "n": lambda w: w["df_err"] + 4,
+        "ssr": lambda w: w["ss_1"] + w["ss_2"] + w["ss_3"],
+        "sst": lambda w: w["ssr"] + w["sse"],
+        "r2": {
+            "SSR/SST": lambda w: w["ssr"] / w["sst"],
+            "1 − SSE/SST": lambda w: 1 - w.jot(w["sse"] / w["sst"]),
+        },
+        "f": {
+            "MSR/MSE": lambda w: w.jot(w["ssr"] / 3) / w["mse"],
+            "from R²": lambda w: w.jot(w["r2"] / 3) / w.jot(w.jot(1 - w["r2"]) / w["df_err"]),
+        },
+        "difference": lambda w: w["b2"] * w["step"],
+        "y_hat": height(_case),
+    }
     mistakes: Mistakes = {
         **inference_mistakes(4),
         **{name: wrong for j in (1, 2, 3) for name, wrong in upside_down(j).items()},
+        "n": {"df + 2": lambda w: w["df_err"] + 2, "intercept not counted": lambda w: w["df_err"] + 3},
+        "f": {**MISTAKES["f"], "df left out above": lambda w: w["ssr"] / w["mse"]},
+        "difference": {"one unit": lambda w: w["b2"]},
         "y_hat": _no_intercept("y_hat"),
     }
-    given = coefficient_table(sheet) | entries(sheet, "Multiple R-squared: <r2>,", "sample has <n> obs")
+    lines = [_SEQUENTIAL] if "ssr" in sheet.kinds else ["Multiple R-squared: <r2>,", "sample has <n> obs"]
+    given = (
+        coefficient_table(sheet) | entries(sheet, *lines) | {"step": sheet.find(" is # ", "difference")[0]}
+    )
     return Method(routes, settings(sheet) | given, mistakes)
 
 
@@ -279,13 +310,16 @@ def partial_f(sheet: Handout) -> Method:
         },
         "p_partial": of_upper_tail("p_partial"),
     }
-    return Method(routes, settings(sheet) | summaries(sheet) | by_symbol(sheet, sse_reduced="SSER"), mistakes)
+    if "Res.Df" in sheet.text:
+        given = entries(sheet, "sample has <n> obs", r"\n1 \d+ <sse_reduced> 2 \S+ <sse>")
+    else:
+        given = summaries(sheet) | by_symbol(sheet, sse_reduced="SSER")
+    return Method(routes, settings(sheet) | given, mistakes)
 
 
 @solves("extra-sums")
 def extra_sums(sheet: Handout) -> Method:
-    terms = "".join(rf".*\n\S+ 1 <ss_{j}> \S+ <f_{j}>" for j in (1, 2, 3))
-    given = entries(sheet, rf"Pr\(>F\){terms}.*\nResiduals <df_err> <sse> <ms_printed>")
+    given = entries(sheet, _SEQUENTIAL)
     (given["sse_reduced"],) = sheet.find("residual sum of squares #")
     routes: Routes = {
         "mse": {"SSE/df": lambda w: w["sse"] / w["df_err"], "as printed": lambda w: w["ms_printed"]},
