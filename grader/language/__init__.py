@@ -106,6 +106,8 @@ class Language:
     def _show(self, value: object) -> str:
         if isinstance(value, Message):
             return self.render(value)
+        if isinstance(value, Decimal):
+            return self.digits(f"{value:f}")
         return self.number(value) if isinstance(value, float | Fraction) else str(value)
 
 

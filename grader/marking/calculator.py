@@ -82,6 +82,8 @@ class OwnPanel(Calculations):
         typed, name = claim.value, claim.quantity
         if isinstance(typed, Span):
             return typed
+        if self.precision.cuts:
+            return typed  # whoever rounds early carries on with what they wrote
         anyone = self.anyone.result(name) if self._is_like_anyone else self.exact(name)
         found = anyone[claim.row - 1] if claim.row else anyone
         in_memory = np.minimum(np.maximum(found, typed - claim.reach), typed + claim.reach)

@@ -10,7 +10,7 @@ from grader.marking.accounts import Account, Premise, plain_account, supposing
 from grader.marking.claims import Claim
 from grader.marking.evidence import is_mostly_invented
 from grader.marking.findings import Finding, Trail, Work, findings_of, sort_out
-from grader.marking.matching import chance_of, distance, misses
+from grader.marking.matching import misses
 from grader.marking.typed import Digits
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Undefined
@@ -63,15 +63,27 @@ class Trial:
         right = (claim for claim, found in plain.findings.items() if found.status == "right")
         contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
         # One answer can name a cause with no freedom, since that changes no score.
-        only_names = wrong == 1 and self.is_exact and not plain.findings[plain.unexplained[0]].named
+        only_names = wrong == 1 and not self._has_slips and not plain.findings[plain.unexplained[0]].named
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
         return is_confirmed and 2 * explained > wrong and self.by_chance(plain) <= TOLERANCES.cause_by_chance
 
     def by_chance(self, plain: Account) -> float:
         """How often unrelated slips would fit one of the causes that were tried as well as this."""
-        chances = sorted(map(self._chance, self._explained(plain)))
-        tries = self.candidate.picked_from * math.comb(len(plain.unexplained), len(chances))
+        explained = self._explained(plain)
+        if len(plain.unexplained) == len(explained) == 1 and not self.candidate.free:
+            # What follows from one answer is no second witness, but it may show more of its digits.
+            after = (
+                c for c, found in plain.findings.items() if found.status != "right" and c.index in self._there
+            )
+            closest = min(min(self._chances(claim)) for claim in after)
+            return self.candidate.picked_from * closest
+        chances = sorted(chance for claim in explained for chance in self._chances(claim))
+        tries = self.candidate.picked_from * math.comb(len(plain.unexplained), len(explained))
         return tries * math.prod(chances[self.candidate.free :])
+
+    @property
+    def _has_slips(self) -> bool:
+        return any(found.status not in ("right", "near") for found in self.supposed.findings.values())
 
     @property
     def _bit(self) -> int:
@@ -88,20 +100,24 @@ class Trial:
     def _rests_on_cause(self, found: Finding) -> bool:
         return bool(found.origins & self._bit) if self._bit else self.is_habit or not found.origins
 
-    def _chance(self, as_asked: Claim) -> float:
-        """That an unrelated slip of this size would fit as closely as this answer does."""
+    def _chances(self, as_asked: Claim) -> list[float]:
+        """For each number of an answer, that an unrelated slip of its size would fit as closely."""
         claim, found = self._there[as_asked.index]
         typed = claim.typed
         if not isinstance(typed, Digits):
-            return 1 / 2
-        size = distance(typed, as_asked.key(self.true_keys))
+            return [1 / 2]
+        sizes = [
+            abs(value - key) for value, key in zip(typed.values, as_asked.key(self.true_keys), strict=True)
+        ]
         if typed.whole:
-            return 1 / (1 + 2 * size)
+            return [1 / (1 + 2 * sizes[0])]
         miss = float(misses(claim, typed, claim.key(self.candidate.panel.keys), typed.slacks))
         window = found.window or 2 * (max(miss, 0) + typed.slacks[-1])
-        return chance_of(
-            typed, window, min(TOLERANCES.slip_spread * size, 2 * TOLERANCES.guessing_span * typed.scale)
-        )
+        guesses = (2 * TOLERANCES.guessing_span * max(abs(value), typed.scale) for value in typed.values)
+        spans = [
+            min(TOLERANCES.slip_spread * size, guess) for size, guess in zip(sizes, guesses, strict=True)
+        ]
+        return [window / span if span > window else 1 for span in spans[-2:]]
 
 
 def tried(candidate: Candidate, work: Work, variant: Variant, disowned: frozenset[str]) -> Trial | None:

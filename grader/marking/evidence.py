@@ -39,7 +39,11 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, disowned: frozens
         uses_own_data = any(after.own_data for after in chain.values())
         if is_foreign or is_unvouched or _is_invented(slip, keys, uses_own_data=uses_own_data):
             barred |= slip.bit
-    return frozenset(claim for claim, found in followers.items() if found.origins & barred)
+    # A named mistake costs its whole part, though half of a line is worked from the other half.
+    mistaken = {slip.part.name: slip.bit for slip, found in slips.items() if found.named}
+    return frozenset(
+        c for c, found in followers.items() if found.origins & (barred | mistaken.get(c.part.name, 0))
+    )
 
 
 def is_mostly_invented(findings: Findings) -> bool:

@@ -201,7 +201,13 @@ def _credible(claim: Claim, links: Links, trail: Trail) -> list[Link]:
     if found and isinstance(claim.typed, Digits) and all(link.way.detours for link in found):
         # A named mistake outranks an unusual way, unless that way fits better.
         named = trail.mistakes.on_key(claim)
-        return [link for link in found if not named or link.window / 2 < named.miss]
+        if named:
+            # It is the same mistake, carried on, where the way starts from one of that name.
+            alike = (
+                c for c in links if (other := trail.mistakes.on_key(c)) and other.form.code == named.form.code
+            )
+            carried = sum(other.bit for other in alike)
+            return [link for link in found if link.window / 2 < named.miss or link.way.doubts & carried]
     return found
 
 

@@ -41,8 +41,8 @@ def distance(typed: Digits, key: tuple[float, ...]) -> float:
     return max(abs(value - right) for value, right in zip(typed.values, key, strict=True))
 
 
-def chance_of(typed: Digits, window: float, span: float | None = None) -> float:
-    """That a number which falls anywhere in `span`, by default a guess, falls in so wide a window."""
-    span = TOLERANCES.guessing_span * typed.scale if span is None else span
+def chance_of(typed: Digits, window: float) -> float:
+    """That a guess falls in so wide a window."""
+    span = TOLERANCES.guessing_span * typed.scale
     share = min(window / span, 1) if span else 1
     return share * share if len(typed.values) > 1 else share  # an interval has two numbers to get right

@@ -9,6 +9,7 @@ from grader.formulas.typeset import plain
 from grader.language import Message
 from grader.marking.accepted import accepted_range
 from grader.marking.accounts import Account, Hint, Mark, marks_of, own_credit
+from grader.marking.causes.few_digits import rounded_early
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding
 from grader.marking.matching import distance
@@ -63,6 +64,17 @@ class Verdicts:
         )
 
     def _remark(self, claim: Claim) -> Remark:
+        remark = self._first_remark(claim)
+        if remark.cause == ("digits", "short_answers") and self._is_carried_on(claim):
+            early = rounded_early(self.variant.problem.figures)
+            return replace(remark, message=early.message, cause=(early.kind, early.code))
+        return remark
+
+    def _is_carried_on(self, short: Claim) -> bool:
+        after = (self.account.findings[claim] for claim, mark in self.marks.items() if short in mark.after)
+        return any(found.status in ("follows", "own-rounding") and not found.nearness for found in after)
+
+    def _first_remark(self, claim: Claim) -> Remark:
         found, mark, premise = self.account.findings[claim], self.marks[claim], self.account.premise
         if mark.bears_premise and premise:
             named = premise.kind != "digits" and not premise.code.startswith("slip_in_")
@@ -84,7 +96,7 @@ class Verdicts:
 
     def _following(self, claim: Claim, found: Finding, mark: Mark) -> Remark:
         parts, share = ", ".join(self._ids(mark.after)), self.rules.follow_through
-        first = self._remark(mark.after[0])
+        first = self._first_remark(mark.after[0])
         if first.cause and first.cause[0] == "digits" and len(mark.after) == 1:
             message = Message(
                 "This shows the same rounding as {parts}, which costs you only once.", parts=parts
@@ -99,10 +111,13 @@ class Verdicts:
         alone = of_slip(claim, replace(found, named=named.form if named else None), self.variant)
         if alone.credit or alone.mistake:
             return alone
+        behind = [other for other in self.marks if other.bit & found.origins]
+        if mistaken := [other for other in behind if other.part is claim.part]:
+            return self._remark(mistaken[0])
         message = Message(
             "This agrees with your answer to {parts}, but nothing ties that answer to your own data, "
             "so it earns no follow-through credit.",
-            parts=", ".join(self._ids([other for other in self.marks if other.bit & found.origins])),
+            parts=", ".join(self._ids(behind)),
         )
         return replace(alone, rule="no-evidence", message=message)
 

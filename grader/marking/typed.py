@@ -53,7 +53,7 @@ class Digits:
         if any(TOLERANCES.fewest_figures <= number.figures for number in numbers):
             fewest = TOLERANCES.fewest_figures
             places = [self._place(n, fewest if n.figures >= fewest else figures) for n in numbers]
-            self.slacks = self.of_facets(places)
+            self.slacks = self.of_facets(list(map(max, places, strict)))
 
     def of_facets(self, places: list[float]) -> tuple[float, ...]:
         """The slacks that rounding each typed number to these places gives."""
@@ -68,7 +68,8 @@ class Digits:
         """The zeros that end a number may only fill it out, as in 117.30 for 117.3."""
         place, value = to_float(number.place), to_float(number.value)
         last = last_place(value, figures)
-        while 0 < place < last and round(value / place) % 10 == 0:
+        may_fill = place == 1 or figures == self.figures
+        while may_fill and 0 < place < last and round(value / place) % 10 == 0:
             place *= 10
         return min(place, last)
 

@@ -60,6 +60,8 @@ CLASS = {
     "s017": Character("Copies from s001"),
     "s018": Character("Hands in a blank"),
     "s019": Character("Hands in nothing"),
+    "s020": Character("Miscopies one value", figures=4, misread={2: 4}),
+    "s021": Character("Rounds early, to two figures", figures=2),
 }
 COPIER, COPIED, BLANK, MISSING, INSTRUCTIVE = "s017", "s001", "s018", "s019", "s011"
 

@@ -20,6 +20,7 @@ class Character:
     description: str
     figures: int = 7  # kept at every step
     errors: Mapping[str, Formula] = field(default_factory=dict)  # by part, and carried through
+    misread: Mapping[int, int] = field(default_factory=dict)  # by problem: a row whose y gets a wrong digit
     skips: tuple[str, ...] = ()
     decimal_mark: str = "."
     suffix: str = "txt"  # or csv, xlsx or json
@@ -39,6 +40,8 @@ def answer_file(character: Character, own: Path, worked_from: Path) -> bytes:
 
 def made_up_answers(character: Character, problem: SheetProblem, handout: Path) -> dict[str, str]:
     _, *rows = csv.reader((handout / str(problem.data)).read_text("utf-8-sig").splitlines())
+    if row := character.misread.get(problem.number):
+        rows[row - 1][1] = _with_wrong_digit(rows[row - 1][1])
     known = _worked(character, problem, [float(x) for x, _ in rows], [float(y) for _, y in rows])
     digits = f".{min(character.figures, 5)}g"
     typed = {name: f"{float(format(value, digits)):.10g}" for name, value in known.items()}
@@ -49,6 +52,12 @@ def made_up_answers(character: Character, problem: SheetProblem, handout: Path) 
         margin = known["t_crit"] * known[error]
         typed[name] = f"[{known[centre] - margin:{digits}}{separator} {known[centre] + margin:{digits}}]"
     return {part.id: typed[part.id.partition(".")[2]] for part in problem.parts}
+
+
+def _with_wrong_digit(cell: str) -> str:
+    """Its second digit, or its only one, is read as another."""
+    at = [place for place, sign in enumerate(cell) if sign.isdigit()][:2][-1]
+    return f"{cell[:at]}{(int(cell[at]) + 5) % 10}{cell[at + 1 :]}"
 
 
 def _worked(character: Character, problem: SheetProblem, x: list[float], y: list[float]) -> Known:

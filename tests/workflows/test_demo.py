@@ -7,6 +7,7 @@ import pytest
 
 from grader.common.errors import GraderError
 from grader.grading.results import load_results
+from grader.marking.verdicts import causes_of
 from grader.workflows.demo import BLANK, CLASS, COPIED, COPIER, MISSING, demo
 
 
@@ -30,6 +31,11 @@ def test_each_student_loses_just_the_parts_where_they_erred(run):
     assert results.pop(BLANK).status == "needs-review"
     assert results.pop(MISSING).status == "missing"
     assert results.pop(COPIER).copied_from == COPIED
+    miscopied, rounded = results.pop("s020"), results.pop("s021")
+    (cause,) = causes_of(miscopied.parts)
+    assert (cause.code, "row 4" in cause.message, miscopied.score) == ("value_miscopied", True, 22)
+    assert [cause.code for cause in causes_of(rounded.parts)] == ["rounded_early"] * 2
+    assert 21 <= rounded.score <= 22
     for id, result in results.items():
         lost = {part.id for part in result.parts if part.score < part.max_score}
         assert (result.status, result.copied_from) == ("graded", None)
@@ -38,7 +44,7 @@ def test_each_student_loses_just_the_parts_where_they_erred(run):
 
 def test_the_report_finds_what_was_planted(run):
     page = (run[0] / "demo" / "results" / "report.html").read_text("utf-8")
-    assert page.partition('class="topics"')[2].partition("</h3>")[0].endswith("<code>2.t_crit</code>")
+    assert page.partition('class="topics"')[2].partition("</h3>")[0].endswith("two-sided interval")
     assert "The answer is 0.5 times the right answer" in page
     assert f'answered the sheet of <a href="feedback/{COPIED}.html">' in page
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import combinations, pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -237,7 +238,9 @@ def _candidate(
         "step": 1 if slip.number == slip.row + 1 else data.rows // 2,
     }
     tried = data.rows * for_each_row.get(slip.kind, 1)
-    return Candidate(_premise(slip, rivals), panel, claims, picked_from=tried, free=slip.solved)
+    return Candidate(
+        _premise(slip, rivals, data, decimals), panel, claims, picked_from=tried, free=slip.solved
+    )
 
 
 def _entered(data: Data, slip: Slip, decimals: dict[str, int]) -> Data:
@@ -256,7 +259,7 @@ def _entered(data: Data, slip: Slip, decimals: dict[str, int]) -> Data:
     return Data.of({name: tuple(cells) for name, cells in columns.items()})
 
 
-def _premise(slip: Slip, rivals: Sequence[Slip]) -> Premise:
+def _premise(slip: Slip, rivals: Sequence[Slip], data: Data, decimals: dict[str, int]) -> Premise:
     row = slip.row + 1
     if any(rival[:3] != slip[:3] or slip.kind == "step" for rival in rivals):
         code, message = (
@@ -270,10 +273,12 @@ def _premise(slip: Slip, rivals: Sequence[Slip]) -> Premise:
         )
     elif slip.kind == "value":
         code = "value_miscopied"
+        places = max(decimals[slip.column], len(f"{slip.number:.9f}".rstrip("0").partition(".")[2]))
         message = Message(
-            "Your answers fit the table with a value in row {row} read as {value}.",
+            "Your answers fit the table with {printed} in row {row} read as {value}.",
+            printed=Decimal(data[slip.column][slip.row]),
             row=row,
-            value=slip.number,
+            value=Decimal(f"{slip.number:.{places}f}"),
         )
     elif slip.kind == "step":
         code = "values_out_of_step"

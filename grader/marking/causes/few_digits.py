@@ -1,5 +1,6 @@
 """Too few digits: fixed decimals, two or three figures, or digits cut off."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from grader.marking.accounts import SHORT_CREDIT, Premise
 from grader.marking.candidates import Candidate
 from grader.marking.claims import Claim
 from grader.marking.findings import Work
-from grader.marking.typed import Digits
+from grader.marking.typed import Bracket, Digits
 from grader.solver.arithmetic import leading_place
 from grader.solver.calculations import Calculations, Precision
 from grader.solver.ranges import last_place
@@ -17,7 +18,6 @@ from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
 
 MOST_DECIMALS = 4
-FEWEST_NUMBERS = 3  # to show that rounding was carried, which can lead almost anywhere
 
 
 def short_answers(figures: int) -> Premise:
@@ -58,8 +58,7 @@ def cut_digits(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
 def _with_habit(work: Work, habit: Precision) -> Iterator[Candidate]:
     claims, figures = [_shortened(claim, habit) for claim in work.claims], work.panel.precision.figures
     yield Candidate(short_answers(figures), work.panel, claims)
-    if sum(len(_numbers(claim)) for claim in claims) >= FEWEST_NUMBERS:
-        yield Candidate(rounded_early(figures), Calculations(work.panel.keys, habit), claims)
+    yield Candidate(rounded_early(figures), Calculations(work.panel.keys, habit), claims)
 
 
 def _habits(claims: Sequence[Claim], figures: int) -> Iterator[Precision]:
@@ -98,7 +97,11 @@ def _shown_figures(number: Number) -> int:
 
 
 def _shortened(claim: Claim, habit: Precision) -> Claim:
-    numbers = _numbers(claim)
+    numbers, typed = _numbers(claim), claim.typed
+    if isinstance(typed, Bracket) and typed.printed and habit.decimals:
+        place, p = 10.0**-habit.decimals, (typed.low + typed.high) / 2
+        if math.isclose(p, round(p, habit.decimals)) and typed.high - typed.low < place:
+            return replace(claim, typed=replace(typed, low=p - place / 2, high=p + place))
     if not numbers or not isinstance(claim.typed, Digits):
         return claim
     return replace(claim, typed=claim.typed.shortened([_place(number, habit) for number in numbers]))
@@ -107,4 +110,5 @@ def _shortened(claim: Claim, habit: Precision) -> Claim:
 def _place(number: Number, habit: Precision) -> float:
     """Where the habit ends this number, unless it was typed further."""
     usual = 10.0**-habit.decimals if habit.decimals else last_place(float(number.value), habit.figures)
-    return usual if number.place == 1 else min(usual, float(number.place))
+    is_filled_out = usual and math.isclose(steps := float(number.value) / usual, round(steps))
+    return usual if is_filled_out else min(usual, float(number.place))
