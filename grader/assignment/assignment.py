@@ -21,9 +21,9 @@ from grader.common.content import BUILT_IN
 from grader.common.documents import validated
 from grader.common.errors import GraderError
 from grader.formulas.model import parse_model
-from grader.formulas.notation import symbol_text
 from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
+from grader.formulas.typeset.symbols import symbol_text
 from grader.language import Language
 from grader.models.scenario import Variable
 from grader.solver.binding import point_in
