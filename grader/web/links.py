@@ -8,10 +8,10 @@ from grader.assignment.store import variants_path
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.common.text import inert
-from grader.exports.gradebook import csv_text
 from grader.exports.protected import check_destination
 from grader.exports.request import Exported
 from grader.tables.records import Student
+from grader.views.spreadsheets import csv_file
 from grader.web.database import Database, server_folder
 from grader.web.people import People
 from grader.web.server import base_address
@@ -19,13 +19,18 @@ from grader.web.server import base_address
 FILE = "links.csv"
 
 
-def links_csv(people: People, students: list[Student], base: str) -> str:
+def links_csv(people: People, students: list[Student], base: str) -> bytes:
     holders = people.students(student.id for student in students)
     rows = [
-        [student.id, inert(student.name), inert(student.email), holder.link(base)]
+        [
+            student.id,
+            inert(student.name),
+            inert(student.email or student.id * ("@" in student.id)),
+            holder.link(base),
+        ]
         for student, holder in zip(students, holders, strict=True)
     ]
-    return csv_text([["student", "name", "email", "link"], *rows])
+    return csv_file([["student", "name", "email", "link"], *rows])
 
 
 def export_links(folder: Path, url: str, out: Path | None = None) -> Exported:

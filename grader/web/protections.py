@@ -11,6 +11,7 @@ from flask_wtf import CSRFProtect
 from grader.common.digests import short_id
 from grader.web.access import REQUEST_BYTES, admit, identify, person
 
+# For each route that names no rate of its own.
 PERSON_RATE = "600 per minute"
 ADDRESS_RATE = "12000 per minute"  # without a link; a lecture hall may share one address
 SESSION_LIFETIME = timedelta(days=14)
@@ -35,7 +36,7 @@ def _asker() -> str:
 csrf, talisman = CSRFProtect(), Talisman()
 limiter = Limiter(
     _asker,
-    application_limits=[lambda: PERSON_RATE if person.id else ADDRESS_RATE],
+    default_limits=[lambda: PERSON_RATE if person.id else ADDRESS_RATE],
     storage_uri="memory://",
 )
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
-from flask import abort, current_app
+from flask import abort, current_app, has_request_context, request
 from werkzeug.local import LocalProxy
 
 from grader.assignment import spec
@@ -28,6 +28,8 @@ from grader.web.kept import Kept
 from grader.web.people import People
 from grader.web.regrading import Regrader
 
+_COURSE = "grader.course"
+
 
 class Site:
     def __init__(self, folder: Path, new_worker: Callable[[], Executor]) -> None:
@@ -41,8 +43,11 @@ class Site:
 
     @property
     def course(self) -> Course:
-        """A single assignment is a course of one."""
-        return self.kept("course", self._course_files, lambda: open_course(self.folder))
+        """A single assignment is a course of one. A request looks at its files once."""
+        seen: dict[str, Course] = request.environ if has_request_context() else {}
+        if _COURSE not in seen:
+            seen[_COURSE] = self.kept("course", self._course_files, lambda: open_course(self.folder))
+        return seen[_COURSE]
 
     @property
     def language(self) -> Language:

@@ -38,7 +38,7 @@ def listing() -> str:
 @routes.get(f"/{FILE}")
 @allow(Role.INSTRUCTOR)
 def table() -> Response:
-    return download(FILE, links_csv(site.people, list(_students().values()), base_url()).encode())
+    return download(FILE, links_csv(site.people, list(_students().values()), base_url()))
 
 
 @routes.post("/staff")
