@@ -6,9 +6,9 @@ import subprocess
 
 import numpy as np
 import pytest
+from grader.bank.r_listing import KINDS
 
 from grader.assignment.assignment import open_assignment
-from grader.bank.r_listing import KINDS
 from grader.common.errors import GraderError
 from grader.formulas.typeset import plain
 from grader.models.exhibits import Blank, Listing, Table
