@@ -2,11 +2,12 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright  # The main job is also run without it.
+
     program = shutil.which("chromium")
     if not program and not os.environ.get("CI"):
         pytest.skip("chromium is not on PATH")
