@@ -12,7 +12,7 @@ _UNSET = Scoring()
 
 
 @dataclass(frozen=True)
-class Margin:
+class ExactTolerance:
     """A tolerance in exact numbers."""
 
     rel: Fraction
@@ -25,7 +25,7 @@ class Margin:
 @dataclass(frozen=True)
 class Worth:
     points: float
-    tolerance: Margin | None
+    tolerance: ExactTolerance | None
 
 
 def worths(spec: AssignmentSpec, variants: Sequence[Variant]) -> list[dict[str, Worth]]:
@@ -73,12 +73,14 @@ def _of_part(problem: ProblemSpec, part: Part) -> Scoring:
     return problem.part.get(part.name) or problem.part.get(part.name.partition(".")[0]) or _UNSET
 
 
-def _tolerance(spec: AssignmentSpec, problem: ProblemSpec, variant: Variant, part: Part) -> Margin | None:
+def _tolerance(
+    spec: AssignmentSpec, problem: ProblemSpec, variant: Variant, part: Part
+) -> ExactTolerance | None:
     """The most specific wins, and what a graph's grid allows is specific to its part."""
     own = _of_part(problem, part).tolerance
     if own is None and part.spec.within:
-        return Margin(Fraction(0), Fraction(variant.keys.evaluate(part.spec.within.tree)))
+        return ExactTolerance(Fraction(0), Fraction(variant.keys.evaluate(part.spec.within.tree)))
     chosen: Tolerance | None = own or problem.tolerance or spec.tolerance
     if chosen is None or part.kind == "count":
         return None
-    return Margin(Fraction(repr(chosen.rel)), Fraction(repr(chosen.abs)))
+    return ExactTolerance(Fraction(repr(chosen.rel)), Fraction(repr(chosen.abs)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from grader.assignment.scoring import Margin, Worth
+from grader.assignment.scoring import ExactTolerance, Worth
 from grader.bank.variant import Part, Variant
 from grader.bank.vetting import numeric_quantities
 from grader.solver.ranges import Range, honest_range, last_place, mistake_ranges
@@ -16,7 +16,7 @@ def tolerance_faults(variant: Variant, worth: Mapping[str, Worth]) -> Iterator[s
                 yield from (f"{part.name}: {fault}" for fault in _faults(variant, part, quantity, tolerance))
 
 
-def _faults(variant: Variant, part: Part, quantity: str, tolerance: Margin) -> Iterator[str]:
+def _faults(variant: Variant, part: Part, quantity: str, tolerance: ExactTolerance) -> Iterator[str]:
     honest = honest_range(variant.panel, quantity, part.row)
     keys = honest.exact[:2]
     allowed = [float(tolerance.around(Fraction(key))) for key in keys]

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from grader.assignment.scoring import Margin
+from grader.assignment.scoring import ExactTolerance
 from grader.bank.variant import Part, Variant
 from grader.bank.vetting import numeric_quantities
 from grader.solver.ranges import honest_range
@@ -10,7 +10,7 @@ from grader.solver.tolerances import TOLERANCES
 
 
 def accepted_range(
-    variant: Variant, part: Part, tolerance: Margin | None = None
+    variant: Variant, part: Part, tolerance: ExactTolerance | None = None
 ) -> tuple[tuple[float, float], ...]:
     """The least and greatest value for a number, for each end of an interval, or for a line's two numbers.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from grader.assignment.scoring import Margin, Worth
+from grader.assignment.scoring import ExactTolerance, Worth
 from grader.bank.variant import Part, Variant
 from grader.marking.typed import Bracket, Digits, Picks, Typed
 from grader.solver.calculations import Calculations
@@ -27,7 +27,7 @@ class Claim:
     quantity: str
     row: int | None
     typed: Typed
-    tolerance: Margin | None = None
+    tolerance: ExactTolerance | None = None
 
     @property
     def bit(self) -> int:
@@ -83,7 +83,7 @@ def claims_of(
 
 
 def _typed(
-    variant: Variant, part: Part, reading: read.Reading, tolerance: Margin | None
+    variant: Variant, part: Part, reading: read.Reading, tolerance: ExactTolerance | None
 ) -> Iterator[tuple[str, Typed]]:
     book, figures, quantity = variant.book, variant.problem.figures, part.quantity or ""
     if isinstance(reading, read.FittedLine):
@@ -103,7 +103,7 @@ def _typed(
 
 
 def _p_value(
-    variant: Variant, quantity: str, reading: read.Bound | read.Number, tolerance: Margin | None
+    variant: Variant, quantity: str, reading: read.Bound | read.Number, tolerance: ExactTolerance | None
 ) -> Typed:
     """0.004, 0.000 and 2.2e-16 are how programs print a p-value, and are not short of digits."""
     two_sided = variant.book[quantity].two_sided

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignment.scoring import Margin
+from grader.assignment.scoring import ExactTolerance
 from grader.marking.claims import Claim
 from grader.marking.matching import chance_of, facets_for, least, misses
 from grader.marking.typed import Bracket, Digits
@@ -96,7 +96,7 @@ def _landings(claim: Claim, typed: Digits, results: Iterable[tuple[Way, Any]]) -
             yield Link(way)
 
 
-def _is_tolerated(claim: Claim, typed: Digits, value: Any, tolerance: Margin) -> bool:
+def _is_tolerated(claim: Claim, typed: Digits, value: Any, tolerance: ExactTolerance) -> bool:
     ends = facets_for(claim, value)
     return all(map(math.isfinite, ends)) and typed.is_tolerated(tuple(map(Fraction, ends)), tolerance)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from grader.assignment.scoring import Margin
+from grader.assignment.scoring import ExactTolerance
 from grader.solver.arithmetic import leading_place, to_float
 from grader.solver.ranges import Range, last_place
 from grader.solver.tolerances import TOLERANCES
@@ -101,7 +101,7 @@ class Digits:
             return self.ends == key
         return self._within(key, [share * abs(key[-1])] * 2)
 
-    def is_tolerated(self, key: Exact, tolerance: Margin) -> bool:
+    def is_tolerated(self, key: Exact, tolerance: ExactTolerance) -> bool:
         return self._within(key, [tolerance.around(end) for end in key])
 
     def _within(self, key: Exact, limits: list[Fraction]) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from grader.assignment.assignment import sheet_problem
-from grader.assignment.scoring import Margin, Worth, plain_worths
+from grader.assignment.scoring import ExactTolerance, Worth, plain_worths
 from grader.assignment.sheet import Sheet
 from grader.bank.drawing import draw_variant
 from grader.bank.library import Library
@@ -42,5 +42,5 @@ def test_printed_answers_score_full_marks_and_no_step_comes_twice(exercise):
 
 def test_a_tight_tolerance_gets_more_digits():
     variant = drawn("full-analysis")
-    worths = {part.name: Worth(1, Margin(Fraction(1, 10**8), Fraction(0))) for part in variant.parts}
+    worths = {part.name: Worth(1, ExactTolerance(Fraction(1, 10**8), Fraction(0))) for part in variant.parts}
     assert not_correct(variant, Language(), worths) == []

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from grader.exports.gradescope.options import Visibility
-from grader.exports.gradescope.uploads import Upload
+from grader.exports.gradescope.uploads import EarlierUpload
 from grader.submission.records import Extension
 from grader.tables.ids import id_key
 from grader.tables.records import Student
@@ -34,7 +34,7 @@ class User(_Record):
 
 
 class ExtraData(_Record):
-    uploads: tuple[Upload, ...] | None = None
+    uploads: tuple[EarlierUpload, ...] | None = None
 
 
 class PreviousResults(_Record):
@@ -59,7 +59,7 @@ class Metadata(_Record):
         return Extension(own.isoformat(), own) if usual and own and own > usual else None
 
     @property
-    def uploads(self) -> Sequence[Upload] | None:
+    def uploads(self) -> Sequence[EarlierUpload] | None:
         """As the run before this one stored them. None if it failed to, so that they are unknown."""
         if not self.previous_submissions:
             return ()

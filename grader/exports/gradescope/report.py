@@ -8,7 +8,7 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.spec import FeedbackLevel
 from grader.common.text import inert
 from grader.exports.gradescope.options import Visibility
-from grader.exports.gradescope.uploads import Upload
+from grader.exports.gradescope.uploads import EarlierUpload
 from grader.grading.results import StudentResult
 from grader.language import Language, Message
 from grader.views.feedback.text import part_texts, total_lines
@@ -22,7 +22,7 @@ def not_graded(
     language: Language,
     reasons: Sequence[Message | str],
     reading: Sequence[str] = (),
-    uploads: Sequence[Upload] | None = None,
+    uploads: Sequence[EarlierUpload] | None = None,
 ) -> str:
     """With no score at all, since any number would stand in the gradebook as if it had been earned."""
     heading = language.say("NOT GRADED. This submission has no mark yet.")
@@ -37,7 +37,7 @@ def graded(
     reading: Sequence[str],
     read_well: bool,
     marks: Visibility,
-    uploads: Sequence[Upload],
+    uploads: Sequence[EarlierUpload],
 ) -> str:
     language, level = assignment.language, assignment.spec.feedback
     # A student who sees marks at once can hand in again.
@@ -77,7 +77,7 @@ def _document(
     tests: list[Test],
     marks: Visibility,
     status: str,
-    uploads: Sequence[Upload] | None,
+    uploads: Sequence[EarlierUpload] | None,
 ) -> str:
     stored = None if uploads is None else [upload.model_dump(mode="json") for upload in uploads]
     document = {

@@ -11,7 +11,7 @@ from grader.submission.reading import read_answers
 from grader.submission.records import Submission
 
 
-class Upload(BaseModel):
+class EarlierUpload(BaseModel):
     sheet: str  # its code
     file: str
     submitted: AwareDatetime | None
@@ -19,7 +19,7 @@ class Upload(BaseModel):
     entries: list[tuple[str, str, bool]]
 
 
-def work_after(uploads: Sequence[Upload], submission: Submission, sheet: Sheet) -> Submission:
+def work_after(uploads: Sequence[EarlierUpload], submission: Submission, sheet: Sheet) -> Submission:
     """The latest answer to each part counts. An upload that is unusable or only repeats changes nothing."""
     earlier: Submission | None = None
     so_far: dict[str, str] = {}
@@ -37,10 +37,10 @@ def work_after(uploads: Sequence[Upload], submission: Submission, sheet: Sheet) 
     return earlier or submission
 
 
-def uploads_in(work: Submission, sheet: Sheet) -> list[Upload]:
+def uploads_in(work: Submission, sheet: Sheet) -> list[EarlierUpload]:
     """The earliest first."""
     return [
-        Upload(
+        EarlierUpload(
             sheet=sheet.code,
             file=version.file,
             submitted=version.submitted,

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from grader.assignment.scoring import Margin
+from grader.assignment.scoring import ExactTolerance
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import question, worded
 from grader.exports.moodle_quiz.cloze import Gap, GapAnswer
@@ -19,7 +19,9 @@ from grader.solver.ranges import mistake_ranges
 FEWEST_WRONG_FORMULAS = 2
 
 
-def gaps_for(variant: Variant, part: Part, tolerance: Margin | None, language: Language) -> tuple[Gap, ...]:
+def gaps_for(
+    variant: Variant, part: Part, tolerance: ExactTolerance | None, language: Language
+) -> tuple[Gap, ...]:
     """They share the part's points equally. There are none if Moodle cannot ask it."""
     if part.kind == "written":
         return ()
