@@ -21,12 +21,15 @@ def export(
     column: Annotated[
         str | None, typer.Option(help="Canvas, Moodle: the gradebook's column for this assignment.")
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Canvas, Moodle: also replace grades that were typed in there.")
+    ] = False,
     url: Annotated[str | None, typer.Option(help="links: the address at which students reach you.")] = None,
 ) -> None:
     """Write files for a learning platform, for CI or for handing out."""
     from grader.workflows import export as workflow
 
-    if (target == "links") != bool(url) or (url and (into or column)):
+    if (target == "links") != bool(url) or (url and (into or column or replace)):
         raise GraderError(
             f"`links` goes with --url, and takes only --out: grader export {folder} links --url BASE"
         )
@@ -36,5 +39,7 @@ def export(
         done = export_links(folder, url, out)
     else:
         with progress_bars() as progress:
-            done = workflow.export(folder, target, out=out, into=into, column=column, progress=progress)
+            done = workflow.export(
+                folder, target, out=out, into=into, column=column, replace=replace, progress=progress
+            )
     show(*(f"Wrote {path}" for path in done.paths), *done.notes)

@@ -1,6 +1,7 @@
 """Grades and feedback for Canvas: one column of its gradebook, and a zip for "Re-Upload Submissions"."""
 
 import re
+from decimal import Decimal
 
 from grader.common.errors import GraderError, suggestion
 from grader.exports import gradebook, returning
@@ -36,7 +37,7 @@ def export(request: ExportRequest) -> Exported:
             [student for student in column.scores if student not in names],
         ),
     ]
-    return gradebook.write(request, "canvas-grades.csv", grades, files, notes)
+    return gradebook.write(request, column, "canvas-grades.csv", grades, files, notes)
 
 
 def grade_file(column: ScoreColumn, book: Gradebook | None, heading: str | None = None) -> GradeFile:
@@ -64,7 +65,8 @@ def _filled(column: ScoreColumn, book: Gradebook, heading: str | None) -> GradeF
     )
     cells = {student: rows[student].cell(index) for student in grades if student in rows}
     kept = [s for s, cell in cells.items() if cell.upper() in _NOT_TO_BE_GRADED]
-    written = [s for s, cell in cells.items() if cell.upper() not in _NOT_TO_BE_GRADED]
+    theirs = [s for s in cells if s not in kept and gradebook.is_theirs(column, s, cells[s], maximum)]
+    written = [student for student in cells if student not in {*kept, *theirs}]
     header = [*_IDENTITY, book.header.cells[index]]
     scale = f"out of {maximum}" if maximum else "unscaled, as the column states no points"
     notes = [
@@ -73,6 +75,7 @@ def _filled(column: ScoreColumn, book: Gradebook, heading: str | None) -> GradeF
             "The import will change the grades that Canvas has for",
             [student for student in written if gradebook.replaces(grades[student], cells[student])],
         ),
+        *gradebook.kept_note("Canvas", theirs),
         *note("Left as excused or not assigned", kept),
         *note(f"Graded, but not in {book.path.name}", [student for student in grades if student not in rows]),
     ]
@@ -111,18 +114,20 @@ def _index(book: Gradebook, title: str, heading: str | None) -> int:
 
 
 def _new(column: ScoreColumn, heading: str) -> GradeFile:
-    """From the roster alone. With no points row, an assignment that Canvas already has keeps its points."""
-    grades = {s: str(score.out_of(None)) for s, score in column.scores.items()}
+    """From the roster alone. The points row sets the assignment's points, so that 18 stays 18 out of 20."""
+    maximum = Decimal(f"{column.maximum:g}")
+    grades = {s: str(score.out_of(maximum)) for s, score in column.scores.items()}
     grades |= dict.fromkeys(column.excused, _EXCUSED)
-    rows = [[*_IDENTITY, heading]]
+    rows = [[*_IDENTITY, heading], *[["Points Possible", "", "", "", "", str(maximum)]] * bool(maximum)]
     for student in (student for student in column.students if student.id in grades):
         # `ID` is Canvas's own number: any other there could be a different student's.
         number = student.aliases.get(CANVAS_ID, "")
         sis_id, login = student.aliases.get("sis_id", student.id), student.aliases.get("username", student.id)
         rows.append([student.name or student.id, number, sis_id, login, "", grades[student.id]])
     notes = [
-        f"Wrote {len(rows) - 1} grades for `{heading}`, out of {column.maximum:g}. In Grades, choose Import.",
-        "To scale them to the points set in Canvas and leave excused students alone, add --into GRADEBOOK.",
+        f"Wrote {len(grades)} grades for `{heading}`, out of {maximum}. In Grades, choose Import.",
+        "The import gives the assignment those points. To keep the points and the grades that are set in"
+        " Canvas, add --into GRADEBOOK.",
     ]
     return GradeFile(rows, notes)
 

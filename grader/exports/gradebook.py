@@ -10,6 +10,8 @@ from pathlib import Path
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
+from grader.exports.scores import ScoreColumn, note
+from grader.exports.sent import remember_sent
 from grader.exports.zips import zipped
 from grader.submission.gathering.accounts import PlatformAccount
 from grader.tables.files import read_grids
@@ -105,6 +107,21 @@ def replaces(grade: Decimal | str, cell: str) -> bool:
     return cell not in ("", "-") and grade not in (cell, number_in(cell))
 
 
+def is_theirs(column: ScoreColumn, student: str, cell: str, maximum: Decimal | None) -> bool:
+    """Whether the platform has a grade that no export gave it, such as one that a teacher typed there."""
+    if column.sent is None or cell in ("", "-"):
+        return False
+    scores = (*column.sent.scores.get(student, ()), *filter(None, [column.scores.get(student)]))
+    grades = {score.out_of(scale) for score in scores for scale in (maximum, None)}
+    return number_in(cell) not in grades | {min(grade, maximum or grade) for grade in grades}
+
+
+def kept_note(platform: str, students: Sequence[str]) -> list[str]:
+    remedy = "To keep such a grade, set it here too with grader decide. To replace it, export with --replace."
+    said = note(f"Left out, since {platform} has a grade that did not come from here", students)
+    return [*said, remedy] if said else []
+
+
 def csv_text(rows: Sequence[Sequence[str]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(spreadsheet_text, row) for row in rows)
@@ -112,11 +129,17 @@ def csv_text(rows: Sequence[Sequence[str]]) -> str:
 
 
 def write(
-    request: ExportRequest, name: str, grades: GradeFile, feedback: Mapping[str, bytes], notes: Sequence[str]
+    request: ExportRequest,
+    column: ScoreColumn,
+    name: str,
+    grades: GradeFile,
+    feedback: Mapping[str, bytes],
+    notes: Sequence[str],
 ) -> Exported:
     """The table, and a zip of feedback beside it. An earlier zip is removed, as it may show other marks."""
     table = request.destination(name)
     archive = request.allowed(table.with_name(f"{table.stem.removesuffix('-grades')}-feedback.zip"))
+    remember_sent(request.folder, column)
     write_whole(table, grades.text())
     if feedback:
         write_whole(archive, zipped(feedback))

@@ -25,6 +25,7 @@ class ExportRequest:
     into: Path | None = None  # the instructor's own gradebook or worksheet, to be filled in
     column: str | None = None  # of that gradebook
     progress: Progress = no_progress
+    replace: bool = False  # also those of its grades that did not come from here
 
     @property
     def folder(self) -> Path:

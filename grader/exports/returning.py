@@ -3,6 +3,7 @@
 from grader.common.parallel import map_all
 from grader.exports.request import ExportRequest
 from grader.exports.scores import Score, ScoreColumn, note
+from grader.exports.sent import load_sent
 from grader.grading.results import StudentResult, feedback_path
 from grader.submission.gathering.accounts import PlatformAccount, upload_in
 from grader.tables.register import Register
@@ -20,6 +21,7 @@ def score_column(request: ExportRequest) -> ScoreColumn:
         {result.id: Score(result.score, result.max_score) for result in results if result.score is not None},
         [result.id for result in results if result.status == "excused"],
         uploaders=_uploaders(request),
+        sent=None if request.replace else load_sent(request.folder),
     )
 
 

@@ -23,6 +23,12 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Sent:
+    format: int
+    scores: dict[str, tuple[Score, ...]]  # by student, from every export so far
+
+
+@dataclass(frozen=True)
 class ScoreColumn:
     """A student who is neither scored nor excused keeps whatever the platform has."""
 
@@ -32,6 +38,7 @@ class ScoreColumn:
     excused: Sequence[str] = ()
     # The account that each student's own file came from. It finds a row that has no name or id.
     uploaders: Mapping[str, PlatformAccount] = field(default_factory=dict)
+    sent: Sent | None = None  # with None, a score replaces whatever grade the platform has
 
     @property
     def maximum(self) -> float:

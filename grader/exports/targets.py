@@ -14,4 +14,8 @@ TARGETS: dict[str, str] = {
 }
 
 # The options that only some targets take, with those targets.
-OPTIONS = {"--into": ("canvas", "moodle", "moodle-sheets"), "--column": ("canvas", "moodle")}
+OPTIONS = {
+    "--into": ("canvas", "moodle", "moodle-sheets"),
+    "--column": ("canvas", "moodle"),
+    "--replace": ("canvas", "moodle"),
+}

@@ -12,6 +12,7 @@ from grader.exports.moodle import grades as moodle
 from grader.exports.protected import check_course_destination
 from grader.exports.request import Exported, exports_folder
 from grader.exports.scores import Score, ScoreColumn, note
+from grader.exports.sent import load_sent, remember_sent
 from grader.grading.term import TermTable
 from grader.views.term.page import open_lines
 
@@ -22,12 +23,20 @@ TARGETS: dict[str, Callable[[ScoreColumn, Gradebook | None, str | None], GradeFi
 
 
 def export_term(
-    course: Course, table: TermTable, target: str, out: Path | None, into: Path | None, heading: str | None
+    course: Course,
+    table: TermTable,
+    target: str,
+    out: Path | None,
+    into: Path | None,
+    heading: str | None,
+    replace: bool,
 ) -> Exported:
     path = _destination(course, table, f"{target}-term.csv", out, into)
     scores = {row.student.id: Score(row.percent, 100) for row in table.rows if row.percent is not None}
-    column = ScoreColumn(table.title, [row.student for row in table.rows], scores)
+    sent = None if replace else load_sent(course.folder)
+    column = ScoreColumn(table.title, [row.student for row in table.rows], scores, sent=sent)
     grades = TARGETS[target](column, read_gradebook(into) if into else None, heading)
+    remember_sent(course.folder, column)
     write_whole(path, grades.text())
     waiting = [
         each.name

@@ -1,6 +1,5 @@
 """Writing an assignment's files for another system."""
 
-from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -24,10 +23,11 @@ def export(
     out: Path | None = None,
     into: Path | None = None,
     column: str | None = None,
+    replace: bool = False,
     progress: Progress = no_progress,
 ) -> Exported:
-    exported, items = export_with_items(folder, target, out, into, column, progress)
-    return replace(exported, notes=(*exported.notes, *left_out_lines(items, folder)))
+    exported, items = export_with_items(folder, target, out, into, column, replace, progress)
+    return Exported(exported.paths, (*exported.notes, *left_out_lines(items, folder)))
 
 
 def export_with_items(
@@ -36,27 +36,28 @@ def export_with_items(
     out: Path | None,
     into: Path | None,
     column: str | None,
+    replace: bool = False,
     progress: Progress = no_progress,
 ) -> tuple[Exported, tuple[Attention, ...]]:
     """With the open items whose students it leaves out."""
     if target not in TARGETS:
         raise GraderError(f"There is no export `{target}`. {suggestion(target, TARGETS)}")
-    for option, value in ("--into", into), ("--column", column):
+    for option, value in ("--into", into), ("--column", column), ("--replace", replace or None):
         if value is not None and target not in OPTIONS[option]:
             raise GraderError(
                 f"The export `{target}` takes no {option}. These do: {', '.join(OPTIONS[option])}."
             )
     if is_course(folder):
-        return _export_term(folder, target, out, into, column), ()
+        return _export_term(folder, target, out, into, column, replace), ()
     load_spec(folder)  # first, or the lock would leave a file in a folder that is no assignment
     with locked(folder):
-        request = ExportRequest(open_assignment(folder), out, into, column, progress)
+        request = ExportRequest(open_assignment(folder), out, into, column, progress, replace)
         exported: Exported = resolve_name(TARGETS[target])(request)
     return exported, request.open_items
 
 
 def _export_term(
-    folder: Path, target: str, out: Path | None, into: Path | None, column: str | None
+    folder: Path, target: str, out: Path | None, into: Path | None, column: str | None, replace: bool
 ) -> Exported:
     from grader.exports import term  # slow to import, and no other export needs them
     from grader.workflows.term import term_of
@@ -69,5 +70,5 @@ def _export_term(
     course = open_course(folder)
     found = term_of(course, regrade=False)
     keep_course_private(course)
-    exported = term.export_term(course, found.table, target, out, into, column)
-    return replace(exported, notes=(*exported.notes, *found.notes))
+    exported = term.export_term(course, found.table, target, out, into, column, replace)
+    return Exported(exported.paths, (*exported.notes, *found.notes))

@@ -33,6 +33,7 @@ from grader.grading.reuse import known_marks, marks_json, marks_path
 from grader.grading.student import Marked
 from grader.tables.handed_back import command_for
 from grader.views.report.grade_tables import grade_tables
+from grader.workflows import outdated
 from grader.workflows.pages import remove_outdated_pages, write_pages
 
 
@@ -68,10 +69,13 @@ def grade(
                 results = write_pages(stage, assignment, earlier, results, progress)
             else:
                 remove_outdated_pages(stage, folder, earlier, results)
+            if is_new := outdated.differ(earlier, results):
+                notes += outdated.remove_exports(stage, folder)
             for name, table in grade_tables(results).items():
                 stage.write(stored.with_name(name), table)
             stage.write(marks_path(folder), marks_json(basis.terms(results.graded_under), marks))
             stage.write(stored, results_json(results))
+    notes += outdated.remove_term_tables(folder) if is_new else ()
     changed = changes(earlier, results) if earlier else None
     return Graded(results, changed, assignment.spec.late is not None, tuple(notes))
 

@@ -120,3 +120,20 @@ def test_an_override_is_that_students_deadline(folder, tmp_path, language):
     scores = {result.id: result.score for result in results.students}
     assert [scores[user.email] for user in site.users[:3]] == [1, 2, 1]
     assert [item.student for item in results.attention if "no due date" in item.reason] == ["mei@u.example"]
+
+
+def test_a_grade_that_was_typed_into_moodle_stays(folder, tmp_path):
+    site = Site(tmp_path)
+    hand_out(folder, site)
+    typed, regraded, *_ = site.users
+    for user in typed, regraded:
+        hand_in(folder, user, when=DUE + timedelta(hours=1))
+    site.upload(returned(folder, site)[1].paths[0])
+    typed.grade = 31
+    saved(folder, "assignment.toml", TOML.replace("0.5", "0.1"))
+    done = returned(folder, site)[1]
+    site.upload(done.paths[0])
+    assert (typed.grade, regraded.grade) == (31, 45)
+    assert f"did not come from here: {typed.email}." in "\n".join(done.notes)
+    site.upload(export(folder, "moodle", into=tmp_path / "worksheet.csv", replace=True).paths[0])
+    assert typed.grade == 45

@@ -75,7 +75,7 @@ def test_canvas_from_download_to_upload(classroom, tmp_path):
     assert [results[s].status for s in ("s001", "s003", "s004")] == ["graded", "needs-review", "missing"]
     assert [result.id for result in results.values() if result.late] == ["s002"]
 
-    exported = export(classroom.folder, "canvas", into=book)
+    exported = export(classroom.folder, "canvas", into=book, replace=True)
     assert rows(exported.paths[0]) == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Homework 1 (5501)"],
         ["Berg, Åse", "1001", "s001", "ase", "A", "10.00"],
@@ -124,17 +124,28 @@ def test_an_open_item_holds_back_the_grade_and_the_feedback(classroom, tmp_path)
     decide(classroom.folder, None)
     decide(classroom.folder, [Decision("score", "s004", "", "excused")])
     assert [row[-1] for row in rows(export(classroom.folder, "canvas").paths[0])[1:]] == [
+        "3",
         "3.00",
         "2.25",
         "EX",
     ]
 
 
+def test_a_grade_that_was_typed_into_canvas_stays(classroom, tmp_path):
+    book, _ = grade_canvas(classroom, tmp_path)
+    exported = export(classroom.folder, "canvas", into=book)
+    assert [row[2] for row in rows(exported.paths[0])[1:]] == ["s001"]
+    assert "did not come from here: s002." in "\n".join(exported.notes)
+
+
 def test_canvas_with_no_gradebook_never_invents_a_canvas_number(classroom):
     classroom.submit("s001", classroom.key("s001"))
     classroom.grade()
     (path,) = export(classroom.folder, "canvas").paths
-    assert rows(path)[1:] == [["s001", "", "s001", "s001", "", "3.00"]]
+    assert rows(path)[1:] == [
+        ["Points Possible", "", "", "", "", "3"],
+        ["s001", "", "s001", "s001", "", "3.00"],
+    ]
 
 
 def test_canvas_column_is_never_guessed_over_other_grades(classroom, tmp_path):
@@ -195,9 +206,10 @@ def test_moodle_gradebook_import_has_a_key_for_every_row(classroom, tmp_path):
         tmp_path, "grades.csv", "First name,Last name,ID number,Email address\nÅse,Berg,s001,a@u.example\n"
     )
     exported = export(classroom.folder, "moodle", into=book)
-    assert rows(exported.paths[0]) == [["Email address", "Homework 1"], ["a@u.example", "3.00"]]
+    scales = "Homework 1 (out of 3)", "Homework 1 (out of 100)"
+    assert rows(exported.paths[0]) == [["Email address", *scales], ["a@u.example", "3.00", "100.00"]]
     assert "Graded, but not in grades.csv: s002." in exported.notes
-    assert rows(export(classroom.folder, "moodle").paths[0])[0] == ["ID number", "Homework 1"]
+    assert rows(export(classroom.folder, "moodle").paths[0])[0] == ["ID number", *scales]
 
 
 @pytest.mark.parametrize(
@@ -255,7 +267,7 @@ def test_moodle_says_what_it_replaces_and_what_is_locked(classroom, tmp_path):
     head = "Identifier,ID number,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade)\n"
     body = "Participant 41,s001,Submitted,{},100.00,Yes\nParticipant 42,s002,Submitted,20.00,100.00,No\n"
     sheet, _, _ = grade_moodle(classroom, tmp_path, head + body.format("55.00"))
-    exported = export(classroom.folder, "moodle", into=sheet)
+    exported = export(classroom.folder, "moodle", into=sheet, replace=True)
     assert [row[3] for row in rows(exported.paths[0])] == ["Grade", "100.00"]
     for told in "Filled in 1 ", "Moodle has for: s001.", "cannot be changed: s002.":
         assert told in "\n".join(exported.notes)

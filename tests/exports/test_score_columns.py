@@ -25,7 +25,7 @@ def test_canvas_scales_and_excuses(tmp_path):
     grades = canvas.grade_file(TERM, read_gradebook(saved(tmp_path, "book.csv", CANVAS)))
     assert grades.text().splitlines()[1:] == ["A,11,a,a,X,825.00", "B,12,b,b,X,EX"]
     assert len(grades.notes) == 1
-    assert [row[-1] for row in canvas.grade_file(TERM, None).rows] == ["Term", "82.50", "EX"]
+    assert [row[-1] for row in canvas.grade_file(TERM, None).rows] == ["Term", "100", "82.50", "EX"]
 
 
 @pytest.mark.parametrize("name", ["Final Score check", "My Current Points", "Override Grade", "Final Grades"])

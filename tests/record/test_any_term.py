@@ -199,7 +199,7 @@ class Term(RuleBasedStateMachine):
         rows = csv.reader(io.StringIO(path.read_text("utf-8-sig"))) if path else ()
         students, items = self.afresh()
         settled = (s for s in students if s.score is not None and s.id not in {i.student for i in items})
-        assert {row[0]: float(row[-1]) for row in rows if row[0] in self.students and row[-1]} == {
+        assert {row[0]: float(row[1]) for row in rows if row[0] in self.students} == {
             student.id: student.score for student in settled
         }
 

@@ -24,7 +24,7 @@ M, REVIEW = "missing", "needs-review"
 def exported(room):
     done = export(room.folder, "moodle")
     rows = csv.reader(io.StringIO(done.paths[0].read_text("utf-8-sig")))
-    return {row[0]: row[-1] for row in rows if row[0].startswith("s0") and row[-1]}, "\n".join(done.notes)
+    return {row[0]: row[1] for row in rows if row[0].startswith("s0") and row[-1]}, "\n".join(done.notes)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from grader.grading.results import results_path
 from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
+from grader.workflows.term import write_term
 from tests.record.record_support import ASSIGNMENT, Room
 from tests.tables.table_support import saved
 
@@ -242,3 +243,24 @@ def test_any_change_of_terms_marks_everyone_again(tmp_path, marked, monkeypatch,
         generate(room.folder, numbered_students(4))
     room.grade()
     assert {"s001", "s002", "s003"} <= set(marked) and results_path(room.folder).exists()
+
+
+def test_no_export_of_earlier_results_lies_ready_to_upload(room):
+    (room.folder.parent / "course.toml").write_text('[[assignment]]\nfolder = "hw"\n')
+    course, exports = room.folder.parent, room.folder / "results" / "exports"
+
+    def lying():
+        paths = (*exports.rglob("*.*"), *course.glob("results/**/*term.*"))
+        return {path.name for path in paths if "handouts" not in path.parts}
+
+    room.put("s001.txt", room.text("s001"))
+    room.grade()
+    for target in "moodle", "canvas", "junit", "feedback", "handouts":
+        room.run("export", target)
+    write_term(course)
+    export(course, "moodle")
+    before = lying()
+    room.grade()
+    assert lying() == before >= {"moodle-grades.csv", "feedback-s001.html", "term.csv", "moodle-term.csv"}
+    assert "out of date" in room.run("decide", "s001", "--score", 3).output
+    assert lying() == set() and (exports / "handouts" / "s001.zip").exists()

@@ -14,6 +14,7 @@ from grader.tables.headers import folded, roles_in
 
 # What Moodle's import can map a column to, best first.
 _KEYS = {"email": "Email address", "id_number": "ID number", "username": "Username"}
+_USUAL_MAXIMUM = Decimal(100)  # of a new grade item or assignment
 _CAN_BE_CHANGED = re.compile("canbechanged|kanændres|kanändras")
 # Moodle skips a row whose grade record is newer than this cell, and it reads the cell only in English and
 # on the server's clock. Uploading sheets or feedback makes such records, so a true date loses grades.
@@ -47,13 +48,16 @@ def _worksheet(
         raise GraderError(f"{book.path} has no column `Last modified (grade)`. Download the worksheet again.")
     lock = next((i for i, cell in enumerate(header.cells) if _CAN_BE_CHANGED.search(folded(cell))), None)
     table = [[*header.cells[: index + 1], header.cells[found.graded]]]
-    capped, locked, changed = [], [], []
+    capped, locked, changed, theirs = [], [], [], []
     for student, row in ((student, rows[student]) for student in column.scores if student in rows):
         if folded(row.cell(lock)) in ("no", "nej"):
             locked.append(student)
             continue
         stated = row.cell(found.maximum or index + 1)
         maximum = _maximum(book, row, stated)
+        if gradebook.is_theirs(column, student, row.cell(index), maximum):
+            theirs.append(student)
+            continue
         scaled = column.scores[student].out_of(maximum)
         grade = min(scaled, maximum)
         capped += [student] * (grade < scaled)
@@ -63,6 +67,7 @@ def _worksheet(
     notes = [
         f"Filled in {len(table) - 1} grades. In the assignment, choose Upload grading worksheet.",
         *note("The upload will change the grades that Moodle has for", changed),
+        *gradebook.kept_note("Moodle", theirs),
         *note("Not filled in, as the worksheet says that their grade cannot be changed", locked),
         *note("Written as the maximum, since Moodle takes no higher grade", capped),
     ]
@@ -113,11 +118,21 @@ def _keys_from_export(column: ScoreColumn, book: Gradebook, rows: Mapping[str, R
 
 
 def _for_import(column: ScoreColumn, keys: StudentsByKey, heading: str | None) -> GradeFile:
-    """One unknown user or empty key makes Moodle drop a whole import, so the key is one that all have."""
+    """One unknown user or empty key makes Moodle drop a whole import, so the key is one that all have.
+
+    The import does not scale, and its form asks which column to take. So each column says what it is out of.
+    """
     role = next(role for role, own in keys.items() if all(own.values()))
-    rows = [[key, str(column.scores[student].out_of(None))] for student, key in keys[role].items()]
+    scales = sorted(
+        {Decimal(f"{column.maximum or _USUAL_MAXIMUM:g}"), _USUAL_MAXIMUM}, key=_USUAL_MAXIMUM.__eq__
+    )
+    title = heading or column.title
+    headers = [f"{title} (out of {scale})" for scale in scales] if len(scales) > 1 else [title]
+    rows = [
+        [key, *(str(column.scores[s].out_of(scale)) for scale in scales)] for s, key in keys[role].items()
+    ]
     done = (
-        f"Wrote {len(rows)} grades out of {column.maximum:g}, unscaled."
+        f"Wrote {len(rows)} grades out of {' and out of '.join(map(str, scales))}."
         f" Under Grades, choose Import and map by {_KEYS[role]}."
     )
-    return GradeFile([[_KEYS[role], heading or column.title], *rows], [done])
+    return GradeFile([[_KEYS[role], *headers], *rows], [done])

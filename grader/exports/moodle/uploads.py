@@ -74,7 +74,7 @@ def export_grades(request: ExportRequest) -> Exported:
             [student for student in column.scores if student not in numbers],
         ),
     ]
-    return gradebook.write(request, "moodle-grades.csv", grades, files, notes)
+    return gradebook.write(request, column, "moodle-grades.csv", grades, files, notes)
 
 
 def _feedback(request: ExportRequest, column: ScoreColumn, numbers: Mapping[str, str]) -> dict[str, bytes]:
