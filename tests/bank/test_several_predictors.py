@@ -6,12 +6,12 @@ import subprocess
 
 import numpy as np
 import pytest
-from grader.bank.r_listing import KINDS
 
 from grader.assignment.assignment import open_assignment
+from grader.bank.exhibits.r_listing import KINDS
 from grader.common.errors import GraderError
 from grader.formulas.typeset import plain
-from grader.models.exhibits import Blank, Listing, Table
+from grader.models.exhibits import CellToFill, Listing, Table
 from grader.models.r_output import HIDDEN
 from grader.views.feedback.worked_variant import worked_parts
 from grader.workflows.browse import preview_lines
@@ -96,7 +96,7 @@ def test_tukeys_interval_and_press_are_those_of_r(tmp_path):
 def test_a_table_shows_given_numbers_and_blanks_and_the_summaries_leave_them_out():
     variant = drawn(bank_problem("model-criteria")).variant
     models, summaries = (shown for shown in exhibits(variant) if isinstance(shown, Table))
-    assert models.rows[0][1:] == ((variant.draw.given["sse_a"],), Blank("r2_adj_a"), Blank("aic_a"))
+    assert models.rows[0][1:] == ((variant.draw.given["sse_a"],), CellToFill("r2_adj_a"), CellToFill("aic_a"))
     assert [cell for _, cell in summaries.rows] == [(variant.draw.given[name],) for name in ("n", "sst")]
 
 
