@@ -132,14 +132,18 @@ def _is_guessable(variant: Variant, part: Part, quantity: str, honest: Range) ->
 
 
 def _looks_like_the_key_rounded(landing: Range, passing: Range, figures: int) -> bool:
-    """A mistake that gives 49.00 for 48.5 will be typed as 49, which earns credit as a rounded key."""
+    """A mistake that gives 49.00 for 48.5 will be typed as 49, which earns credit as a rounded key.
+
+    So does one that gives 10.80 for 10.88, as a key that was cut short.
+    """
     if len(landing.exact) > 1:
         return False
     slack = last_place(landing.exact[0], figures) / 2
     for fewer in range(2, figures):
         place = last_place(passing.exact[0], fewer)
-        neighbours = (round(passing.exact[0] / place + tie) * place for tie in (-1e-6, 1e-6)) if place else ()
-        if any(landing.holds([rounded], [slack]) for rounded in neighbours):
+        steps = passing.exact[0] / place if place else 0
+        neighbours = {round(steps - 1e-6), round(steps + 1e-6), math.trunc(steps)} if place else set()
+        if any(landing.holds([step * place], [slack]) for step in neighbours):
             return True
     return False
 
