@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment import store
-from grader.assignment.problems import as_shown, check_part_names, exercise_for, own_table
+from grader.assignment.own_data import own_data
+from grader.assignment.problems import as_shown, check_part_names, exercise_for
 from grader.assignment.scoring import Worth, worths
 from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
 from grader.assignment.spec import FILE, WRITTEN_PARTS, AssignmentSpec, ProblemSpec, load_spec
@@ -299,8 +300,8 @@ def _edits(spec: AssignmentSpec, frozen: store.Frozen, library: Library) -> Iter
         for key in _differing(written.handed_out(), kept.handed_out):
             yield f"{path}: problem {number}: `{key}` has changed"
         if written.data and (library.folder / written.data).exists():
-            table = own_table(written, library.folder)
-            if table and table.data != kept.table:
+            _, table = own_data(written, kept.exercise, library)
+            if table.data != kept.table:
                 yield f"{library.folder / written.data}: the data have changed"
         current = _current(kept.exercise, written, library)
         own = (

@@ -1,24 +1,21 @@
 """From a `[[problem]]` of the assignment to a problem that can be drawn."""
 
-from pathlib import Path
 from typing import Any
 
+from grader.assignment.own_data import own_data
 from grader.assignment.spec import ProblemSpec
 from grader.assignment.written_parts import with_written_parts
 from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.display import THE_MODEL
 from grader.bank.exercise import Exercise
 from grader.bank.library import Library
-from grader.bank.loading import scenarios_for, with_table
+from grader.bank.loading import scenarios_for
 from grader.bank.problem import Problem
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.model import parse_model
 from grader.formulas.tree import Name
 from grader.language import Message
-from grader.models.scenario import Scenario, Variable
 from grader.solver.binding import in_roles, point_of, roles_of
-from grader.solver.fitting import check_fittable
-from grader.tables.data import read_columns, read_table
 from grader.tables.records import Data, DataFile
 
 # Nobody works a longer table by hand, so unless the instructor says otherwise it is for software.
@@ -34,12 +31,11 @@ def build_problem(
     spec: ProblemSpec, library: Library, figures: int, place: str
 ) -> tuple[Problem, DataFile | None]:
     """Also returns the instructor's own table, as it was read."""
-    assert library.folder
     try:
         exercise = exercise_for(spec, library)
         table, data = None, None
         if spec.data:
-            scenario, table = _own_data(spec, library.folder / spec.data)
+            scenario, table = own_data(spec, exercise, library)
             scenarios, data = {"own": scenario}, table.data
         else:
             scenarios, data = scenarios_for(exercise, library, spec.scenario, spec.exercise)
@@ -149,37 +145,6 @@ def _takes_calculating(problem: Problem, asked: str) -> bool:
     return bool(spec.options) and any(
         book[name].kind in ("p-value", "decision", "interval") for name in names
     )
-
-
-def own_table(spec: ProblemSpec, folder: Path) -> DataFile | None:
-    return _own_data(spec, folder / spec.data)[1] if spec.data else None
-
-
-def _own_data(spec: ProblemSpec, path: Path) -> tuple[Scenario, DataFile]:
-    facts: dict[str, Any] = {
-        "assigned": spec.assigned,
-        "zero_meaningful": spec.zero_meaningful,
-        "table": spec.data,
-    }
-    if not spec.model:
-        check_fittable((table := read_table(path, spec.x, spec.y)).data)
-        x = Variable(name=table.x_name, column=table.x_name, unit=spec.x_unit)
-        return Scenario(
-            x=x, y=Variable(name=table.y_name, column=table.y_name, unit=spec.y_unit), **facts
-        ), table
-    if spec.x or spec.y:
-        raise GraderError("the `model` names its columns, so leave out `x` and `y`.")
-    model = parse_model(spec.model)
-    read, units = (
-        read_columns(path, model.columns, factors=model.factors),
-        {"x": spec.x_unit, "y": spec.y_unit},
-    )
-    variables = {
-        role: Variable(name=read.columns[name].header, column=name, unit=units.get(role, ""))
-        for name, role in roles_of(model).items()
-    }
-    scenario, data = with_table(Scenario(y=variables.pop("y"), predictors=variables, **facts), read)
-    return scenario, DataFile(", ".join(model.predictors), model.columns[0], data, (), read.foot_rows)
 
 
 def check_part_names(spec: ProblemSpec, problem: Problem) -> None:

@@ -80,6 +80,8 @@ class Library:
             for name, scenario in validated(dict[str, Scenario], read_toml(path), path).items():
                 beside = {"table": str(path.parent / scenario.table)} if scenario.table else {}
                 found[name] = scenario.model_copy(update=beside)
+                if path.parent != BUILT_IN / "exercises" / "scenarios":
+                    found[name] = _in_own_words(found[name])
         return found
 
     def scenario(self, name: str) -> Scenario:
@@ -93,7 +95,7 @@ class Library:
         Of the instructor's own, the bank's exercises draw only those marked `general`. The instructor's
         exercises draw them all, except any that one of those exercises has named for itself.
         """
-        built_in = Library().scenarios if self.folder else self.scenarios
+        built_in = _BANK.scenarios if self.folder else self.scenarios
         own_ones = () if self.is_built_in(exercise) else self.scenarios.keys() - self._named_scenarios
         return {
             name: scenario
@@ -110,3 +112,14 @@ class Library:
     def _files(self, subfolder: str) -> list[Path]:
         roots = [BUILT_IN, *own_folders(self.folder)]
         return [path for root in roots for path in sorted((root / subfolder).glob("*.toml"))]
+
+
+def _in_own_words(scenario: Scenario) -> Scenario:
+    """An instructor's scenario is left as it is written, unless it retells a story of the bank's."""
+    stories = {each.story for each in _BANK.scenarios.values()}
+    if "translated" in scenario.model_fields_set or scenario.story in stories:
+        return scenario
+    return scenario.model_copy(update={"translated": False})
+
+
+_BANK = Library()

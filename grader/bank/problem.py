@@ -50,9 +50,8 @@ class Problem:
     figures: int = 4
 
     def scenario(self, name: str) -> Scenario:
-        """An instructor's model is in the words of their own table, which has no story to translate."""
         found = self.scenarios[name]
-        return found.verbatim() if self.exercise.model and found.table and not found.story else found
+        return found if found.translated else found.verbatim()
 
     @cached_property
     def recipes(self) -> dict[str, Recipe]:

@@ -26,7 +26,11 @@ def exercise_texts(exercise: Exercise) -> KeyedTexts:
 
 
 def scenario_texts(scenario: Scenario) -> Iterator[str]:
-    words = (text for v in scenario.variables.values() for text in (v.name, v.column, v.unit, *v.levels))
+    words = (
+        text
+        for v in scenario.variables.values()
+        for text in (v.name, v.column, v.unit, v.unit_singular, *v.levels)
+    )
     return filter(None, (scenario.story, scenario.credit, *words))
 
 
@@ -35,6 +39,7 @@ def scenario_words(scenario: Scenario) -> dict[str, str]:
     words: dict[str, str] = {}
     for role, variable in ({"x": scenario.x} | scenario.variables).items():
         words |= {role: variable.name, f"{role}_unit": variable.unit, f"{role}_column": variable.column}
+        words[f"{role}_unit_singular"] = variable.unit_singular or variable.unit
         words |= {f"{role}_level{place}": level for place, level in enumerate(variable.levels, 1)}
     return words
 

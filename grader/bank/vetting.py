@@ -8,8 +8,11 @@ import numpy as np
 
 from grader.bank.exhibits.side_by_side import check_drawable
 from grader.bank.variant import Part, Variant
+from grader.bank.wording import worded
 from grader.formulas.formula import Formula
 from grader.formulas.tree import ROW, Apply, Name, Node, names_in, walk
+from grader.formulas.typeset import plain
+from grader.language import Language
 from grader.models.errors import Unusable
 from grader.solver.keys import Keys, Undefined
 from grader.solver.ranges import Range, Vicinity, honest_range, last_place, mistake_ranges
@@ -54,7 +57,18 @@ def check_usable(variant: Variant) -> None:
             raise Undefined(part.quantity)
         right = len(variant.right_options(part)) if part.options else None
         if right is not None and not 1 <= right <= (len(part.options) - 1 if part.spec.multiple else 1):
-            raise Unusable(f"`{part.name}` has {right} right options of {len(part.options)}")
+            raise Unusable(_without_one_answer(variant, part, right))
+
+
+def _without_one_answer(variant: Variant, part: Part, right: int) -> str:
+    options = f"{right or 'none'} of its {len(part.options)} options {'are' if right else 'is'} right"
+    if variant.problem.table is None:
+        return f"`{part.name}` has no single answer: {options}. Check the `when` of each"
+    asked = plain(worded(variant, part.spec.text, Language(), part), Language(), variant.book)
+    return (
+        f"`{part.name}` (“{asked}”) has no clear answer on these data: {options}. "
+        "Choose other data, or list the other parts in `ask`"
+    )
 
 
 def flaws(variant: Variant) -> Iterator[Flaw]:

@@ -1,6 +1,7 @@
 """An exercise's text with one variant's words and numbers filled in."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,12 +12,13 @@ from grader.formulas.grammar import FormulaError, parse
 from grader.formulas.manifest import Setting
 from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import Apply, Name, Node
-from grader.language import PLACEHOLDER, Language, Message
+from grader.language import PLACEHOLDER, Language, Message, Verbatim
 from grader.models.scenario import Variable
 from grader.solver.settings import RELATION_UNDER
 
 # Any other word gives way to an exercise's own value or quantity of that name.
 _OLDEST_WORDS = ("x", "y", "x_unit", "y_unit")
+_AMOUNT = re.compile(r"(?:\{(?P<number>\w+)\}|(?<![\w.,])1) \{\w+_unit\}")
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,24 @@ class Question:
 
 def worded(variant: Variant, text: str | Message, language: Language, part: Part | None = None) -> Prose:
     """Any text of an exercise: a prompt, an option, a hint or a step."""
+    fill = partial(_fill, variant, part)
+    translated = language.translate(text if isinstance(text, str) else text.template)
     try:
-        return prose(
-            text if isinstance(text, str) else text.template, language, partial(_fill, variant, part)
-        )
+        return prose(Verbatim(_with_singular_units(translated, fill)), language, fill)
     except FormulaError as error:
         raise GraderError(
             f"{variant.problem.name}: in “{text}”: {error} Write a dollar sign as $$."
         ) from None
+
+
+def _with_singular_units(text: str, fill: Callable[[str, Language], str]) -> str:
+    """1 point, and not 1 points."""
+
+    def agreeing(found: re.Match[str]) -> str:
+        is_one = not found["number"] or fill(found["number"], Language()) == "1"
+        return found[0].replace("_unit}", "_unit_singular}") if is_one else found[0]
+
+    return _AMOUNT.sub(agreeing, text) if "_unit}" in text else text
 
 
 def heading(variable: Variable, language: Language) -> str:

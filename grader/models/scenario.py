@@ -41,10 +41,14 @@ def effect_term(text: str) -> Term:
 FACTS = ("assigned", "zero_meaningful", "near_origin", "trend")
 
 
+_WORDS_OF_A_VARIABLE = ("name", "column", "unit", "unit_singular")
+
+
 class Variable(Document):
     name: str  # as it reads in a sentence: "wing length"
     column: str  # in the data file: "wing"
     unit: str = ""
+    unit_singular: str = ""  # after the number 1, where that differs: "hour"
     range: Between | None = None  # every plausible value lies in it
     decimals: int = Field(0, ge=0, le=8)
     step: float | None = Field(None, gt=0)  # values are multiples of this; by default one in the last place
@@ -78,6 +82,7 @@ class Scenario(Document):
     centre: Between | None = None  # the mean of y in the middle of x's range
     table: str | None = None  # a file of real data beside the scenario, in place of drawn data
     credit: str = ""
+    translated: bool = True  # whether its words are looked up in the catalogues
 
     @property
     def variables(self) -> dict[str, Variable]:
@@ -85,14 +90,17 @@ class Scenario(Document):
         return {**(self.predictors or {"x": self.x}), "y": self.y}
 
     def verbatim(self) -> "Scenario":
-        """With names and levels that stay as they are written, in any language."""
+        """With words that stay as they are written, in any language."""
 
         def kept(variable: Variable) -> Variable:
-            words = {"name": Verbatim(variable.name), "column": Verbatim(variable.column)}
+            words = {key: Verbatim(getattr(variable, key)) for key in _WORDS_OF_A_VARIABLE}
             return variable.model_copy(update=words | {"levels": tuple(map(Verbatim, variable.levels))})
 
         predictors = {role: kept(variable) for role, variable in self.predictors.items()}
-        return self.model_copy(update={"x": kept(self.x), "y": kept(self.y), "predictors": predictors})
+        variables = {"x": kept(self.x), "y": kept(self.y), "predictors": predictors}
+        return self.model_copy(
+            update=variables | {"story": Verbatim(self.story), "credit": Verbatim(self.credit)}
+        )
 
     def level_in(self, language: Language, level: str) -> str:
         """A level as the data or a setting have it, in the student's language."""

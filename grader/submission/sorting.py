@@ -23,6 +23,8 @@ IsReadable = Callable[[str, str], bool]  # a part's id, and a text
 _MOST_NOTES = 50  # a file with more stray lines is no answer file, and the rest are only counted
 _MOST_RESCUES = 500
 _END_OF_LABEL = re.compile(r"(?<=[\w)\]])(?=[\s<>≈≤≥~→]|\[.*[,;])|(?<=\d[a-z]\.)(?= )")
+_COLON_IN_A_NAME = re.compile(r":[^\W\d]| *: *[^\W\d][\w.()^:]* *=")
+_END_OF_TERM = re.compile(r"(?<=[\w)]) *[=:,;\s]")
 _HEADING_FROM_R = re.compile(r"(?:fit +)?lwr +upr|[\d.]+ % +[\d.]+ %")
 
 
@@ -55,6 +57,7 @@ class _Sorter:
         self._part, self._line, self._misfits = "", 0, 0
 
     def take(self, entry: Entry) -> None:
+        entry = self._with_whole_label(entry)
         fits = self.labels.fitting(entry.label, self._section) if _ends_where_it_was_cut(entry) else []
         if len(fits) != 1 and not entry.text and (number := heading_number(entry.label)) is not None:
             self._section, self._part = number, ""
@@ -67,6 +70,17 @@ class _Sorter:
             if self._misfits > _MOST_RESCUES or not self._rescue(entry):
                 self.strays.append(entry)
                 self._part = ""
+
+    def _with_whole_label(self, entry: Entry) -> Entry:
+        """The colon of an interaction, as in `wt:gearboxmanual = 2`, does not end the label."""
+        line = entry.whole_line
+        if not _COLON_IN_A_NAME.match(line, len(entry.label)) or not split_label(entry.label)[1]:
+            return entry
+        ends = _END_OF_TERM.finditer(line[:LONGEST_LABEL], line.index(":", len(entry.label)) + 1)
+        for end in reversed(list(ends)):
+            if len(self.labels.fitting(label := line[: end.start()].strip(), self._section)) == 1:
+                return replace(entry, label=label, text=line[end.end() :].lstrip("= \t"))
+        return entry
 
     def _place(self, part_id: str, entry: Entry) -> None:
         self.placed[part_id].append(entry)

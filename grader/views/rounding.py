@@ -12,6 +12,7 @@ FIGURES = 5
 # Enough for a raw sum of squares of 15-digit data, which must be printed whole.
 EVERY_FIGURE = 40
 _CALCULATOR_FIGURES = 10
+_MOST_DECIMALS, _ENOUGH_DECIMALS = 8, 4
 
 
 def rounded(value: Any, figures: int) -> Decimal:
@@ -35,11 +36,20 @@ def whole(value: Any, figures: int) -> Decimal:
     return exact if _is_exactly(exact, value) else shown(value, figures)
 
 
-def raw_sum(value: Any, figures: int) -> Decimal:
-    """Every digit, unless the data have so many decimals that no calculator would hold them all."""
+def as_given(value: Any, figures: int) -> Decimal:
+    """Every digit, but not the long tail of decimals that a conversion of units leaves in data."""
     exact = whole(value, figures)
     _, digits, exponent = exact.as_tuple()
-    if len(digits) <= _CALCULATOR_FIGURES or int(exponent) >= -4:
+    if len(digits) <= _MOST_DECIMALS or int(exponent) >= -_MOST_DECIMALS:
+        return exact
+    return shown(value, max(figures, exact.adjusted() + 1 + _ENOUGH_DECIMALS))
+
+
+def raw_sum(value: Any, figures: int) -> Decimal:
+    """Every digit, unless the data have so many decimals that no calculator would hold them all."""
+    exact = as_given(value, figures)
+    _, digits, exponent = exact.as_tuple()
+    if len(digits) <= _CALCULATOR_FIGURES or int(exponent) >= -_ENOUGH_DECIMALS:
         return exact
     return shown(value, max(figures, _CALCULATOR_FIGURES))
 

@@ -77,6 +77,21 @@ def test_the_two_sample_test_has_follow_through_and_a_named_mistake(hw1):
     assert mistaken.parts[1].mistake == "deviations_averaged"
 
 
+def test_the_two_sample_test_takes_an_instructors_table(hw1):
+    shrimp, pellets = [36.2, 41.0, 38.7, 44.1, 35.3], [30.1, 33.8, 28.4, 35.9, 31.0, 37.2]
+    rows = [*(f"shrimp,{gain}" for gain in shrimp), *(f"pellets,{gain}" for gain in pellets)]
+    write(hw1 / "trout.csv", "\n".join(["feed,growth", *rows]))
+    room = Classroom(hw1, problem(exercise="two-means", data="trout.csv", x="feed", y="growth"), count=1)
+    sheet = (hw1 / "handouts/s001/sheet.html").read_text("utf-8")
+    assert "with pellets (group 1) as with shrimp (group 2)" in sheet
+    test = stats.ttest_ind(shrimp, pellets)
+    room.submit("s001", room.key("s001") | {"1.t": f"{test.statistic:.4g}", "1.p": f"{test.pvalue:.4g}"})
+    assert room.grade()["s001"].percent == 100
+    write(hw1 / "trout.csv", "\n".join(["feed,growth", *rows[1:]]))
+    with pytest.raises(GraderError, match="the data have changed"):
+        room.grade()
+
+
 def test_own_scenarios_quantities_and_mistakes_reach_the_marks(hw1):
     room = Classroom(hw1, problem(exercise="fit-line", scenario="bees", ask=["b1", "x_range"]), count=1)
     rows = (hw1 / "handouts/s001/data-1.csv").read_text("utf-8-sig").split()
@@ -101,7 +116,7 @@ def test_show_gives_the_answers_only_when_asked(tmp_path):
 
 
 def test_the_page_names_every_key():
-    models = [getattr(exercise, name) for name in ("Exercise", "Design", "PartSpec", "Option", "Exhibit")]
+    models = [getattr(exercise, name) for name in ("Exercise", "DrawSpec", "PartSpec", "Option", "Exhibit")]
     models += [exercise.Printing, scenario.Scenario, scenario.Variable, Quantity, Mistake]
     models += [manifest.Manifest, manifest.Setting, manifest.OtherProblem, manifest.Roles]
     keys = {key for model in models for key in model.model_fields}

@@ -207,3 +207,27 @@ def test_a_typed_formula_for_a_model_is_checked_on_sample_data(folder):
     for number, text in enumerate(typed, 1):
         room.submit(f"s00{number}", {"1.f_from_r2": text})
     assert [student.parts[0].verdict for student in room.grade().values()] == ["correct", "wrong", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("s001.txt", "wt:gearboxmanual = {}"),
+        ("s001.txt", "1.wt:gearboxmanual={}"),
+        ("s001.txt", "wt : gearboxmanual = {}"),
+        ("s001.txt", "wt:gearboxmanual: {}"),
+        ("s001.txt", "wt:gearboxmanual   {}"),
+        ("s001.csv", "wt:gearboxmanual,{}"),
+    ],
+)
+def test_an_interaction_is_labelled_as_r_prints_it(folder, name, line):
+    room = Classroom(folder, problem(data="cars.csv", model=CARS_MODEL, ask=["b1", "b2", "b3"]), count=1)
+    key, sign = room.key("s001"), "," if name.endswith(".csv") else ": "
+    lines = [
+        f"student{sign}s001",
+        f"1.b2{sign}{key['1.b2']}",
+        f"wt{sign}{key['1.b1']}",
+        line.format(key["1.b3"]),
+    ]
+    (folder / "submissions" / name).write_text("\n".join(lines))
+    assert [part.verdict for part in room.grade()["s001"].parts] == ["correct"] * 3

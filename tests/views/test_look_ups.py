@@ -8,6 +8,7 @@ from grader.language import Language
 from grader.views.report.accepted import accepted_lines
 from grader.views.sheet.critical_values import excerpts
 from grader.views.worked.look_ups import look_up, table_bounds
+from tests.bank.bank_support import drawn, own_problem
 from tests.classroom import Classroom, problem
 
 ENGLISH = Language()
@@ -65,3 +66,50 @@ def test_a_sheet_for_software_has_no_table_and_gets_a_command(tmp_path):
 )
 def test_a_printed_range_is_rounded_inwards(kind, ranges, lines):
     assert accepted_lines(kind, ranges, ENGLISH) == lines
+
+
+def test_a_quantile_inside_a_formula_is_found_in_the_sheets_table(tmp_path):
+    variant = variants(tmp_path, 1, exercise="confidence-band", level=0.9)[1]["s001"]
+    name = next(name for name in variant.recipe.ask if variant.book[name].symbol == "W")
+    df = variant.draw.data.rows - 2
+    entry = f"{stats.f.ppf(0.9, 2, df):.3f}"
+    assert look_up(variant, name, ENGLISH) == (
+        f"In the table of F with 2 df in the numerator, take the row for {df} df. "
+        f"The column for the upper tail 0.1 gives {entry}."
+    )
+    assert any(entry in row for table in excerpts([variant], ENGLISH) for row in table.rows)
+
+
+def quantile(folder, formula, method="hand"):
+    toml = f'method = "{method}"\nask = ["c"]\nquantity.c = {{ name = "c", routes = "{formula}" }}'
+    return drawn(own_problem(folder, toml)).variant
+
+
+@pytest.mark.parametrize(("below", "tail"), [(0.975, 0.025), (0.025, 0.975)])
+def test_either_quantile_of_chi_square_has_its_column(tmp_path, below, tail):
+    variant = quantile(tmp_path, f"sse / chi2_quantile({below}, 7)")
+    entry = f"{stats.chi2.ppf(below, 7):.3f}"
+    assert look_up(variant, "c", ENGLISH) == (
+        f"In the table of χ², take the row for 7 df. The column for the upper tail {tail} gives {entry}."
+    )
+    (table,) = excerpts([variant], ENGLISH)
+    assert table.rows[6][table.headers[0].index(str(tail))] == entry
+
+
+@pytest.mark.parametrize(
+    ("formula", "method", "text"),
+    [
+        ("f_quantile(0.95, 2, 9)", "software", "In R: qf(0.95, 2, 9)"),
+        ("chi2_quantile(0.9, 4)", "software", "In R: qchisq(0.9, 4)"),
+        ("q_quantile(0.95, 3, 12)", "software", "In R: qtukey(0.95, 3, 12)"),
+        (
+            "q_quantile(0.95, 3, 12)",
+            "hand",
+            "In a table of the studentized range for the upper tail 0.05, take the column for 3 means "
+            "and the row for 12 df. In R: qtukey(0.95, 3, 12)",
+        ),
+    ],
+)
+def test_quantiles_that_no_table_on_the_sheet_gives(tmp_path, formula, method, text):
+    variant = quantile(tmp_path, formula, method)
+    assert (look_up(variant, "c", ENGLISH), table_bounds(variant, "c", ENGLISH)) == (text, "")

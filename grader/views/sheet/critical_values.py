@@ -20,8 +20,9 @@ from grader.solver.method import Method
 ROWS = 20
 TAIL_FIGURES = 3  # Bonferroni's tail may be 0.00416666...
 _NUMERATORS = 5
-DISTRIBUTION = {"t_p": "t", "t_quantile": "t", "f_p": "F", "chi2_p": "chi2"}
+# The table in which each function is looked up.
 _QUANTILES = {"t_quantile": "t", "f_quantile": "F", "chi2_quantile": "chi2"}
+TABLE_OF = {"t_p": "t", "f_p": "F", "chi2_p": "chi2", **_QUANTILES}
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _blocks(variant: Variant) -> Iterator[tuple[Block, list[float]]]:
     for distribution, formulas, below in _look_ups(variant.keys.method, variant.asked | chosen_by):
         try:
             *above, df = (int(variant.keys.evaluate(formula)) for formula in formulas)
-            tails = [round(0.5 - abs(float(variant.keys.evaluate(below)) - 0.5), 10)] if below else []
+            tails = [column_for(distribution, float(variant.keys.evaluate(below)))] if below else []
         except Undefined:
             continue
         first_row = _start(df, ROWS)
@@ -79,18 +80,22 @@ def _blocks(variant: Variant) -> Iterator[tuple[Block, list[float]]]:
 @lru_cache(maxsize=256)
 def _look_ups(method: Method, wanted: frozenset[str]) -> frozenset[tuple[str, tuple[Node, ...], Node | None]]:
     """Each distribution on the way to `wanted`: its degrees of freedom, and a quantile's probability."""
-    tables = DISTRIBUTION | _QUANTILES
     names = wanted.union(*map(method.sources, wanted)) & method.steps.keys()
     return frozenset(
         (
-            tables[node.operator],
-            node.operands[1 : 3 if tables[node.operator] == "F" else 2],
+            TABLE_OF[node.operator],
+            node.operands[1 : 3 if TABLE_OF[node.operator] == "F" else 2],
             node.operands[0] if node.operator in _QUANTILES else None,
         )
         for name in names
         for node in walk(method.steps[name].routes[0].tree)
-        if isinstance(node, Apply) and node.operator in tables
+        if isinstance(node, Apply) and node.operator in TABLE_OF
     )
+
+
+def column_for(distribution: str, below: float) -> float:
+    """The upper tail under which a quantile stands. The t table leaves negative ones to symmetry."""
+    return round(min(below, 1 - below) if distribution == "t" else 1 - below, 10)
 
 
 def _start(number: int, size: int) -> int:

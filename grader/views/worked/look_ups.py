@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from grader.bank.variant import Variant
-from grader.formulas.tree import Apply
+from grader.formulas.tree import Apply, names_in, walk
 from grader.language import Language
 from grader.marking.typed import TABLE_COLUMNS
-from grader.views.sheet.critical_values import DISTRIBUTION, TAIL_FIGURES, Block, critical_value
+from grader.views.sheet.critical_values import TABLE_OF, TAIL_FIGURES, Block, column_for, critical_value
+
+_QUANTILES_IN_R = {"t_quantile": "qt", "f_quantile": "qf", "chi2_quantile": "qchisq", "q_quantile": "qtukey"}
 
 
 @dataclass(frozen=True)
@@ -14,12 +16,16 @@ class _Call:
     function: str
     value: float  # the statistic, or a quantile's probability
     df: int
-    numerator: int = 0
+    numerator: int = 0  # of F, or the number of means of the studentized range
     side: int = 1  # as in `t_p`: 0 for both tails
 
     @property
     def block(self) -> Block:
-        return Block(DISTRIBUTION[self.function], self.df, self.numerator)
+        return Block(TABLE_OF[self.function], self.df, self.numerator)
+
+    @property
+    def is_quantile(self) -> bool:
+        return self.function in _QUANTILES_IN_R
 
     @property
     def is_on_the_other_side(self) -> bool:
@@ -27,20 +33,15 @@ class _Call:
 
 
 def look_up(variant: Variant, name: str, language: Language) -> str:
-    """Empty unless the quantity is a tail area or a quantile."""
+    """Empty unless the quantity is a tail area, or its formula has a quantile in it."""
     if not (call := _call(variant, name)):
         return ""
     if variant.problem.exercise.method != "hand":
         return language.say("In R: {command}", command=_in_r(call))
-    if call.function == "t_quantile":
-        tail = round(min(call.value, 1 - call.value), 10)
-        column = language.say(
-            "The one-sided column {one} (two-sided {two}) gives {value}.",
-            one=language.number(tail, TAIL_FIGURES),
-            two=language.number(2 * tail, TAIL_FIGURES),
-            value=language.digits(critical_value(call.block, call.df, tail)),
-        )
-        return f"{_row(call, language)} {column}"
+    if call.function == "q_quantile":
+        return _studentized_range(call, language)
+    if call.is_quantile:
+        return f"{_row(call, language)} {_column(call, language)}"
     so = language.say("So {bounds}.", bounds=_bounds(call, language))
     if call.is_on_the_other_side:
         return f"{language.say('The statistic has the opposite sign to what the alternative claims.')} {so}"
@@ -50,46 +51,76 @@ def look_up(variant: Variant, name: str, language: Language) -> str:
 def table_bounds(variant: Variant, name: str, language: Language) -> str:
     """The closest bounds on a p-value that the sheet's table gives. Empty where it has none."""
     call = _call(variant, name) if variant.problem.exercise.method == "hand" else None
-    return _bounds(call, language) if call and call.function != "t_quantile" else ""
+    return _bounds(call, language) if call and not call.is_quantile else ""
 
 
 def _call(variant: Variant, name: str) -> _Call | None:
-    step = variant.keys.method.steps.get(name)
-    tree = step.routes[0].tree if step else None
-    if (
-        not isinstance(tree, Apply)
-        or tree.operator not in DISTRIBUTION
-        or name in variant.keys.book.per_observation
-    ):
+    keys = variant.keys
+    if name not in keys.method.steps or name in keys.book.per_observation:
         return None
-    value, *rest = (float(variant.keys.evaluate(operand)) for operand in tree.operands)
-    if tree.operator == "f_p":
-        return _Call(tree.operator, value, int(rest[1]), numerator=int(rest[0]))
-    return _Call(tree.operator, value, int(rest[0]), side=int(rest[1]) if rest[1:] else 1)
+    formula = keys.method.steps[name].routes[0].tree
+    for node in walk(formula):
+        if not isinstance(node, Apply) or not keys.book.per_observation.isdisjoint(names_in(node)):
+            continue
+        # The table bounds a tail area, but not what is worked out from one.
+        if node.operator in _QUANTILES_IN_R or (node is formula and node.operator in TABLE_OF):
+            return _with_numbers(node.operator, [float(keys.evaluate(each)) for each in node.operands])
+    return None
+
+
+def _with_numbers(function: str, numbers: list[float]) -> _Call:
+    value, *rest = numbers
+    if function in ("f_p", "f_quantile", "q_quantile"):
+        return _Call(function, value, int(rest[1]), numerator=int(rest[0]))
+    return _Call(function, value, int(rest[0]), side=int(rest[1]) if rest[1:] else 1)
 
 
 def _in_r(call: _Call) -> str:
     value, upper = f"{call.value:.6g}", "lower.tail = FALSE"
+    df = f"{call.numerator}, {call.df}" if call.numerator else call.df
+    if call.is_quantile:
+        return f"{_QUANTILES_IN_R[call.function]}({value}, {df})"
     match call.function, call.side:
-        case "t_quantile", _:
-            return f"qt({value}, {call.df})"
         case "f_p", _:
-            return f"pf({value}, {call.numerator}, {call.df}, {upper})"
+            return f"pf({value}, {df}, {upper})"
         case "chi2_p", _:
-            return f"pchisq({value}, {call.df}, {upper})"
+            return f"pchisq({value}, {df}, {upper})"
         case _, 0:
-            return f"2 * pt(-abs({value}), {call.df})"
-    return f"pt({value}, {call.df})" if call.side < 0 else f"pt({value}, {call.df}, {upper})"
+            return f"2 * pt(-abs({value}), {df})"
+    return f"pt({value}, {df})" if call.side < 0 else f"pt({value}, {df}, {upper})"
+
+
+def _studentized_range(call: _Call, language: Language) -> str:
+    """No sheet prints this table, so the command is given as well."""
+    in_a_table = language.say(
+        "In a table of the studentized range for the upper tail {tail}, "
+        "take the column for {count} means and the row for {df} df.",
+        tail=column_for("q", call.value),
+        count=call.numerator,
+        df=call.df,
+    )
+    return f"{in_a_table} {language.say('In R: {command}', command=_in_r(call))}"
+
+
+def _column(call: _Call, language: Language) -> str:
+    tail = column_for(call.block.distribution, call.value)
+    value = language.digits(critical_value(call.block, call.df, tail))
+    one, two = (language.number(sides * tail, TAIL_FIGURES) for sides in (1, 2))
+    if call.function == "t_quantile":
+        return language.say(
+            "The one-sided column {one} (two-sided {two}) gives {value}.", one=one, two=two, value=value
+        )
+    return language.say("The column for the upper tail {tail} gives {value}.", tail=one, value=value)
 
 
 def _row(call: _Call, language: Language) -> str:
-    if call.function == "f_p":
+    if call.block.distribution == "F":
         return language.say(
             "In the table of F with {numerator} df in the numerator, take the row for {df} df.",
             numerator=call.numerator,
             df=call.df,
         )
-    table = "χ²" if call.function == "chi2_p" else "t"
+    table = "χ²" if call.block.distribution == "chi2" else "t"
     return language.say("In the table of {name}, take the row for {df} df.", name=table, df=call.df)
 
 

@@ -35,6 +35,7 @@ from grader.solver.keys import Keys
 from grader.views.rounding import (
     EVERY_FIGURE,
     FIGURES,
+    as_given,
     constant,
     raw_sum,
     rounds_to,
@@ -209,7 +210,8 @@ class Worker:
         row = row if name in book.per_observation else None
         if (found := self._values.get((name, row, figures))) is None:
             value = self.keys[name] if row is None else self.keys[name][row - 1]
-            digits = whole if name in self.keys.method.known else raw_sum if book[name].unrounded else shown
+            given = name in self.keys.method.known
+            digits = as_given if given else raw_sum if book[name].unrounded else shown
             found = self._values[name, row, figures] = constant(digits(value, figures))
         return found
 
