@@ -12,9 +12,11 @@ from grader.exports.targets import TARGETS
 from grader.grading import basis
 from grader.grading.record.typed import add_hand_in, keep_attachment
 from grader.grading.results import load_results
+from grader.views.workbooks.entry import PaperEntry
 from grader.web.drafts import Draft
 from grader.web.staff.exports import OFFERS
 from grader.workflows.decide import history_of
+from grader.workflows.quiz import enter_papers
 from tests.classroom import Classroom, problem
 from tests.web.student import Tab
 
@@ -186,6 +188,16 @@ def test_looking_at_a_sheet_does_not_open_it_for_its_student(room, served):
     assert "3 not opened" in client.get(f"{AT}/").text
     served.client("s001").get("/work/hw1/")
     assert "2 not opened" in client.get(f"{AT}/").text
+
+
+def test_the_sheet_of_a_quiz_is_the_version_that_the_student_had(tmp_path, serve):
+    room = Classroom(tmp_path / "hw1", "versions = 2\n" + problem(ask=["b1"]))
+    served = serve(room.folder)
+    client, assignment = served.client("instructor"), served.site.assignment("hw1")
+    for version in assignment.versions:
+        enter_papers(assignment, [PaperEntry("s001", {"1a": "1"}, version.name)])
+        client.get(f"{AT}/student/s001")
+        assert version.code in client.get(f"{AT}/student/s001/sheet").text
 
 
 def test_one_action_hands_in_left_drafts_on_time_and_replaces_no_hand_in(tmp_path, serve):

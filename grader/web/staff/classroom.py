@@ -8,7 +8,7 @@ from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.assignment.assignment import Assignment
-from grader.grading.availability import has_more_time
+from grader.grading.availability import has_more_time, is_online
 from grader.grading.decisions import Standing
 from grader.grading.lateness import deadline_for, is_past
 from grader.grading.release import release, take_back
@@ -24,7 +24,7 @@ from grader.web.staff.overview import has_handed_in
 from grader.web.student.sheet import preview
 
 STAGES = {"handed-in": "Handed in", "begun": "Begun", "opened": "Opened", "not-opened": "Not opened"}
-_FILTERS = STAGES | {"not-handed-in": "Not handed in", "late": "Late", "extended": "With an extension"}
+_FILTERS = {"not-handed-in": "Not handed in", "late": "Late", "extended": "With an extension"}
 
 routes = Blueprint("classroom", __name__)
 
@@ -62,11 +62,12 @@ def roll(name: str) -> str:
         )
         for each in results.students
     }
+    stages = STAGES if is_online(assignment) else STAGES | {"not-opened": "Not typed in"}
     return staff_page(
         "staff/class.html",
         rows=rows,
-        stages=STAGES,
-        filters=_FILTERS,
+        stages=stages,
+        filters=stages | _FILTERS,
         sizes=Counter(each for row in rows.values() for each in row.filters),
         left=left_behind(name),
         is_early=assignment.spec.late and not is_past(assignment.spec.late, now),
@@ -97,7 +98,10 @@ def _extension(assignment: Assignment, standing: Standing, student: str) -> date
 @routes.get(f"{STUDENT}/sheet")
 @allow(Role.INSTRUCTOR)
 def sheet(name: str, student: str) -> str:
-    return preview(name, enrolled_student(site.assignment(name), student).id)
+    """The one that their work was graded on: of a quiz, the version that they had."""
+    enrolled_student(site.assignment(name), student)
+    result = site.stored_results(name).get(student)
+    return preview(name, student, result.sheet if result else "")
 
 
 @routes.post(f"{ASSIGNMENT}/release")

@@ -5,15 +5,18 @@
   const { score, comment, keep } = form.elements;
   const reusable = new Map([...document.querySelectorAll("[data-key]")].map((button) => [button.dataset.key, button]));
 
+  // By whole lines, or "Good" would be found in "Good start, but why?".
+  const lines = (text) => `\n${text}\n`;
+  const has = (text) => lines(comment.value).includes(lines(text));
   const showUsed = () => {
-    for (const button of reusable.values()) button.ariaPressed = comment.value.includes(button.dataset.text);
+    for (const button of reusable.values()) button.ariaPressed = has(button.dataset.text);
   };
 
   // The points that came with a comment go with it. Those that the marker typed stay.
   let suggested = null;
   const toggle = ({ dataset }) => {
-    const isUsed = comment.value.includes(dataset.text);
-    const text = isUsed ? comment.value.replace(dataset.text, "") : `${comment.value}\n${dataset.text}`;
+    const isUsed = has(dataset.text);
+    const text = isUsed ? lines(comment.value).replace(lines(dataset.text), "\n") : `${comment.value}\n${dataset.text}`;
     comment.value = text.trim();
     if (isUsed && suggested === dataset) [score.value, suggested] = ["", null];
     else if (!isUsed && !score.value) [score.value, suggested] = [dataset.score, dataset];

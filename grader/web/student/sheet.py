@@ -59,14 +59,14 @@ def sheet(name: str) -> ResponseReturnValue:
     return _page(work, typed=draft.answers, carried=carried, receipts=work.receipts, is_done=is_done)
 
 
-def preview(name: str, student: str) -> str:
+def preview(name: str, student: str, sheet: str = "") -> str:
     """For staff: the sheet as that student gets it. Nothing that is typed in it is kept."""
-    return _page(Work(name, site.assignment(name), student), carried=None, receipts=(), is_done=False)
+    return _page(Work(name, site.assignment(name), student), sheet, carried=None, receipts=(), is_done=False)
 
 
-def _page(work: Work, **context: Any) -> str:
+def _page(work: Work, sheet: str = "", **context: Any) -> str:
     assignment = work.assignment
-    context = served_context(assignment, assignment.paper(work.student)) | context
+    context = served_context(assignment, assignment.paper(work.student, sheet)) | context
     return page(
         "student/sheet.html", assignment.language, work=work, uploads=uploads, time=shown_time, **context
     )
