@@ -12,7 +12,7 @@ from grader.marking.claims import Claim
 from grader.marking.matching import distance, facets_for, lands_on
 from grader.marking.typed import Digits
 from grader.solver import habits
-from grader.solver.calculations import FULL_PANEL, PANEL, Calculations, other_routes
+from grader.solver.calculations import PANEL, Calculations, other_routes
 from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
 from grader.solver.method import Method
@@ -21,6 +21,8 @@ from grader.solver.tolerances import TOLERANCES
 
 # Software rounds nothing, but its users differ in what they type back in, and in where they look t up.
 SOFTWARE = 32
+# For an answer just outside the honest range. These calculators also write down more of their steps.
+LARGER_PANEL = 1024
 
 
 class OwnPanel(Calculations):
@@ -93,7 +95,7 @@ class OwnPanel(Calculations):
 
     @cached_property
     def full_panel(self) -> "OwnPanel":
-        return OwnPanel(self.anyone, self.right, FULL_PANEL)
+        return OwnPanel(self.anyone, self.right, LARGER_PANEL)
 
     @cached_property
     def with_shortcuts(self) -> tuple["OwnPanel", ...]:

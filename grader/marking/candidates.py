@@ -39,15 +39,17 @@ class Trial:
     def is_habit(self) -> bool:
         return self.candidate.premise.kind == "digits"
 
-    @cached_property
-    def misfits(self) -> int:
-        """How many answers are then neither plainly right nor worked from the supposed value."""
-        findings = self.supposed.findings.values()
-        return sum(found.status != "right" and found.origins != (self._bit or -1) for found in findings)
+    def misfits(self, plain: Account) -> int:
+        """How many answers are then slips, or fit less well than they do as things stand."""
+        pairs = (
+            (found, self._there[c.index][1]) for c, found in plain.findings.items() if c.index in self._there
+        )
+        return sum(
+            there.status == "slip" or (here.status == "right" != there.status) for here, there in pairs
+        )
 
-    @property
-    def is_exact(self) -> bool:
-        return not self.misfits
+    def is_certain(self, plain: Account) -> bool:
+        return not self.misfits(plain) and self.by_chance(plain) <= TOLERANCES.beyond_doubt
 
     def account(self, plain: Account) -> Account:
         return supposing(plain, self.candidate.premise, self.supposed, self._bit)
@@ -59,7 +61,7 @@ class Trial:
             return False
         if self.is_habit:
             # Coarse rounding fits many a guess, so it must account for most of what is wrong.
-            return wrong - explained <= max(1, wrong / 4)
+            return wrong - explained <= max(1, wrong / 4) and not _is_lone_mistake(plain)
         right = (claim for claim, found in plain.findings.items() if found.status == "right")
         contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
         # One answer can name a cause with no freedom, since that changes no score.
@@ -118,6 +120,15 @@ class Trial:
             min(TOLERANCES.slip_spread * size, guess) for size, guess in zip(sizes, guesses, strict=True)
         ]
         return [window / span if span > window else 1 for span in spans[-2:]]
+
+
+def _is_lone_mistake(plain: Account) -> bool:
+    """Whether all that is wrong is one named mistake, and no other answer has lost a digit."""
+    findings = plain.findings.values()
+    is_named = len(plain.unexplained) == 1 and any(found.named for found in findings)
+    return is_named and not any(
+        found.status == "near" or (found.nearness and not found.named) for found in findings
+    )
 
 
 def tried(candidate: Candidate, work: Work, variant: Variant, disowned: frozenset[str]) -> Trial | None:

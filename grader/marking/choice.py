@@ -12,7 +12,6 @@ from grader.marking.causes.other_problems import other_problems
 from grader.marking.causes.unasked import unasked_slips
 from grader.marking.claims import Claim
 from grader.marking.findings import Trail, Work, findings_of, first_findings, sort_out
-from grader.solver.tolerances import TOLERANCES
 
 # More stray answers than this have no one cause on the way.
 MOST_STRAYS = 8
@@ -34,7 +33,7 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozen
     # Following each of many wrong answers is slowest of all, and needless if another table gives them all.
     if not habits and len(first.strays) > 2:
         for trial in islice(early, 1):
-            if trial.is_exact and trial.by_chance(first) <= TOLERANCES.beyond_doubt:
+            if trial.is_evident(first) and trial.is_certain(first):
                 return trial.account(first)
     plain = plain_account(findings_of(trail), variant, disowned)
     return _cheapest(plain, chain(trials(habits), before_all, trials(_on_the_way(work, plain))))
@@ -60,9 +59,9 @@ def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:
         if not trial.is_evident(plain) or not (account := trial.account(plain)).moved:
             continue
         # What passed for rounding is no such thing if another table gives every digit of it.
-        is_certain = has_drifted and trial.is_exact and trial.by_chance(plain) <= TOLERANCES.beyond_doubt
-        if (cost(account), trial.misfits) < rank or (is_certain and best is plain):
-            best, rank = account, (cost(account), trial.misfits)
-        if best is account and rank[0] <= 1 and (trial.is_exact or trial.is_habit):
+        is_certain = has_drifted and best is plain and not trial.is_habit and trial.is_certain(plain)
+        if (own := (cost(account), trial.misfits(plain))) < rank or is_certain:
+            best, rank = account, own
+        if best is account and rank[0] <= 1 and (not rank[1] or trial.is_habit):
             break
     return best

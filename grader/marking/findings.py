@@ -131,7 +131,7 @@ class Trail:
 def _exact_links(
     doubts: Sequence[Claim], ways: Ways, rounded: Rounded
 ) -> tuple[dict[Claim, list[Way]], dict[Claim, list[Link]]]:
-    """The ways to each claim, and those that reach it. Every way is tried only where the straight ones fail."""
+    """The ways to each claim, and those that reach it. All are tried only where the straight ones fail."""
     straight = StraightWays(ways.own, ways.claims)
     leads = {claim: straight.leading_to(claim) for claim in doubts}
     links = {claim: exact_links(claim, leads[claim], rounded) for claim in doubts}

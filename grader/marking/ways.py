@@ -23,6 +23,7 @@ from grader.solver.tolerances import TOLERANCES
 
 # Limits on the work. The simplest ways are kept, and the others would not pass for evidence anyway.
 MOST_WAYS = 20
+MOST_DETOURS = 6
 MOST_COMBINATIONS = 600
 # A mistake is looked for on so many ways to each input: more would mostly match by chance.
 FEW_WAYS = 2
@@ -49,10 +50,16 @@ class Way:
 class Ways:
     """`doubts` are the answers that are not plainly right. The right ones are in `own`."""
 
-    def __init__(self, own: OwnPanel, doubts: Iterable[Claim], like: "Ways | None" = None) -> None:
+    def __init__(
+        self,
+        own: OwnPanel,
+        doubts: Iterable[Claim],
+        like: "Ways | None" = None,
+        most_detours: int = MOST_DETOURS,
+    ) -> None:
         """Ways that a new doubt cannot touch are taken from `like`."""
         self.own, self.method, self.book = own, own.keys.method, own.keys.book
-        self.claims = tuple(doubts)
+        self.claims, self.most_detours = tuple(doubts), most_detours
         self.doubts: dict[str, dict[int | None, Claim]] = {}
         parts = {claim.quantity for claim in (*own.right, *self.claims) if claim.part.kind != "line"}
         for claim in self.claims:
@@ -172,8 +179,11 @@ class Ways:
         choices = [ways_to(source, row if source in columns else None) for source in names]
         if not any(ways and (len(ways) > 1 or ways[0].doubts) for ways in choices):
             return
-        if without:
-            choices = [[w for w in ways if not without & (w.doubts | w.passed_over)] for ways in choices]
+        spare = self.most_detours - detours
+        choices = [
+            [w for w in ways if w.detours <= spare and not without & (w.doubts | w.passed_over)]
+            for ways in choices
+        ]
         calculator = self.own.anyone.unrounded
         work_out = calculator.runnable(route)
         for inputs in islice(product(*choices), MOST_COMBINATIONS):
@@ -186,7 +196,7 @@ class Ways:
                 bars |= way.bars
                 strayed += way.detours
                 own_data |= way.own_data
-            if doubts and not doubts & passed_over and not uses & bars:
+            if doubts and strayed <= self.most_detours and not doubts & passed_over and not uses & bars:
                 try:
                     value = work_out(calculator, {way.name: way.value for way in inputs}.__getitem__)
                 except (ArithmeticError, ValueError):

@@ -37,7 +37,7 @@ _DIVISOR: dict[str, Formula] = {"2.mse": lambda k: k["sse"] / (k["n"] - 1)}
 _SWAPPED: dict[str, Formula] = {"1.b1": lambda k: k["sxy"] / k["sst"]}
 _PLUS: dict[str, Formula] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
 _R_FOR_R2: dict[str, Formula] = {"1.r2": lambda k: sqrt(k["r2"])}
-_F_HALVED: dict[str, Formula] = {"2.f": lambda k: k["f"] / 2}
+_F_TRIPLED: dict[str, Formula] = {"2.f": lambda k: k["f"] * 3}
 _INTERVALS = ("2.ci_b1", "2.ci_mean", "2.pi_new")
 
 CLASS = {
@@ -53,15 +53,15 @@ CLASS = {
     "s010": Character("x and y swapped", errors=_SWAPPED),
     "s011": Character("Two mistakes", figures=4, errors=_DIVISOR | _Z_FOR_T),
     "s012": Character("Four mistakes", errors=_PLUS | _R_FOR_R2 | _DIVISOR | _Z_FOR_T),
-    "s013": Character("Halves F", errors=_F_HALVED),
-    "s014": Character("Halves F, gives r for R²", errors=_F_HALVED | _R_FOR_R2),
-    "s015": Character("Halves F, z for t", errors=_F_HALVED | _Z_FOR_T),
+    "s013": Character("Triples F", errors=_F_TRIPLED),
+    "s014": Character("Triples F, gives r for R²", errors=_F_TRIPLED | _R_FOR_R2),
+    "s015": Character("Triples F, z for t", errors=_F_TRIPLED | _Z_FOR_T),
     "s016": Character("Runs out of time", errors=_R_FOR_R2, skips=("2.t_crit", *_INTERVALS)),
     "s017": Character("Copies from s001"),
     "s018": Character("Hands in a blank"),
     "s019": Character("Hands in nothing"),
     "s020": Character("Miscopies one value", figures=4, misread={2: 4}),
-    "s021": Character("Rounds early, to two figures", figures=2),
+    "s021": Character("Rounds early, to two decimals", decimals={2: 2}),
 }
 COPIER, COPIED, BLANK, MISSING, INSTRUCTIVE = "s017", "s001", "s018", "s019", "s011"
 

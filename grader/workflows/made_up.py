@@ -21,6 +21,7 @@ class Character:
     figures: int = 7  # kept at every step
     errors: Mapping[str, Formula] = field(default_factory=dict)  # by part, and carried through
     misread: Mapping[int, int] = field(default_factory=dict)  # by problem: a row whose y gets a wrong digit
+    decimals: Mapping[int, int] = field(default_factory=dict)  # by problem: kept in place of `figures`
     skips: tuple[str, ...] = ()
     decimal_mark: str = "."
     suffix: str = "txt"  # or csv, xlsx or json
@@ -43,7 +44,8 @@ def made_up_answers(character: Character, problem: SheetProblem, handout: Path) 
     if row := character.misread.get(problem.number):
         rows[row - 1][1] = _with_wrong_digit(rows[row - 1][1])
     known = _worked(character, problem, [float(x) for x, _ in rows], [float(y) for _, y in rows])
-    digits = f".{min(character.figures, 5)}g"
+    decimals = character.decimals.get(problem.number)
+    digits = f".{decimals}f" if decimals else f".{min(character.figures, 5)}g"
     typed = {name: f"{float(format(value, digits)):.10g}" for name, value in known.items()}
     typed["line"] = f"y = {typed['b0']} + {typed['b1']}x".replace("+ -", "- ")
     separator = ";" if character.decimal_mark == "," else ","
@@ -91,8 +93,13 @@ def _worked(character: Character, problem: SheetProblem, x: list[float], y: list
         # An error is worked out with the right value at hand, so that it can be a change to it.
         if error := character.errors.get(f"{problem.number}.{name}"):
             known[name] = error(known)
-        known[name] = float(f"{known[name]:.{character.figures}g}")
+        known[name] = _rounded(known[name], character.figures, character.decimals.get(problem.number))
     return known
+
+
+def _rounded(value: float, figures: int, decimals: int | None) -> float:
+    """Nobody carries on with a zero."""
+    return round(value, decimals) or float(f"{value:.1g}") if decimals else float(f"{value:.{figures}g}")
 
 
 def _saved(sheet: Sheet, answers: Mapping[str, str], suffix: str) -> bytes:

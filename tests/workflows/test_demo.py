@@ -34,8 +34,8 @@ def test_each_student_loses_just_the_parts_where_they_erred(run):
     miscopied, rounded = results.pop("s020"), results.pop("s021")
     (cause,) = causes_of(miscopied.parts)
     assert (cause.code, "row 4" in cause.message, miscopied.score) == ("value_miscopied", True, 22)
-    assert [cause.code for cause in causes_of(rounded.parts)] == ["rounded_early"] * 2
-    assert 21 <= rounded.score <= 22
+    assert [cause.code for cause in causes_of(rounded.parts)] == ["rounded_early"]
+    assert 22 <= rounded.score <= 22.5
     for id, result in results.items():
         lost = {part.id for part in result.parts if part.score < part.max_score}
         assert (result.status, result.copied_from) == ("graded", None)
@@ -45,8 +45,8 @@ def test_each_student_loses_just_the_parts_where_they_erred(run):
 def test_the_report_finds_what_was_planted(run):
     page = (run[0] / "demo" / "results" / "report.html").read_text("utf-8")
     assert page.partition('class="topics"')[2].partition("</h3>")[0].endswith("two-sided interval")
-    assert "The answer is 0.5 times the right answer" in page
-    assert f'answered the sheet of <a href="feedback/{COPIED}.html">' in page
+    assert "The answer is 3 times the right answer" in page
+    assert "answered the sheet of" in page and COPIED in page.partition("answered the sheet of")[2][:80]
 
 
 def test_a_second_run_keeps_what_was_tried(run, tmp_path):

@@ -65,7 +65,7 @@ def data_slips(
     telling = np.array([claim in (doubts if is_alone else strays) for claim in fit.owners])
     if telling.sum() < 2:
         return
-    search = _Search(variant, fit, telling)
+    search = _Search(variant, fit, telling, telling.sum() if is_alone else max(2, telling.sum() / 3))
     best = sorted(
         pair
         for tried in (search.out_of_step() if is_alone else search.all())
@@ -86,9 +86,9 @@ def _may_be_out_of_step(
 
 
 class _Search:
-    def __init__(self, variant: Variant, fit: Fit, telling: Any) -> None:
+    def __init__(self, variant: Variant, fit: Fit, telling: Any, needed: float) -> None:
         book, data = variant.book, variant.draw.data
-        self.fit, self.telling, self.rows = fit, telling, data.rows
+        self.fit, self.telling, self.needed, self.rows = fit, telling, needed, data.rows
         self.names = [name for name in book.data_columns if name not in book.levels]
         self.table = np.array([data[name] for name in self.names], float)
         self.levels = {
@@ -114,10 +114,9 @@ class _Search:
             yield self._solved(self._best_typos(typos) if typos else self.table.ravel())
 
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
-        """The few that fit best, of those that account for two stray answers."""
-        misfits = np.where(
-            (np.abs(tried.residuals[self.telling]) <= FITS).sum(axis=0) > 1, tried.misfits, np.inf
-        )
+        """The few that fit best, of those that account for enough of the stray answers."""
+        fitting = (np.abs(tried.residuals[self.telling]) <= FITS).sum(axis=0)
+        misfits = np.where(fitting >= self.needed, tried.misfits, np.inf)
         for at in np.argsort(misfits, kind="stable")[:4].tolist():
             if misfits[at] < np.inf:
                 column = self.names[tried.columns[at]] if tried.kind in ("value", "step") else ""

@@ -63,11 +63,13 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     for claim in numbers[:MOST_STRAYS]:
         for name in unseen_inputs(keys.method, claim.quantity, answered):
             showing.setdefault(name, []).append(claim)
+    needed = max(2, min(len(numbers), MOST_STRAYS) // 2 + 1)
     guesses = [
         guess
         for name, claims in showing.items()
-        if len(claims) > 1 and name in keys and keys.number(name)
+        if len(claims) >= needed and name in keys and keys.number(name)
         if (guess := _best_guess(name, _roots(work, name, claims), len(numbers)))
+        and len(numbers) - guess.unconfirmed >= needed
     ]
     candidates = [(guess, _candidate(work, guess)) for guess in guesses]
     # Of two that fit alike, a named mistake; else the later quantity, which supposes less.
@@ -100,13 +102,13 @@ def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
     values = np.setdiff1d([*COUNTS, key - 1, key + 1, 10 * key], [key]) if is_count else key * MULTIPLES
     probe = _supposed(work, name, key + 1 if is_count else key * PROBE)
     ways, redone = (
-        Ways(work.own, [*work.doubts, probe], work.ways),
+        Ways(work.own, [*work.doubts, probe], work.ways, MOST_DETOURS),
         Redone(work.panel.unrounded, {probe: values}),
     )
     for claim in claims:
         if not isinstance(claim.typed, Digits):
             continue
-        through = [w for w in ways.leading_to(claim) if w.doubts & probe.bit and w.detours <= MOST_DETOURS]
+        through = [w for w in ways.leading_to(claim) if w.doubts & probe.bit]
         for way in sorted(through, key=lambda way: way.detours)[:MOST_WAYS]:
             try:
                 results = redone.result(way)
