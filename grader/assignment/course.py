@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, model_validator
 
 from grader.assignment import spec
+from grader.assignment.accounts import platform_students
 from grader.common.content import COURSE_FILE
 from grader.common.documents import Document, read_toml, validated
 from grader.common.errors import GraderError
@@ -66,7 +67,10 @@ class Course:
         return self.folder / self.spec.roster
 
     def students(self) -> list[Student]:
+        """With no roster, those who came from a linked platform."""
         if not self.roster.is_file():
+            if students := platform_students(self.folder):
+                return students
             raise GraderError(
                 f"The course's roster {self.roster} is missing. Save the class list there,"
                 f" or name its file with `roster` in {COURSE_FILE}."
@@ -106,7 +110,15 @@ def open_course(folder: Path) -> Course:
 
 
 def course_students(folder: Path) -> list[Student]:
-    """The roster of the course that this assignment lies in. Empty if there is none."""
+    """The roster of the course that this assignment lies in, or else a linked platform's students."""
     outer = folder.resolve().parent
     course = open_course(outer) if is_course(outer) else None
-    return course.students() if course and course.roster.is_file() else []
+    if course and course.roster.is_file():
+        return course.students()
+    return [student for served in served_folders(folder) for student in platform_students(served)]
+
+
+def served_folders(folder: Path) -> list[Path]:
+    """An assignment may be served by itself, or with the course that it lies in."""
+    outer = folder.resolve().parent
+    return [folder, outer] if is_course(outer) else [folder]

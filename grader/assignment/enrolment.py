@@ -12,7 +12,7 @@ import numpy as np
 
 from grader.assignment import store
 from grader.assignment.assignment import Assignment
-from grader.assignment.matching import match_roster
+from grader.assignment.matching import Matched
 from grader.assignment.problems import build_problem
 from grader.assignment.scoring import worths
 from grader.assignment.shared_sheets import Holder, Regrouping, place
@@ -24,7 +24,6 @@ from grader.bank.library import Library
 from grader.bank.variant import Draw
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
-from grader.tables.records import Student
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,13 @@ def freeze_problems(folder: Path, spec: AssignmentSpec, secret: str) -> tuple[st
 
 def enrol(
     assignment: Assignment,
-    students: Sequence[Student],
+    matched: Matched,
     secret: str,
     progress: Progress,
     regrouping: Regrouping | None = None,
 ) -> Enrolled:
     """Add the students who are new. Those already in keep their variants, and gain any new names and ids."""
     entries, regrouping = dict(assignment.enrolments), regrouping or Regrouping()
-    matched = match_roster(assignment.students, students)
     entries |= {known.id: replace(entries[known.id], student=known) for known in matched.known}
     placing = place(assignment, [entry.student for entry in entries.values()], matched.new, regrouping)
     sheets, notes = _sheets(assignment, [*placing.spare, *placing.holders.values()], secret, progress)

@@ -23,7 +23,7 @@ from grader.cli.generate import generate
 from grader.cli.grade import grade
 from grader.cli.init import init
 from grader.cli.practice import practice
-from grader.cli.serve import release, serve
+from grader.cli.serve import match, release, serve
 from grader.cli.solve import solve
 from grader.cli.term import term
 from grader.cli.verify import verify
@@ -53,6 +53,7 @@ COMMANDS: list[Callable[..., None]] = [
     export,
     serve,
     release,
+    match,
     solve,
     verify,
     practice,

@@ -1,4 +1,4 @@
-"""`grader serve` and `grader release`."""
+"""`grader serve`, `release` and `match`."""
 
 import shlex
 import signal
@@ -10,6 +10,7 @@ import typer
 
 from grader.cli.console import show, warn
 from grader.cli.options import AnyFolder, AssignmentFolder, Port
+from grader.common.errors import GraderError
 
 LOOPBACK = "127.0.0.1"
 
@@ -67,3 +68,20 @@ def release(
     else:
         state.release(folder, user_name())
         show("The feedback is released. A student whose extension still runs gets theirs when it ends.")
+
+
+def match(
+    folder: AnyFolder,
+    items: Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ids of open items about accounts.")],
+    student: Annotated[str | None, typer.Option(metavar="ID", help="The student on the roster.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="They are not on the roster: enrol them.")] = False,
+) -> None:
+    """Say whose an account in Canvas or Moodle is."""
+    from grader.workflows import accounts
+
+    if new == (student is not None):
+        raise GraderError("Say whose it is, with either --student ID or --new.")
+    if student and items[1:]:
+        raise GraderError("Give one item with --student.")
+    show(*(f"{each.described} is {each.student}." for each in accounts.match(folder, items, student)))
+    show(f"To bring the report up to date, run: grader grade {shlex.quote(str(folder))}")

@@ -12,12 +12,14 @@ from grader.common.content import BUILT_IN, own_folders
 from grader.common.digests import digest, file_digest
 from grader.common.documents import read_toml
 from grader.grading import overrides
+from grader.grading.doubts import doubt_items
 from grader.grading.record.entries import SUBMISSIONS, Entry
 from grader.grading.record.store import RECORD
 
 PROBLEMS = "problems"
 VARIANTS = "variants"
 PROGRAM = "program"
+DOUBTS = "doubts"
 SOURCE = "source "  # and its path from the assignment's folder
 # An upgrade or an enrolment seldom changes a grade, so it outdates the results only if it does.
 MOSTLY_HARMLESS = PROGRAM, VARIANTS
@@ -28,6 +30,7 @@ _CHANGES = {
     overrides.FILE: f"{overrides.FILE} has changed",
     PROBLEMS: "an exercise or a solution has changed",
     SOURCE + SUBMISSIONS: f"the files in {SUBMISSIONS}/ have changed",
+    DOUBTS: "the accounts from a platform have changed",
     RECORD: "a hand-in or a decision has come",
 }
 
@@ -46,6 +49,7 @@ def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[st
         PROBLEMS: digest(exercises, books),
         VARIANTS: digest([file_digest(path.read_bytes()) for path in variants]),
         PROGRAM: _program(),
+        DOUBTS: digest([item.reason for item in doubts]) if (doubts := doubt_items(folder)) else "",
     }
 
 
@@ -63,7 +67,7 @@ def terms(basis: Mapping[str, str]) -> str:
 def changed_since(recorded: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
     """In words. A source that is gone is not in `now`, and `MOSTLY_HARMLESS` is left to the caller."""
     for key, value in now.items():
-        if key not in MOSTLY_HARMLESS and recorded.get(key) != value:
+        if key not in MOSTLY_HARMLESS and recorded.get(key, "") != value:
             yield _CHANGES.get(key) or f"{key.removeprefix(SOURCE)} has changed"
 
 

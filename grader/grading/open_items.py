@@ -22,6 +22,7 @@ ACTIONS: dict[Kind, tuple[Action, ...]] = {
     "not-counted": ("score", "excuse", "accept"),
     "unmarked": ("score", "excuse"),
     "written": ("score", "excuse"),
+    "account": ("match", "enrol"),
     "other": ("accept", "score"),
 }
 _NEED_A_STUDENT = "score", "excuse", "extend"

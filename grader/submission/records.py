@@ -38,10 +38,11 @@ Kind = Literal[
     "not-counted",  # a decision that cannot take effect yet
     "unmarked",  # only a score can settle it
     "written",  # an answer that waits for its marker
+    "account",  # on a platform, and it is unclear whose it is
     "page",  # feedback that could not be made; the grade stands
     "other",
 ]
-Action = Literal["accept", "score", "excuse", "extend", "assign", "withdraw"]
+Action = Literal["accept", "score", "excuse", "extend", "assign", "withdraw", "match", "enrol"]
 
 
 @dataclass(frozen=True)

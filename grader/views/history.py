@@ -18,6 +18,8 @@ _HOW: dict[Action, tuple[str, str]] = {
     "extend": ("decide {folder} STUDENT --extend DATE", "give a later deadline"),
     "assign": ("decide {folder} STUDENT --file ITEM", "count the file as that student's"),
     "withdraw": ("withdraw {folder} ITEM", "withdraw the file or the decision"),
+    "match": ("match {folder} ITEM --student STUDENT", "the account is that student's"),
+    "enrol": ("match {folder} ITEM --new", "the account is a new student's"),
 }
 _STATES = {
     "kept": "",

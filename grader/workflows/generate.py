@@ -7,10 +7,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.assignment import store
-from grader.assignment.assignment import Assignment, thaw
+from grader.assignment.assignment import Assignment, open_assignment, thaw
 from grader.assignment.course import course_students
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
 from grader.assignment.handout_paths import has_pdfs, keys_folder
+from grader.assignment.matching import Matched, match_roster
 from grader.assignment.privacy import keep_private, keep_roster_private
 from grader.assignment.shared_sheets import Regrouping
 from grader.assignment.spec import load_spec
@@ -68,9 +69,8 @@ def generate(
             students = students or [entry.student for entry in (frozen.students if frozen else ())]
             frozen, notes = freeze_problems(folder, spec, secret)
         before = thaw(folder, spec, frozen)
-        is_due = is_past(spec.late, datetime.now().astimezone())
-        regrouping = Regrouping(cache(partial(hand_ins_by_sheet, before)), is_due, regroup)
-        enrolled = enrol(before, students, secret, progress, regrouping)
+        matched = match_roster(before.students, students)
+        enrolled = enrol(before, matched, secret, progress, _regrouping(before, forced=regroup))
         assignment = enrolled.assignment
         # A fault in an exercise's text should show before anything is frozen.
         handout_files(assignment, assignment.paper(min(assignment.enrolments)))
@@ -88,6 +88,25 @@ def generate(
         if pdf or spec.versions or has_pdfs(folder):
             notes += _print(assignment, progress, asked=pdf or is_new)
     return replace(enrolled, notes=(*notes, *enrolled.notes))
+
+
+def enrol_late(folder: Path, matched: Matched) -> None:
+    """For a few students who are waiting: only their handouts are written, and no PDF."""
+    with locked(folder):
+        before, secret = open_assignment(folder), store.choose_secret(folder, None, anew=False)
+        if before.frozen.format == UNCHECKED_FORMAT:
+            check_variants(before, load_record(folder))
+        new = tuple(student for student in matched.new if student.id not in before.enrolments)
+        after = enrol(before, replace(matched, new=new), secret, no_progress, _regrouping(before)).assignment
+        store.save_secret(folder, secret)
+        store.save_frozen(folder, after.frozen)
+        if changed := [key for key, entry in after.enrolments.items() if entry != before.enrolments.get(key)]:
+            write_handouts(after, no_progress, changed)
+
+
+def _regrouping(assignment: Assignment, *, forced: bool = False) -> Regrouping:
+    is_due = is_past(assignment.spec.late, datetime.now().astimezone())
+    return Regrouping(cache(partial(hand_ins_by_sheet, assignment)), is_due, forced)
 
 
 def _print(assignment: Assignment, progress: Progress, *, asked: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """Writing the handouts, and for paper each student's PDF, one file for the class, and the keys."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -28,7 +28,7 @@ from grader.views.sheet.page import shown_sheet
 SHEETS_A_FILE = 1000
 
 
-def write_handouts(assignment: Assignment, progress: Progress) -> None:
+def write_handouts(assignment: Assignment, progress: Progress, only: Sequence[str] = ()) -> None:
     folder = assignment.folder
 
     def write(student: str) -> None:
@@ -37,7 +37,7 @@ def write_handouts(assignment: Assignment, progress: Progress) -> None:
 
     for left in *_drafts(folder).glob(DRAFTS), *folder.glob(f"handouts/*/{DRAFTS}"):
         left.unlink()
-    map_all(write, list(assignment.enrolments), "Writing handouts", progress)
+    map_all(write, list(only or assignment.enrolments), "Writing handouts", progress)
 
 
 def _drafts(folder: Path) -> Path:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from grader.assignment.accounts import platform_students
 from grader.assignment.assignment import Assignment, open_assignment
 from grader.assignment.course import Course, Listing, open_course
 from grader.assignment.privacy import keep_course_private
@@ -82,7 +83,7 @@ def _on_the_roster(course: Course, enrolled: Sequence[Student]) -> tuple[list[St
         return list(enrolled), []
     register = Register(enrolled)
     found = (register.students.get(register.same_as(row) or "", row) for row in read_roster(course.roster))
-    students = {student.id: student for student in found}
+    students = {student.id: student for student in (*platform_students(course.folder), *found)}
     staying = Register(list(students.values()))
     return list(students.values()), sorted(s.id for s in enrolled if not staying.same_as(s))
 
