@@ -1,7 +1,7 @@
 """A short course from end to end, through the installed command.
 
 CI runs this file a second time on the lowest versions that pyproject.toml allows. So it must reach every
-dependency, and it imports nothing that needs more than pytest and the standard library.
+dependency, and it imports nothing that needs more than those, pytest and lti1p3platform.
 """
 
 import csv
@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.serving.visitor import Visitor, serving
+from tests.web.lti.campus import Campus, person
+from tests.web.lti.visiting import Visit, link_course, pick, until
 
 ASSIGNMENT = """
 title = "Main job"
@@ -93,6 +95,21 @@ def test_a_hand_in_through_the_server(course, tmp_path):
         grader(tmp_path, "release", "hw")
         assert 'class="score">1 af' in student.get("/work/hw/feedback")
         assert "Main job" in Visitor(staff_link).get("/")
+
+
+def test_a_launch_from_a_platform_and_the_grade_sent_back(course, tmp_path):
+    shutil.copytree(course / "hw", tmp_path / "hw")
+    with serving(tmp_path / "hw") as (_, staff_link):
+        staff = Visit().enter(staff_link)
+        campus = Campus(staff.base)
+        campus.add(person("u1", "Åse Ærø", email="a@u.example"), person("u3", "Cy", "s3"))
+        staff.send_form("/staff/platforms/register", **campus.details)
+        link_course(staff, campus)
+        link = pick(campus)
+        assert Visit().launch(campus.address("u3", link)).url.endswith("/work/hw/")
+        grader(tmp_path, "release", "hw")
+        until(lambda: campus.gradebook(link) == {"u1": pytest.approx(1)})
+        campus.stop()
 
 
 def test_keys_as_a_pdf(course):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from flask import Flask, Response, request
 
-from grader.web import entrance, practice, staff, student
+from grader.web import entrance, lti, practice, staff, student
 from grader.web.access import ANYONE, allow
 from grader.web.errors import error_page
+from grader.web.lti.tool import Tool
 from grader.web.protections import protect
 from grader.web.regrading import own_process
 from grader.web.site import Site
@@ -18,6 +19,7 @@ BLUEPRINTS = [
     student.routes,
     practice.routes,
     staff.routes,
+    lti.routes,
 ]
 
 
@@ -25,6 +27,7 @@ def create_app(folder: Path, new_worker: Callable[[], Executor] = own_process) -
     """`new_worker` makes what grades in the background."""
     app = Flask("grader.web")
     app.extensions["site"] = site = Site(folder.resolve(), new_worker)
+    app.extensions["lti"] = Tool(site)
     protect(app, site.people.cookie_key())
     allow(*ANYONE)(app.view_functions["static"])
     for blueprint in BLUEPRINTS:

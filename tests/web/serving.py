@@ -55,4 +55,5 @@ class Served:
     def close(self):
         if self._server:
             self._server.shutdown()
+        self.app.extensions["lti"].courier.close()
         self.site.regrader.close()

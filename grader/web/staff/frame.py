@@ -48,6 +48,11 @@ COURSE_TABS = [
     Tab("Overview", "staff.home"),
     Tab("Term", "staff.reports.term"),
     Tab("Links", "staff.links.listing", ("staff.links.of_student",)),
+    Tab(
+        "Platforms",
+        "lti.linking.overview",
+        ("lti.linking.registering", "lti.linking.accounts", "lti.sending.scores"),
+    ),
 ]
 ASSIGNMENT_TABS = [
     Tab("Class", "staff.classroom.roll", ("staff.reports.student_view",)),
