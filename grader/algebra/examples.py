@@ -8,8 +8,8 @@ from random import Random
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant, Name, Node, operators_in
-from grader.solver.binding import at_setting
 from grader.solver.keys import Keys, Undefined
+from grader.solver.roles import at_setting
 from grader.solver.settings import Settings
 from grader.solver.settings import constants as setting_constants
 from grader.tables.records import Data

@@ -1,33 +1,27 @@
 """An assignment that has been generated: today's rules, and the variants as they were frozen."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from grader.assignment import store
-from grader.assignment.own_data import own_data
-from grader.assignment.problems import as_shown, check_part_names, exercise_for
+from grader.assignment.edits import edits_to_the_sheets, with_marking_fixes
+from grader.assignment.outline import (
+    problem_outline,
+    sheet_parts,
+)
+from grader.assignment.problems import check_part_names
 from grader.assignment.scoring import Worth, worths
-from grader.assignment.sheet import Sheet, SheetPart, SheetProblem
-from grader.assignment.spec import FILE, WRITTEN_PARTS, AssignmentSpec, ProblemSpec, load_spec
-from grader.assignment.written_parts import with_rubrics
-from grader.bank.exercise import Exercise
+from grader.assignment.sheet import Sheet, SheetPart
+from grader.assignment.spec import FILE, WRITTEN_PARTS, AssignmentSpec, load_spec
 from grader.bank.library import Library
 from grader.bank.problem import Problem
-from grader.bank.variant import Draw, Part, Variant
-from grader.bank.wording import question
-from grader.common.content import BUILT_IN
+from grader.bank.variant import Draw, Variant
 from grader.common.documents import validated
 from grader.common.errors import GraderError
-from grader.formulas.model import parse_model
-from grader.formulas.spellings import Spelling, Spellings, unusual
-from grader.formulas.typeset import plain
-from grader.formulas.typeset.symbols import symbol_text
 from grader.language import Language
-from grader.models.scenario import Variable
-from grader.solver.binding import point_in
 from grader.tables.records import Student
 
 _Asked = tuple[list[dict[str, Worth]], list[tuple[SheetPart, ...]]]  # each for every problem
@@ -125,7 +119,7 @@ class Assignment:
     def paper_of(self, entry: store.Enrolment, variants: tuple[Variant, ...]) -> Paper:
         worth, parts = self._asked(variants)
         problems = tuple(
-            _outline(number, variant, asked, self.language)
+            problem_outline(number, variant, asked, self.language)
             for number, (variant, asked) in enumerate(zip(variants, parts, strict=True), 1)
         )
         spec = self.spec
@@ -139,7 +133,7 @@ class Assignment:
         worth = worths(self.spec, variants)
         numbered = enumerate(zip(variants, worth, strict=True), 1)
         parts = [
-            _sheet_parts(number, variant, points, self.language) for number, (variant, points) in numbered
+            sheet_parts(number, variant, points, self.language) for number, (variant, points) in numbered
         ]
         if not any(part.depends_on_draw for variant in variants for part in variant.parts):
             self._asked_alike[cases] = worth, parts
@@ -157,82 +151,6 @@ class Assignment:
         return [Variant(problem, frozen.shared) if frozen.shared else None for problem, frozen in pairs]
 
 
-def sheet_problem(
-    number: int, variant: Variant, worth: Mapping[str, Worth], language: Language
-) -> SheetProblem:
-    """The public outline of one variant."""
-    return _outline(number, variant, _sheet_parts(number, variant, worth, language), language)
-
-
-def _outline(number: int, variant: Variant, parts: tuple[SheetPart, ...], language: Language) -> SheetProblem:
-    # A setting that a choice asks about, such as the alternative hypothesis, is an answer.
-    quizzed = {name for part in variant.parts if part.options for name in part.truths.inputs}
-    declared = variant.book.manifest.settings
-    withheld = {key for key, s in declared.items() if (s.constant or key) in quizzed and not s.prompt}
-    settings = {key: value for key, value in variant.settings.items() if key not in withheld}
-    return SheetProblem(
-        number=number,
-        data=f"data-{number}.csv" if variant.has_data_file else None,
-        settings=settings | _model_keys(variant, language),
-        parts=parts,
-        x_names=_names(variant.scenario.x, language) + _line_symbol(variant),
-        y_names=_names(variant.scenario.y, language),
-        own_spellings=_own_spellings(variant),
-    )
-
-
-def _line_symbol(variant: Variant) -> tuple[str, ...]:
-    """A group's line is in a numbered column, which the worked solution prints as x₁."""
-    symbol = symbol_text(variant.book.manifest.line_in, Language(), variant.book)
-    return (symbol,) if "_" in symbol else ()
-
-
-def _model_keys(variant: Variant, language: Language) -> dict[str, str]:
-    """As `grader solve` takes them, in the names of the student's data file."""
-    if not variant.recipe.model:
-        return {}
-    design, models = variant.binding.full, {"model": variant.recipe.model, "reduced": variant.recipe.reduced}
-    names = {role: language.translate(column) for role, column in design.words.items()}
-    point = point_in(variant.draw.settings, design, variant.book).items()
-    at = ",".join(f"{names[role]}={variant.scenario.level_in(language, str(value))}" for role, value in point)
-    return {key: parse_model(text).written(names) for key, text in models.items() if text} | {"at": at}
-
-
-def _own_spellings(variant: Variant) -> Spellings:
-    """Those of the parts, and all of the book's where a formula is typed."""
-    spellings = dict(variant.book.spellings)
-    for name in {part.quantity for part in variant.parts if part.quantity}:
-        if variant.book[name].unsigned:
-            spellings[name] = replace(spellings.get(name, Spelling()), plus_minus=True)
-    names = [part.name.partition(".")[0] for part in variant.parts]
-    symbols = [name for part in variant.parts for name in part.spec.symbols]
-    return unusual(spellings, [*names, *symbols, *(spellings if symbols else ())])
-
-
-def _sheet_parts(
-    number: int, variant: Variant, worth: Mapping[str, Worth], language: Language
-) -> tuple[SheetPart, ...]:
-    return tuple(_sheet_part(number, variant, part, worth[part.name], language) for part in variant.parts)
-
-
-def _sheet_part(number: int, variant: Variant, part: Part, worth: Worth, language: Language) -> SheetPart:
-    book = variant.book
-    has_options = part.options or part.kind == "decision"
-    options = question(variant, part, language).options if has_options else ()
-    return SheetPart(
-        id=f"{number}.{part.name}",
-        kind="number" if part.kind == "count" else part.kind,  # type: ignore[arg-type]
-        points=round(worth.points, 4),
-        scale=book[part.quantity].scale if part.quantity else "plain",
-        options=tuple(plain(option, language, book) for option in options),
-        symbols=part.spec.symbols,
-    )
-
-
-def _names(variable: Variable, language: Language) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([language.translate(variable.column), language.translate(variable.name)]))
-
-
 def open_assignment(folder: Path) -> Assignment:
     spec = load_spec(folder)
     frozen = store.load_frozen(folder)
@@ -247,7 +165,7 @@ def open_assignment(folder: Path) -> Assignment:
 
 def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment:
     library = Library(folder)
-    if edit := next(_edits(spec, frozen, library), None):
+    if edit := next(edits_to_the_sheets(spec, frozen, library), None):
         raise GraderError(
             f"{edit} since the sheets were generated, so students would be marked on what they never saw.\n"
             "Undo that edit; points, tolerances, feedback and deadlines may change at any time.\n"
@@ -273,7 +191,7 @@ def _as_written(handed_out: Mapping[str, Any]) -> dict[str, Any]:
 def _assembled(folder: Path, spec: AssignmentSpec, frozen: store.Frozen, library: Library) -> Assignment:
     problems = []
     for number, (written, kept) in enumerate(zip(spec.problem, frozen.problems, strict=True), 1):
-        exercise = _with_marking_fixes(kept.exercise, written, library)
+        exercise = with_marking_fixes(kept.exercise, written, library)
         name = f"{folder / FILE}: problem {number}"
         problem = Problem(
             name,
@@ -288,49 +206,3 @@ def _assembled(folder: Path, spec: AssignmentSpec, frozen: store.Frozen, library
         check_part_names(written, problem)
         problems.append(problem)
     return Assignment(folder, spec, frozen, tuple(problems))
-
-
-def _edits(spec: AssignmentSpec, frozen: store.Frozen, library: Library) -> Iterator[str]:
-    assert library.folder
-    path = library.folder / FILE
-    yield from (f"{path}: `{key}` has changed" for key in _differing(spec.handed_out(), frozen.handed_out))
-    if len(spec.problem) != len(frozen.problems):
-        yield f"{path}: the number of problems has changed from {len(frozen.problems)} to {len(spec.problem)}"
-    for number, (written, kept) in enumerate(zip(spec.problem, frozen.problems, strict=False), 1):
-        for key in _differing(written.handed_out(), kept.handed_out):
-            yield f"{path}: problem {number}: `{key}` has changed"
-        if written.data and (library.folder / written.data).exists():
-            _, table = own_data(written, kept.exercise, library)
-            if table.data != kept.table:
-                yield f"{library.folder / written.data}: the data have changed"
-        current = _current(kept.exercise, written, library)
-        own = (
-            written.exercise
-            and current
-            and library.exercise_path(written.exercise).parent != BUILT_IN / "exercises"
-        )
-        if own and current:
-            for key in _differing(as_shown(current), as_shown(kept.exercise)):
-                yield f"{library.exercise_path(written.exercise or '')}: `{key}` has changed"
-
-
-def _differing(now: Mapping[str, Any], before: Mapping[str, Any]) -> list[str]:
-    return sorted(key for key in {*now, *before} if now.get(key) != before.get(key))
-
-
-def _current(kept: Exercise, written: ProblemSpec, library: Library) -> Exercise | None:
-    """The exercise as its file has it today, if the file is still there."""
-    name = written.exercise
-    if not name or not (
-        name in library.exercise_paths or (name.endswith(".toml") and library.exercise_path(name).exists())
-    ):
-        return None
-    exercise = exercise_for(written, library)
-    # A long table turned the exercise into one for software when it was generated.
-    return exercise.model_copy(update={"method": kept.method}) if kept.method != exercise.method else exercise
-
-
-def _with_marking_fixes(kept: Exercise, written: ProblemSpec, library: Library) -> Exercise:
-    """A corrected key, hint or mistake applies as long as the exercise shows just what it did."""
-    current = _current(kept, written, library)
-    return current if current and as_shown(current) == as_shown(kept) else with_rubrics(kept, written)

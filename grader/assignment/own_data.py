@@ -10,8 +10,8 @@ from grader.bank.loading import with_table
 from grader.common.errors import GraderError
 from grader.formulas.model import parse_model
 from grader.models.scenario import Scenario, Variable
-from grader.solver.binding import roles_of
 from grader.solver.fitting import check_fittable
+from grader.solver.roles import roles_of
 from grader.tables.data import read_columns, read_table
 from grader.tables.records import DataFile
 

@@ -15,7 +15,7 @@ from grader.common.errors import GraderError, suggestion
 from grader.formulas.model import parse_model
 from grader.formulas.tree import Name
 from grader.language import Message
-from grader.solver.binding import in_roles, point_of, roles_of
+from grader.solver.roles import in_roles, point_of, roles_of
 from grader.tables.records import Data, DataFile
 
 # Nobody works a longer table by hand, so unless the instructor says otherwise it is for software.
@@ -158,11 +158,3 @@ def check_part_names(spec: ProblemSpec, problem: Problem) -> None:
             raise GraderError(
                 f"{problem.name}: part.{name}: this part is not asked. {suggestion(name, asked)}"
             )
-
-
-def as_shown(exercise: Exercise) -> dict[str, Any]:
-    """What a student sees of an exercise, or what shapes the draw; not what only marking or feedback uses."""
-    marking = dict.fromkeys(["points", "step", "within", "formula", "mistakes", "reusable", "rubric"], True)
-    options = {"options": {"__all__": {"when", "mistake", "hint"}}}
-    hidden: Any = {"summary": True, "topics": True, "quantity": True, "part": {"__all__": marking | options}}
-    return exercise.model_dump(mode="json", exclude=hidden, exclude_unset=True)

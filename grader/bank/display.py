@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from grader.bank import tables
 from grader.bank.exercise import Exhibit
 from grader.bank.exhibits import plots, side_by_side
-from grader.bank.exhibits.r_listing import KINDS, r_listing
-from grader.bank.exhibits.sas_listing import sas_observations, sas_summary
+from grader.bank.exhibits.listings import R_KINDS, r_listing, sas_observations, sas_summary
 from grader.bank.exhibits.shuffles import permutation_plot
 from grader.bank.variant import Variant
 from grader.bank.wording import Question, question, worded
@@ -24,8 +23,8 @@ _EXHIBITS: dict[str, Callable[[Variant, Exhibit, Language], Shown]] = {
     "summaries": tables.summaries,
     "observations": tables.observations,
     "anova": tables.anova_table,
-    "table": tables.own_table,
-    **dict.fromkeys(KINDS, r_listing),
+    "table": tables.authors_table,
+    **dict.fromkeys(R_KINDS, r_listing),
     "sas": sas_summary,
     "sas-observations": sas_observations,
     "scatter": plots.scatter,

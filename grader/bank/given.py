@@ -3,15 +3,13 @@
 import math
 
 from grader.bank.exercise import Printing
-from grader.bank.exhibits import r_listing, sas_listing
+from grader.bank.exhibits.listings import listed_numbers
 from grader.bank.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.formulas.tree import Name
 from grader.models.errors import Unusable
 from grader.models.printing import plain_decimal, to_decimals, to_figures
 from grader.solver.keys import Keys, Printed
-
-_SAS = {"sas": sas_listing.entries, "sas-observations": sas_listing.observation_entries}
 
 
 def given_values(variant: Variant) -> dict[str, Printed]:
@@ -30,9 +28,8 @@ def _listed(variant: Variant) -> dict[str, Printed]:
     """What the listings print, less what is hidden. Of two texts for one number, the fuller."""
     keys, entries = variant.data_keys, dict[str, Printed]()
     for exhibit in variant.recipe.show:
-        if exhibit.kind in _SAS or exhibit.kind in r_listing.KINDS:
-            found = _SAS[exhibit.kind](keys) if exhibit.kind in _SAS else r_listing.entries(variant, exhibit)
-            entries |= {name: max(text, entries.get(name, text), key=len) for name, text in found.items()}
+        found = listed_numbers(variant, exhibit)
+        entries |= {name: max(text, entries.get(name, text), key=len) for name, text in found.items()}
     tested = (name for name, setting in keys.book.settings.items() if setting.assumed and not setting.follows)
     if entries and any(keys[name] for name in tested):
         raise Unusable("a listing shows two-sided tests against zero, so it takes no other hypotheses")

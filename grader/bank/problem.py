@@ -18,10 +18,11 @@ from grader.formulas.model import parse_model
 from grader.formulas.shelf import Shelf
 from grader.language import PLACEHOLDER
 from grader.models.scenario import FACTS, Scenario
-from grader.solver.binding import Binding, bind_model, point_of
+from grader.solver.binding import Binding, bind_model
 from grader.solver.calculations import Precision
 from grader.solver.fitting import settings_at
 from grader.solver.keys import Keys
+from grader.solver.roles import point_of
 from grader.solver.settings import Settings, checked, constants
 from grader.tables.records import Data
 

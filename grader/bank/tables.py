@@ -87,7 +87,7 @@ def anova_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table
     return Table(language.say("Analysis of variance"), tuple((text,) for text in header), rows)
 
 
-def own_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
+def authors_table(variant: Variant, exhibit: Exhibit, language: Language) -> Table:
     header = tuple(worded(variant, text, language) for text in exhibit.header)
     rows = tuple(
         (worded(variant, label, language), *(_cell(variant, name, language) for name in names))

@@ -17,7 +17,7 @@ from grader.models.scenario import Variable
 from grader.solver.settings import RELATION_UNDER
 
 # Any other word gives way to an exercise's own value or quantity of that name.
-_OLDEST_WORDS = ("x", "y", "x_unit", "y_unit")
+_RESERVED_WORDS = ("x", "y", "x_unit", "y_unit")
 _AMOUNT = re.compile(r"(?:\{(?P<number>\w+)\}|(?<![\w.,])1) \{\w+_unit\}")
 
 
@@ -145,7 +145,7 @@ def _fill(variant: Variant, part: Part | None, name: str, language: Language) ->
     words = {**book.words, **scenario_words(variant.scenario)}
     if name in book.manifest.settings and isinstance(level := draw.settings.get(name), str):
         return variant.scenario.level_in(language, level)
-    if name in words and (name in _OLDEST_WORDS or (name not in book.values and name not in book)):
+    if name in words and (name in _RESERVED_WORDS or (name not in book.values and name not in book)):
         return language.translate(words[name]) or language.say("unit(s)")
     if name == "row" and part and part.row:
         return str(part.row)

@@ -31,7 +31,7 @@ def draw_errors(deviations: Any, design: DrawSpec, rng: Generator) -> Any:
 def _shaped(noise: Any, deviations: Any, pattern: Pattern, rng: Generator) -> Any:
     n, sign, distance = len(noise), rng.choice([-1, 1]), np.abs(deviations)
     if pattern == "curved":
-        return noise + sign * rng.uniform(1.4, 2) * _standard(_off_the_line(deviations**2, deviations))
+        return noise + sign * rng.uniform(1.4, 2) * standardised(_off_the_line(deviations**2, deviations))
     if pattern == "fanning":
         along = (deviations - deviations.min()) / np.ptp(deviations)
         return np.tanh(noise / 1.5) * (0.12 + (along if rng.random() < 0.75 else 1 - along))
@@ -55,7 +55,7 @@ def row_order(x: Any, y: Any, order: Order, rng: Generator) -> Any:
         "waves": np.cos(2 * np.pi * (rng.uniform(2, 3.2) * time / n + rng.random())),
         "alternating": (-1.0) ** time,
     }[order]
-    wanted = _standard(path) + rng.uniform(0.3, 0.6) * rng.standard_normal(n)
+    wanted = standardised(path) + rng.uniform(0.3, 0.6) * rng.standard_normal(n)
     return np.argsort(_off_the_line(y, x - x.mean()))[np.argsort(np.argsort(wanted))]
 
 
@@ -89,8 +89,8 @@ class Shape:
     @classmethod
     def of(cls, x: Any, residuals: Any) -> "Shape":
         deviations = x - x.mean()
-        scores = _standard(_off_the_line(residuals, deviations))
-        terms = np.linalg.qr(np.vander(_standard(x), 4, increasing=True))[0][:, 2:]
+        scores = standardised(_off_the_line(residuals, deviations))
+        terms = np.linalg.qr(np.vander(standardised(x), 4, increasing=True))[0][:, 2:]
         spreads = np.array([third.std() for third in np.array_split(scores[np.argsort(x, kind="stable")], 3)])
         next_largest, largest = np.sort(np.abs(scores))[-2:]
         return cls(
@@ -150,5 +150,5 @@ def _off_the_line(values: Any, deviations: Any) -> Any:
     return values - values.mean() - deviations * (values @ deviations) / (deviations @ deviations)
 
 
-def _standard(values: Any) -> Any:
+def standardised(values: Any) -> Any:
     return (values - values.mean()) / values.std()

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from grader.formulas.book import Book
 from grader.solver.arithmetic import leading_place
-from grader.solver.binding import at_setting
 from grader.solver.model_matrix import ModelMatrix
+from grader.solver.roles import at_setting
 from grader.tables.records import Data
 
 

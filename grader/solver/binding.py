@@ -1,87 +1,31 @@
 """The formula book for one linear model: its columns, its point of prediction, and a set of names a term."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from grader.common.errors import GraderError, suggestion
+from grader.common.errors import GraderError
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.indexed import Expansion
 from grader.formulas.manifest import Roles, Setting
-from grader.formulas.model import Model, parse_model
+from grader.formulas.model import parse_model
 from grader.formulas.shelf import Shelf
-from grader.formulas.tree import Apply, Constant, Name, Node, names_in, substitute
+from grader.formulas.tree import Apply, Name, Node, substitute
 from grader.language import Message, Phrase
+from grader.solver.back_transform import back_transform
 from grader.solver.model_matrix import ModelMatrix, Slope, number_levels
+from grader.solver.roles import (
+    at_setting,
+)
 
 _USE = Message("Use {values}.")
-_INVERSES = {"log": "exp({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})"}
 _OTHER_BASE = {"log": "log10", "log10": "log"}
 INTERCEPT = "(Intercept)"
-RESPONSE, ONLY_PREDICTOR = "y", "x"
 
 
 def coefficient(number: int) -> str:
     return f"b{number}"
-
-
-def roles_of(model: Model) -> dict[str, str]:
-    """What exercises call each column: `y`, and `x` or else `x1`, `x2`, ... in the order of the model."""
-    response, *others = model.columns
-    numbered = {name: f"{ONLY_PREDICTOR}{place}" for place, name in enumerate(others, 1)}
-    return {response: RESPONSE} | ({others[0]: ONLY_PREDICTOR} if len(others) == 1 else numbered)
-
-
-def in_roles(text: str, roles: Mapping[str, str]) -> str:
-    model = parse_model(text)
-    for name in set(model.columns) - roles.keys():
-        raise GraderError(
-            f"In the model `{text}`: `{name}` is not in the full model. {suggestion(name, roles)}"
-        )
-    return model.written(roles)
-
-
-def at_setting(role: str, book_roles: Roles) -> str:
-    """The setting that holds this variable's value for a prediction."""
-    return book_roles.at if role == ONLY_PREDICTOR else f"at_{role}"
-
-
-def point_of(at: str | Mapping[str, object], model: Model, roles: Mapping[str, str]) -> dict[str, object]:
-    """From `wt=3,gearbox=manual` to a value for each role."""
-    values = dict(_pairs(at) if isinstance(at, str) else at.items())
-    for name in values.keys() - set(model.predictors):
-        raise GraderError(
-            f"at: `{name}` is not a predictor of the model. {suggestion(name, model.predictors)}"
-        )
-    if missing := [name for name in model.predictors if name not in values]:
-        raise GraderError(
-            f"at: give a value for `{'`, `'.join(missing)}` too. A prediction needs every predictor."
-        )
-    return {roles.get(name, name): value for name, value in values.items()}
-
-
-def point_in(settings: Mapping[str, float | str], design: ModelMatrix, book: Book) -> dict[str, float | str]:
-    """The value for a prediction that the settings give each predictor."""
-    assert book.manifest.model
-    keys = {name: at_setting(name, book.manifest.model) for name in design.model.predictors}
-    return {name: settings[key] for name, key in keys.items() if key in settings}
-
-
-def _pairs(text: str) -> list[tuple[str, object]]:
-    """A comma that no `name=` follows belongs to the value, as in `wt=2,5`."""
-    pairs: list[tuple[str, object]] = []
-    for piece in re.split(r"[,;](?=[^,;=]*=)", text.strip(" ,;")):
-        name, equals, value = (part.strip(" `\"'") for part in piece.partition("="))
-        if not (name and equals and value):
-            raise GraderError(f"at: `{piece.strip()}` is not name=value. Write it as in wt=3,gearbox=manual.")
-        if name in dict(pairs):
-            raise GraderError(f"at: `{name}` is given twice.")
-        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", value):
-            raise GraderError(f"at: the comma in `{name}={value}` could be either mark. Use a point or none.")
-        pairs.append((name, value.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", value) else value))
-    return pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,7 +135,7 @@ class Binding:
             "reduced": self.reduced is not None,
             "transformed": not isinstance(model.response.tree, Name),
             "logarithm": getattr(model.response.tree, "operator", "") in _OTHER_BASE,
-            "no_way_back": _back(model.response.tree) is None,
+            "no_way_back": back_transform(model.response.tree) is None,
         }
         words = {"term0": INTERCEPT} | {
             f"term{k}": design.named(s.label) for k, s in enumerate(design.slopes, 1)
@@ -211,12 +155,14 @@ class Binding:
 
         pieces = {
             "design": listed(design, list(design.slopes)),
-            "back": _back(design.model.response.tree) or "",
+            "back": back_transform(design.model.response.tree) or "",
         }
         response = design.model.response.tree
         pieces["transformed"] = str(int(not isinstance(response, Name)))
         if isinstance(response, Apply) and response.operator in _OTHER_BASE:
-            pieces["other_base"] = _back(Apply(_OTHER_BASE[response.operator], response.operands)) or ""
+            pieces["other_base"] = (
+                back_transform(Apply(_OTHER_BASE[response.operator], response.operands)) or ""
+            )
         pieces |= {"slopes": str(len(design.slopes)), "coefficients": str(design.size)}
         for place, j in enumerate(coefficients, 1):
             pieces |= {f"place{j}": str(place), f"column{j}": names[design.slopes[j - 1].tree] if j else "1"}
@@ -267,29 +213,3 @@ def bind_model(
         return ModelMatrix(parsed, levels, numbers, words)
 
     return Binding(design(model), design(reduced) if reduced else None)
-
-
-def _back(response: Node) -> str | None:
-    """The formula from the response's scale to that of its column, with `{}` for the value."""
-    if not isinstance(response, Apply):
-        return "{}"
-    moving = [at for at, operand in enumerate(response.operands) if names_in(operand)]
-    if len(moving) != 1 or (inner := _back(response.operands[moving[0]])) is None:
-        return None
-    if response.operator in _INVERSES:
-        return inner.format(_INVERSES[response.operator])
-    match response.operator, moving[0], response.operands[-1 - moving[0]]:
-        case "/", 0, Apply("log", (Constant(_, base),)):
-            undone = f"{{}} * log({base})"
-        case "+" | "-" | "*" | "/" | "^", 0, Constant(_, number):
-            undone = {"+": "{} - #", "-": "{} + #", "*": "{} / #", "/": "{} * #", "^": "({})^(1 / #)"}[
-                response.operator
-            ]
-            undone = undone.replace("#", number)
-        case "+" | "-" | "*" | "/", 1, Constant(_, number):
-            undone = {"+": "{} - #", "-": "# - {}", "*": "{} / #", "/": "# / {}"}[response.operator].replace(
-                "#", number
-            )
-        case _:
-            return None
-    return inner.format(f"({undone})")

@@ -11,11 +11,12 @@ from grader.common.errors import GraderError, suggestion
 from grader.formulas.book import Book
 from grader.formulas.model import ModelVariable
 from grader.formulas.tree import Apply, Name, Node, evaluate, names_in, walk
-from grader.solver.binding import Binding, at_setting
+from grader.solver.binding import Binding
 from grader.solver.floats import FOR_COLUMNS
 from grader.solver.keys import Keys
 from grader.solver.least_squares import Collinear, LeastSquares
 from grader.solver.model_matrix import ModelMatrix
+from grader.solver.roles import at_setting
 from grader.tables.records import Data
 
 # Logarithms are held to 16 digits, so a column made of others is left with about this share of its size.

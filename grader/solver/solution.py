@@ -18,12 +18,13 @@ from grader.formulas.model import parse_model
 from grader.formulas.quantity import Quantity
 from grader.formulas.shelf import Shelf, load_book
 from grader.language import Message
-from grader.solver.binding import INTERCEPT, Binding, bind_model, coefficient, in_roles, point_of, roles_of
+from grader.solver.binding import INTERCEPT, Binding, bind_model, coefficient
 from grader.solver.exact import exact_text, to_sympy
 from grader.solver.fitting import check_enough_rows, check_fittable, check_model, settings_at
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys, Undefined
 from grader.solver.model_matrix import sorted_levels
+from grader.solver.roles import in_roles, point_of, roles_of
 from grader.solver.settings import Settings, checked, constants, with_defaults
 from grader.tables.records import Data, DataColumn
 

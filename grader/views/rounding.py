@@ -22,7 +22,7 @@ def rounded(value: Any, figures: int) -> Decimal:
     return _context(figures).divide(value.numerator, value.denominator)
 
 
-def shown(value: Any, figures: int) -> Decimal:
+def for_print(value: Any, figures: int) -> Decimal:
     """Like `rounded`, but it keeps every whole digit, and a last digit or two that make a value exact."""
     longer = rounded(value, figures + 2)
     if _is_exactly(longer, value):
@@ -30,19 +30,19 @@ def shown(value: Any, figures: int) -> Decimal:
     return rounded(value, max(figures, longer.adjusted() + 1) if longer.adjusted() < 15 else figures)
 
 
-def whole(value: Any, figures: int) -> Decimal:
+def every_digit(value: Any, figures: int) -> Decimal:
     """Every digit of a decimal that ends, such as a value printed on the sheet."""
     exact = rounded(value, EVERY_FIGURE)
-    return exact if _is_exactly(exact, value) else shown(value, figures)
+    return exact if _is_exactly(exact, value) else for_print(value, figures)
 
 
 def as_given(value: Any, figures: int) -> Decimal:
     """Every digit, but not the long tail of decimals that a conversion of units leaves in data."""
-    exact = whole(value, figures)
+    exact = every_digit(value, figures)
     _, digits, exponent = exact.as_tuple()
     if len(digits) <= _MOST_DECIMALS or int(exponent) >= -_MOST_DECIMALS:
         return exact
-    return shown(value, max(figures, exact.adjusted() + 1 + _ENOUGH_DECIMALS))
+    return for_print(value, max(figures, exact.adjusted() + 1 + _ENOUGH_DECIMALS))
 
 
 def raw_sum(value: Any, figures: int) -> Decimal:
@@ -51,7 +51,7 @@ def raw_sum(value: Any, figures: int) -> Decimal:
     _, digits, exponent = exact.as_tuple()
     if len(digits) <= _CALCULATOR_FIGURES or int(exponent) >= -_ENOUGH_DECIMALS:
         return exact
-    return shown(value, max(figures, _CALCULATOR_FIGURES))
+    return for_print(value, max(figures, _CALCULATOR_FIGURES))
 
 
 def shown_ends(interval: Span, figures: int) -> tuple[Decimal, Decimal]:
@@ -60,7 +60,7 @@ def shown_ends(interval: Span, figures: int) -> tuple[Decimal, Decimal]:
 
     def end(value: float) -> Decimal:
         more = rounded(value, figures).adjusted() - margin.adjusted() - 1 if margin else 0
-        return shown(value, figures + max(more, 0))
+        return for_print(value, figures + max(more, 0))
 
     low, high = interval.ends
     return end(low), end(high)

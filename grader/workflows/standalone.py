@@ -1,6 +1,6 @@
 """One variant outside any assignment, as practice and the sweep answer it."""
 
-from grader.assignment.assignment import sheet_problem
+from grader.assignment.outline import sheet_problem
 from grader.assignment.scoring import plain_worths
 from grader.assignment.sheet import Sheet
 from grader.bank.variant import Variant

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from grader.assignment.assignment import open_assignment
-from grader.bank.exhibits.r_listing import KINDS
+from grader.bank.exhibits.listings import R_KINDS
 from grader.bank.vetting import Flaw, flaws
 from grader.common.errors import GraderError
 from grader.formulas.typeset import plain
@@ -30,7 +30,7 @@ WITH_LISTINGS = [
     name
     for name in sorted(BANK.exercise_paths)
     if (written := BANK.as_written(name)).model
-    and any(shown.kind in KINDS for recipe in (written, *written.case.values()) for shown in recipe.show)
+    and any(shown.kind in R_KINDS for recipe in (written, *written.case.values()) for shown in recipe.show)
 ]
 
 

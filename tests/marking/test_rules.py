@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from grader.assignment.assignment import sheet_problem
+from grader.assignment.outline import sheet_problem
 from grader.assignment.problems import build_problem
 from grader.assignment.scoring import worths
 from grader.assignment.sheet import Sheet

@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from grader.assignment.assignment import sheet_problem
+from grader.assignment.outline import sheet_problem
 from grader.assignment.scoring import ExactTolerance, Worth, plain_worths
 from grader.assignment.sheet import Sheet
 from grader.bank.drawing import draw_variant

@@ -11,7 +11,7 @@ from grader.formulas.spellings import Spellings, built_in
 from grader.formulas.tree import Apply, Node, names_in
 from grader.formulas.typed.brackets import Piece, written_out
 from grader.formulas.typed.keyboard import STARRED_T, keyboard_text
-from grader.formulas.typed.vocabulary import Vocabulary, vocabulary, word
+from grader.formulas.typed.vocabulary import Vocabulary, bare_word, vocabulary
 from grader.language import Message
 
 _FUNCTIONS = {
@@ -68,8 +68,8 @@ def _read(text: str, known: Vocabulary, answer_for: str, *, other: bool) -> Node
         # and R² would read as the formula r².
         name = answer_for.rpartition(".")[2]
         like_formulas = (n for n, each in known.spelled if each.same_as and n not in known.sums)
-        own_names = ("", *map(word, like_formulas), word(name), word(known.listed(name)))
-        if len(sides) == 1 or not _NAME_ALONE.fullmatch(sides[-1]) or word(sides[-2]) in own_names:
+        own_names = ("", *map(bare_word, like_formulas), bare_word(name), bare_word(known.listed(name)))
+        if len(sides) == 1 or not _NAME_ALONE.fullmatch(sides[-1]) or bare_word(sides[-2]) in own_names:
             raise
     return _read_side(sides[-2], known, other)
 

@@ -8,7 +8,7 @@ from grader.formulas.spellings import Spelling, typed_spellings
 from grader.formulas.tree import Name, Node, names_in
 
 
-def word(spelled: str) -> str:
+def bare_word(spelled: str) -> str:
     """A spelling without what does not count: letter case, underscores and brackets."""
     return "".join(filter(str.isalnum, spelled.lower()))
 
@@ -44,7 +44,7 @@ class Vocabulary:
             *((spelled, name) for name in known for spelled in (self.listed(name), name)),
             *((spelled, name) for name in in_sums for spelled in self._typed(name)),
         ]
-        return {word(spelled): name for spelled, name in reversed(by_priority)}
+        return {bare_word(spelled): name for spelled, name in reversed(by_priority)}
 
     @cached_property
     def sums(self) -> dict[str, str]:

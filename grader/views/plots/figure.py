@@ -6,28 +6,25 @@ It has no ids or classes, so any number can share a page, and typst draws what a
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from grader.common.text import inert
 from grader.language import Language
-from grader.models.exhibits import Bar, BoxAndWhiskers, Curve, Plot, Point
+from grader.models.exhibits import Bar, BoxAndWhiskers, Plot, Point
 from grader.views.pages import environment
 from grader.views.plots.axes import Axis, fitted_axis, roomy
-from grader.views.plots.point_shapes import GROUP_COLOURS, PointShapes, point_shapes
+from grader.views.plots.legend import (
+    legend_entries,
+    line_styles,
+)
+from grader.views.plots.lettering import fitting_size, text_width
+from grader.views.plots.point_shapes import point_shapes
 
 WIDTH = 440
-_FONT = 13
-_LETTER = 0.56  # the width of a usual letter, as a share of the font's size
-_LEGEND_LINE, _LEGEND_SAMPLE = 19, 34
 _CROWD = 2000  # from so many points on, those on one pixel are drawn once
-_COLOURS = ("#b8480a", "#0a7a5c", "#8a3f9e", "#1c2430")
-_GUIDE = "#566070"
-_DASHES = ("none", "7 4", "2 3", "9 3 2 3")
-
-Style = tuple[str, str]  # a colour and a dash pattern
 
 
 class _Room(NamedTuple):
@@ -40,16 +37,6 @@ class _Room(NamedTuple):
 
 _WHOLE, _GRAPH_PAPER = _Room(WIDTH, 230, 7), _Room(WIDTH, 290, 10)
 _PANEL = _Room(WIDTH // 2, 140, 5, titled=True, dot=0.75)
-
-
-class _Entry(NamedTuple):
-    """Of the legend: a line's style, or a group's mark."""
-
-    x: int
-    y: int
-    label: str
-    style: Style | None
-    mark: PointShapes | None
 
 
 @dataclass(frozen=True)
@@ -85,7 +72,7 @@ def plot_svg(plot: Plot, language: Language, *, lettering: float = 1) -> Markup:
             height=places[-1][1] + row_height,
             inert=inert,
             size=lambda usual: round(usual * lettering, 1),
-            fitting=_fitting,
+            fitting=fitting_size,
         )
     )
 
@@ -93,18 +80,18 @@ def plot_svg(plot: Plot, language: Language, *, lettering: float = 1) -> Markup:
 def _drawing(plot: Plot, language: Language, room: _Room) -> dict[str, Any]:
     """One frame and all that is in and around it, in pixels."""
     plot = _finite(plot)
-    styles = _styles(plot.curves, [group.label for group in plot.groups])
-    legend = list(_legend(plot, styles, room.width))
+    styles = line_styles(plot.curves, [group.label for group in plot.groups])
+    legend = list(legend_entries(plot, styles, room.width))
     x_axis, y_axis = _x_axis(plot, room.width), _y_axis(plot, room.y_ticks)
     x_ticks, y_ticks = (_ticks(axis, language) if plot.numbered else [] for axis in (x_axis, y_axis))
-    left = round(32 + _width(max((label for _, label in y_ticks), key=len, default="")))
-    right = max(10, round(_width(x_ticks[-1][1]) / 2) + 2 if x_ticks else 0)
+    left = round(32 + text_width(max((label for _, label in y_ticks), key=len, default="")))
+    right = max(10, round(text_width(x_ticks[-1][1]) / 2) + 2 if x_ticks else 0)
     top = 10 + (legend[-1].y + 6 if legend else 0) + 14 * room.titled
     frame = _Frame(x_axis, y_axis, left, top, room.width - left - right, room.height)
     x_size = 12.0
     if plot.boxes:
         x_ticks = [(place, box.label) for place, box in enumerate(plot.boxes, 1)]
-        x_size = min(x_size, *(_fitting(label, frame.width / len(x_ticks) - 4) for _, label in x_ticks))
+        x_size = min(x_size, *(fitting_size(label, frame.width / len(x_ticks) - 4) for _, label in x_ticks))
     outliers = [(place, value) for place, box in enumerate(plot.boxes, 1) for value in box.outliers]
     dots = _dots(frame, (*plot.points, *outliers))
     radius = _radius(len(dots) + sum(len(group.points) for group in plot.groups)) * room.dot
@@ -161,7 +148,7 @@ def _x_axis(plot: Plot, width: int) -> Axis:
     for most in (12 if plot.bars else 9, 6, 3):
         axis = fitted_axis(values, most, limits=plot.x_limits, grid=plot.grid and plot.grid[0], whole=whole)
         axis = axis if numbered else _at_edges(axis, plot.bars, most)
-        if sum(_width(label) + 12 for label in axis.labels()) < width - 80:
+        if sum(text_width(label) + 12 for label in axis.labels()) < width - 80:
             break
     return axis
 
@@ -191,15 +178,6 @@ def _y_axis(plot: Plot, most_ticks: int) -> Axis:
 def _ticks(axis: Axis, language: Language) -> list[tuple[float, str]]:
     labels = (language.digits(label).replace("-", "−") for label in axis.labels())
     return list(zip(axis.ticks, labels, strict=True))
-
-
-def _width(text: str) -> float:
-    return len(text) * _FONT * _LETTER
-
-
-def _fitting(text: str, room: float) -> float:
-    """The size of font in which the text fits."""
-    return round(_FONT * min(1, room / (_width(text) or 1)), 1)
 
 
 def _lines(frame: _Frame, xs: Sequence[float], ys: Sequence[float]) -> str:
@@ -234,54 +212,13 @@ def _notes(frame: _Frame, plot: Plot) -> Iterator[tuple[float, float, str, float
     """The labels of points and bars: place, anchor, size and text."""
     for (x, y), label in zip(plot.points, plot.point_labels, strict=False):
         if label:
-            leftwards = frame.x(x) + 8 + _width(label) > frame.width
+            leftwards = frame.x(x) + 8 + text_width(label) > frame.width
             at = frame.x(x) + (-6 if leftwards else 6), frame.y(y) + (14 if frame.y(y) < 18 else -5)
             yield round(at[0], 1), round(at[1], 1), "end" if leftwards else "start", 12, label
     labelled = [bar for bar in plot.bars if bar.label]
     middles = sorted(frame.x((bar.left + bar.right) / 2) for bar in labelled)
     room = min((b - a for a, b in pairwise(middles)), default=frame.width)
-    size = min(12, _fitting(max((bar.label for bar in labelled), key=len, default=""), room))
+    size = min(12, fitting_size(max((bar.label for bar in labelled), key=len, default=""), room))
     for bar in labelled:
         above = round(frame.y(max(bar.height, 0)) - 4, 1)
         yield frame.x((bar.left + bar.right) / 2), above, "middle", size, bar.label
-
-
-def _styles(curves: Sequence[Curve], groups: Sequence[str]) -> list[Style]:
-    """Labels differ in dashes as well as in colour, for a black-and-white printer.
-
-    A curve with no label continues the one before it, as the second edge of a band does.
-    One with a group's label has that group's colour.
-    """
-    by_label: dict[str, Style] = {}
-    styles: list[Style] = []
-    for place, curve in enumerate(curves):
-        if curve.label and curve.label not in by_label:
-            taken = {dashes for _, dashes in by_label.values()}
-            dashes = next((d for d in _DASHES[curve.dashed :] if d not in taken), _DASHES[curve.dashed])
-            colours = dict(zip(groups, cycle(GROUP_COLOURS)))
-            by_label[curve.label] = colours.get(curve.label, _COLOURS[len(by_label) % len(_COLOURS)]), dashes
-        if curve.label:
-            styles.append(by_label[curve.label])
-        elif place and curves[place - 1].dashed == curve.dashed:
-            styles.append(styles[-1])
-        else:
-            styles.append((_GUIDE if curve.dashed or by_label else _COLOURS[0], _DASHES[curve.dashed]))
-    return styles
-
-
-def _legend(plot: Plot, styles: Sequence[Style], room: int) -> Iterator[_Entry]:
-    """In lines above the frame, where it hides nothing."""
-    lines = {curve.label: style for curve, style in zip(plot.curves, styles, strict=True) if curve.label}
-    groups = {group.label: number for number, group in enumerate(plot.groups)}
-    x, y = 8, 14
-    for label in dict.fromkeys([*groups, *lines]):
-        width = round(_LEGEND_SAMPLE + _width(label))
-        if x > 8 and x + width > room:
-            x, y = 8, y + _LEGEND_LINE
-        mark = (
-            point_shapes(groups[label], [(x + (14 if label in lines else 24), y - 4)], 4)
-            if label in groups
-            else None
-        )
-        yield _Entry(x, y, label, lines.get(label), mark)
-        x += width + 12

@@ -11,13 +11,14 @@ from grader.formulas.tree import Apply, Name, Node
 from grader.language import Language
 from grader.models.exhibits import Table
 from grader.solver import Solution
-from grader.solver.binding import INTERCEPT, point_in
+from grader.solver.binding import INTERCEPT
 from grader.solver.intervals import Span
 from grader.solver.keys import Undefined
+from grader.solver.roles import point_in
 from grader.solver.settings import RELATION_UNDER
 from grader.solver.solution import causes_of_undefined
 from grader.tables.records import DataFile
-from grader.views.rounding import shown, shown_ends, text_of, whole
+from grader.views.rounding import every_digit, for_print, shown_ends, text_of
 from grader.views.worked.steps import Wanted, Worker
 
 FIGURES = 6
@@ -208,10 +209,12 @@ class _Tables:
         is_p = formula.startswith(("p_", "f_p"))
         if is_p and value == 0:
             return ("< 1e-300",)  # too small for a float, but never 0
-        return (self.language.digits(text_of(shown(value, P_FIGURES if is_p else FIGURES))),)
+        return (self.language.digits(text_of(for_print(value, P_FIGURES if is_p else FIGURES))),)
 
     def written(self, formula: str) -> str:
-        return self.language.digits(text_of(whole(self.solution.keys.evaluate(parse(formula)), FIGURES)))
+        return self.language.digits(
+            text_of(every_digit(self.solution.keys.evaluate(parse(formula)), FIGURES))
+        )
 
 
 def _cells(*cells: str | Node) -> tuple[Prose, ...]:

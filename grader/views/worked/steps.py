@@ -37,11 +37,11 @@ from grader.views.rounding import (
     FIGURES,
     as_given,
     constant,
+    every_digit,
+    for_print,
     raw_sum,
     rounds_to,
-    shown,
     shown_ends,
-    whole,
 )
 from grader.views.worked.tables import WorkedTable, by_group, column_table, indexed, sum_table
 
@@ -167,7 +167,7 @@ class Worker:
         """The first route, with values in place of the settings that have no symbol, such as the side."""
         route, book = self.route(name), self.keys.book
         bare = [n for n in route.inputs if n in book.constants and not symbol_text(n, self.language, book)]
-        values = {n: constant(whole(self.keys[n], self.figures)) for n in bare}
+        values = {n: constant(every_digit(self.keys[n], self.figures)) for n in bare}
         return substitute(route.tree, values) if values else route.tree
 
     def in_row(self, node: Node, row: int | None) -> Node:
@@ -211,7 +211,7 @@ class Worker:
         if (found := self._values.get((name, row, figures))) is None:
             value = self.keys[name] if row is None else self.keys[name][row - 1]
             given = name in self.keys.method.known
-            digits = as_given if given else raw_sum if book[name].unrounded else shown
+            digits = as_given if given else raw_sum if book[name].unrounded else for_print
             found = self._values[name, row, figures] = constant(digits(value, figures))
         return found
 
@@ -237,7 +237,7 @@ class Worker:
         if node.operator in OVER_ROWS:
             value = self.keys.evaluate(node)
             return constant(
-                shown(value[row - 1] if row and node.operator in FOR_EACH_ROW else value, figures)
+                for_print(value[row - 1] if row and node.operator in FOR_EACH_ROW else value, figures)
             )
         operands = [self.in_numbers(operand, row, figures) for operand in node.operands]
         if node.operator in DISTRIBUTIONS:
@@ -247,7 +247,9 @@ class Worker:
         return Apply(node.operator, tuple(operands))
 
     def folded(self, node: Node, figures: int) -> Node:
-        return node if isinstance(node, Constant) else constant(whole(self.keys.evaluate(node), figures))
+        return (
+            node if isinstance(node, Constant) else constant(every_digit(self.keys.evaluate(node), figures))
+        )
 
     def reproduces(self, value: Any, result: Node) -> bool:
         pairs = (

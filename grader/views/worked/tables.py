@@ -8,7 +8,7 @@ from grader.formulas.book import Book
 from grader.formulas.tree import OVER_ROWS, Apply, Name, Node, names_in, substitute, walk
 from grader.language import Language
 from grader.solver.keys import Keys
-from grader.views.rounding import as_given, shown, text_of
+from grader.views.rounding import as_given, for_print, text_of
 
 MOST_LINES = 30
 
@@ -74,7 +74,7 @@ def _table(
 ) -> WorkedTable:
     def cell(value: object, column: Node) -> str:
         given = isinstance(column, Name) and column.name in keys.method.known
-        return language.digits(text_of((as_given if given else shown)(value, figures))).replace("-", "−")
+        return language.digits(text_of((as_given if given else for_print)(value, figures))).replace("-", "−")
 
     if groups:
         grouped = [column for column in columns if by_group(keys.book, column) or column in totals]
