@@ -1,9 +1,11 @@
 """Keeping keys, marks and students' names out of git, through the assignment's `.gitignore`."""
 
 import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from grader.assignment.course import Course
+from grader.assignment.course import Course, is_course
 from grader.common.storage import write_whole
 
 _KEYS = (
@@ -15,6 +17,7 @@ _WORK = (
     *("/submissions/", "/record/", "/[Oo]verrides*"),
 )
 _COURSE = ("# The term's grades, and students' names.", "/results/", "/private/", "/.lock", "/roster.*")
+_OF_ANY_NAME = "# This names students, or holds their work, marks or keys."
 _GRADING_REPOSITORY = (
     "# This is a PRIVATE grading repository, so git must see every hand-in and decision.",
     *("!/submissions/", "!/submissions/**", "!/record/", "!/record/**", "!/[Oo]verrides*", "/record/.lock"),
@@ -28,29 +31,52 @@ def keep_private(folder: Path, *, new: bool = False, grading_repository: bool = 
     """
     path = folder / ".gitignore"
     lines = _lines(path)
-    if grading_repository or "!/submissions/**" in lines:
+    if grading_repository or is_grading_repository(folder):
         return _add(path, _KEYS, _GRADING_REPOSITORY)
     if new or "/submissions/" in lines:
         return _add(path, _KEYS, _WORK)
     return _add(path, _KEYS) if lines else _add(path, _KEYS, (_WORK[0], "/record/"))
 
 
-def keep_roster_private(folder: Path, roster: Path) -> list[Path]:
-    """For a roster of any name that lies in the assignment's folder, or beside it in a git repository."""
-    folder, roster = folder.resolve(), roster.resolve()
-    in_git = any((outer / ".git").exists() for outer in roster.parents)
-    if not (roster.is_relative_to(folder) or (in_git and roster.parent == folder.parent)):
-        return []
-    path, line = roster.with_name(".gitignore"), "/" + re.sub(r"([\[\]*?\\])", r"\\\1", roster.name)
-    if roster.stem == "roster" and "/roster.*" in _lines(path):
-        return []
-    return _add(path, ("# The roster names students.", line))
+def is_grading_repository(folder: Path) -> bool:
+    return "!/submissions/**" in _lines(folder / ".gitignore")
+
+
+def keep_out_of_git(folder: Path, *paths: Path | None) -> list[Path]:
+    """For rosters, downloads and exports of any name, wherever git would add them along with `folder`.
+
+    Returns the `.gitignore` files that changed, in `folder` or above it and never among students' files.
+    """
+    folder, changed = folder.resolve(), []
+    outwards = folder, *folder.parents
+    repositories = (outer for outer in outwards if (outer / ".git").exists())
+    top = next(repositories, folder.parent if is_course(folder.parent) else folder)
+    for path in (path.parent.resolve() / path.name for path in paths if path):
+        if top in path.parents and path.resolve() not in outwards:
+            ignore = next(outer for outer in outwards if outer in path.parents) / ".gitignore"
+            names = path.relative_to(ignore.parent).parts
+            if not _is_settled(names[0], ignore):
+                changed += _add(
+                    ignore, (_OF_ANY_NAME, re.sub(r"([\[\]*?\\])", r"\\\1", "/".join(("", *names))))
+                )
+    return list(dict.fromkeys(changed))
+
+
+def _is_settled(name: str, ignore: Path) -> bool:
+    """Whether our usual lines decide on it. Git may see an assignment's `submissions/` on purpose."""
+    usual = {*_KEYS, *_WORK, *_COURSE}.intersection(_lines(ignore))
+    patterns = usual | ({*_WORK} if "/handouts/" in usual else set())
+    return any(fnmatchcase(name, pattern.strip("/")) for pattern in patterns)
+
+
+def kept_out_notes(changed: Sequence[Path]) -> list[str]:
+    return [f"{path} now keeps the files that you named out of git." for path in changed]
 
 
 def keep_course_private(course: Course) -> list[Path]:
     """The term table and the roster. Each assignment has a `.gitignore` of its own."""
     changed = _add(course.folder / ".gitignore", _COURSE)
-    return list(dict.fromkeys([*changed, *keep_roster_private(course.folder, course.roster)]))
+    return list(dict.fromkeys([*changed, *keep_out_of_git(course.folder, course.roster)]))
 
 
 def _lines(path: Path) -> list[str]:

@@ -22,8 +22,12 @@ def export(request: ExportRequest) -> Exported:
         raise GraderError(
             "There is a page for each student, so give --out a folder, or a file that ends in .pdf."
         )
-    path = _one_pdf(request, out) if out.suffix.lower() == ".pdf" else _pages(request, out)
-    return Exported((path,), ("These are the answers. Keep them apart from the handouts.",))
+    paths = (
+        (_one_pdf(request, out),)
+        if out.suffix.lower() == ".pdf"
+        else (_pages(request, out), out / "students")
+    )
+    return Exported(paths, ("These are the answers. Keep them apart from the handouts.",))
 
 
 def _one_pdf(request: ExportRequest, out: Path) -> Path:

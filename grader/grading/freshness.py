@@ -13,6 +13,7 @@ from grader.grading.assessment import assess
 from grader.grading.intake import take_in
 from grader.grading.record.deliveries import files_in, fingerprint
 from grader.grading.record.entries import SUBMISSIONS
+from grader.grading.record.sources import is_another_assignments
 from grader.grading.record.store import entry_names, load_record
 from grader.grading.results import FILE, Results, load_results, results_path
 
@@ -33,7 +34,9 @@ def current_results(assignment: Assignment, *, strictly: bool = False) -> Result
     now = basis.settings_basis(assignment, rows) | basis.record_basis(record.entries)
     sources = [key.removeprefix(basis.SOURCE) for key in recorded if key.startswith(basis.SOURCE)]
     for source in sources:
-        if source == SUBMISSIONS or (folder / source).exists():
+        if source == SUBMISSIONS or (
+            (folder / source).exists() and not is_another_assignments(assignment, source)
+        ):
             now[basis.SOURCE + source] = fingerprint(files_in(folder, source))
     changed = list(basis.changed_since(recorded, now)) if results.format == FORMAT else []
     if not changed and any(recorded.get(key) != now[key] for key in basis.MOSTLY_HARMLESS):

@@ -14,13 +14,14 @@ from grader.submission.records import Attention
 def sharing_of(assignment: Assignment) -> Sharing:
     shared, entries = assignment.frozen.sheets, assignment.enrolments
     if not shared:
-        return Sharing()
+        return Sharing(has_common_data=any(assignment.shared))
     return Sharing(
         assignment.spec.groups,
         {sheet.code: assignment.shared_paper(sheet).sheet for sheet in shared},
         {sheet.code: sheet.name for sheet in shared},
         {student: entry.code for student, entry in entries.items()},
         {student: entry.former for student, entry in entries.items() if entry.former},
+        has_common_data=any(assignment.shared) or not assignment.spec.groups,
     )
 
 

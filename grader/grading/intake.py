@@ -10,8 +10,10 @@ from grader.common.errors import GraderError
 from grader.grading import basis, overrides
 from grader.grading.doubts import doubt_items
 from grader.grading.record import upgrade
+from grader.grading.record.commits import add_commits
 from grader.grading.record.deliveries import KeptFiles, delivery, files_in, fingerprint, source_of
 from grader.grading.record.entries import SUBMISSIONS, Entry
+from grader.grading.record.sources import is_another_assignments
 from grader.grading.record.store import RECORD, RESTORE, Record, new_entry
 from grader.grading.results import Results, results_path
 from grader.submission.records import Attention
@@ -37,11 +39,12 @@ def take_in(assignment: Assignment, record: Record, paths: Sequence[Path], earli
             f"To grade without them, move {results_path(folder)} away."
         )
     variants = upgrade.check_variants(assignment, record)
+    is_upgrade = earlier and earlier.format == UNCHECKED_FORMAT and not upgrade.is_done(record)
+    entries = [] if is_upgrade else add_commits(record, kept)
     given = dict.fromkeys([SUBMISSIONS, *(source_of(folder, path) for path in _outermost(paths))])
     found = {source: delivery(folder, kept, source) for source in given}
     deliveries = tuple(each for each, _ in found.values() if each.files or each.gone)
-    entries = []
-    if earlier and earlier.format == UNCHECKED_FORMAT and not upgrade.is_done(record):
+    if earlier and is_upgrade:
         entries.append(upgrade.carried_over(earlier, deliveries, assignment))
     entries.append(replace(new_entry(after=record), deliveries=deliveries, variants=variants))
     new = tuple(entry for entry in entries if entry.deliveries or entry.hand_ins or entry.variants)
@@ -49,7 +52,8 @@ def take_in(assignment: Assignment, record: Record, paths: Sequence[Path], earli
     for source in (each for each in kept.sources if each not in given):
         present = [replace(each, content=b"", fetch=None) for each in files_in(folder, source)]
         fingerprints[source] = fingerprint(present)
-        if unseen := [each for each in present if kept.is_new(source, each, each.place.file)]:
+        unseen = [each for each in present if kept.is_new(source, each, each.place.file)]
+        if unseen and not is_another_assignments(assignment, source):
             items.append(Attention(source, _CHANGED, about=fingerprint(unseen)))
     keyed = {basis.SOURCE + source: own for source, own in fingerprints.items()}
     return Intake(Record(folder, (*record.entries, *new)), new, keyed, tuple(items))

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_id_of
 from grader.common.errors import GraderError, told_at
-from grader.grading.decisions import TOTAL, answers_in, enrolled, tied
+from grader.grading.decisions import TOTAL, Standing, answers_in, enrolled, tied
 from grader.grading.record.entries import Decision
 from grader.grading.results import StudentResult
 from grader.grading.scores import read_score
@@ -74,9 +74,13 @@ def new_decisions(
     """What the record lacks of the rows. `earlier` are the results that the instructor last saw."""
     removed = {each.subject for each in history if each.action == "withdraw" and each.by == FILE}
     known: dict[tuple[str, str], Decision] = {}
+    standing = Standing(history)
     for decision in history:
         if decision.action == "score" and decision.by == FILE and decision.id not in removed:
             row = rows.get(key := (decision.student, decision.subject))
+            # A new note would make the row the latest decision, and so undo one that has outdone it.
+            if row and standing.of(decision.student).scores.get(decision.subject) != decision:
+                decision = replace(decision, note=row.note)
             known[key] = decision
             if row is None or (row.score, row.note) != (decision.value, decision.note):
                 yield Decision("withdraw", decision.student, decision.id, by=FILE)

@@ -21,9 +21,7 @@ from grader.tables.register import Register
 
 SHEETS_SAMPLED = 3  # variants ask much the same parts
 
-_LONE_HANDOUT = (
-    "This looks like a student's handout, but nothing says whose. The answers belong in answers.txt."
-)
+_LONE_HANDOUT = "This looks like a student's handout, but nothing says whose. It holds no answers."
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,10 @@ def sort_out(
 
     # Every list must be known before any file is judged.
     candidates = [*_candidates(handed, ownership), *map(doubted, _candidates(in_readmes, ownership))]
-    in_order = sorted([*without_repeats(candidates), *typed], key=lambda each: _in_order(each.hand_in))
+    in_order = sorted(
+        [*without_repeats(candidates, sharing.has_common_data), *typed],
+        key=lambda each: _in_order(each.hand_in),
+    )
     return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes), listed, sharing)
 
 
@@ -114,14 +115,21 @@ def _left_behind(submissions: Mapping[str, Submission], sharing: Sharing) -> Ite
 
 
 def _as_ruled(candidates: Sequence[Candidate], rulings: Mapping[str, str | None]) -> Iterator[Candidate]:
+    latest = {each.hand_in.arrival.place: each for each in candidates if each.hand_in.arrival.is_current}
     for candidate in candidates:
         hand_in = candidate.hand_in
         if hand_in.id in rulings:
             if student := rulings[hand_in.id]:
                 yield Candidate(hand_in, (student,), student)
-        # A file with no answers is gone once another is saved over it.
-        elif hand_in.arrival.is_current or any(entry.text for entry in hand_in.content.entries):
+        elif hand_in.arrival.is_current or not _is_replaced(candidate, latest.get(hand_in.arrival.place)):
             yield candidate
+
+
+def _is_replaced(candidate: Candidate, saved_over: Candidate | None) -> bool:
+    """A file with no answers is gone once another is saved over it, unless that is someone else's."""
+    owners = set(candidate.students), set(saved_over.students if saved_over else ())
+    is_anothers = all(owners) and owners[0].isdisjoint(owners[1])
+    return not (is_anothers or any(entry.text for entry in candidate.hand_in.content.entries))
 
 
 def _chosen(
@@ -151,6 +159,9 @@ def _dated(
     """A worksheet times only the latest upload, so earlier work goes by the worksheet of its day."""
     versions, dated = submission.versions, None
     latest = lists(None).dated(submission)
+    # If the same answers were uploaded again, the worksheet that came with them has their time.
+    if (first := lists(None).sent_with(submission, runs[submission.hand_in])) and not submission.submitted:
+        latest = replace(latest, submitted=first.time, late=submission.late or first.late)
     for version, later in reversed(list(zip(versions[1:], versions, strict=False))):
         run = runs[later.hand_in]
         then = lists(run if runs[version.hand_in] < run else None).dated(version)

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 
 from grader.assignment.assignment import open_assignment
 from grader.assignment.course import is_course, open_course
-from grader.assignment.privacy import keep_course_private
+from grader.assignment.privacy import keep_course_private, keep_out_of_git, kept_out_notes
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError, suggestion
 from grader.common.progress import Progress, no_progress
@@ -53,7 +53,7 @@ def export_with_items(
     with locked(folder):
         request = ExportRequest(open_assignment(folder), out, into, column, progress, replace)
         exported: Exported = resolve_name(TARGETS[target])(request)
-    return exported, request.open_items
+    return _kept_out_of_git(folder, into, exported), request.open_items
 
 
 def _export_term(
@@ -71,4 +71,9 @@ def _export_term(
     found = term_of(course, regrade=False)
     keep_course_private(course)
     exported = term.export_term(course, found.table, target, out, into, column, replace)
-    return Exported(exported.paths, (*exported.notes, *found.notes))
+    return _kept_out_of_git(folder, into, Exported(exported.paths, (*exported.notes, *found.notes)))
+
+
+def _kept_out_of_git(folder: Path, into: Path | None, exported: Exported) -> Exported:
+    changed = keep_out_of_git(folder, into, *exported.paths)
+    return Exported(exported.paths, (*exported.notes, *kept_out_notes(changed)))

@@ -12,7 +12,7 @@ from grader.assignment.course import course_students
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
 from grader.assignment.handout_paths import has_pdfs, keys_folder
 from grader.assignment.matching import Matched, match_roster
-from grader.assignment.privacy import keep_private, keep_roster_private
+from grader.assignment.privacy import keep_out_of_git, keep_private
 from grader.assignment.shared_sheets import Regrouping
 from grader.assignment.spec import load_spec
 from grader.assignment.versioned import UNCHECKED_FORMAT
@@ -76,9 +76,7 @@ def generate(
         handout_files(assignment, assignment.paper(min(assignment.enrolments)))
         keep_private(folder, new=is_new)
         if roster:
-            notes += (
-                f"{path} now keeps the roster out of git." for path in keep_roster_private(folder, roster)
-            )
+            notes += (f"{path} now keeps the roster out of git." for path in keep_out_of_git(folder, roster))
         if start_over:
             notes += clear(folder)
         store.save_secret(folder, secret)

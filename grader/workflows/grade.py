@@ -1,11 +1,12 @@
 """From a class's files to results, grades and feedback."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment, open_assignment
+from grader.assignment.privacy import keep_out_of_git, kept_out_notes
 from grader.assignment.spec import load_spec
 from grader.assignment.versioned import Damaged
 from grader.common import limits
@@ -16,9 +17,13 @@ from grader.common.storage import locked
 from grader.grading import basis
 from grader.grading.assessment import assess
 from grader.grading.changes import Change, changes
+from grader.grading.decisions import Standing
 from grader.grading.freshness import OutOfDate, current_results
 from grader.grading.intake import is_irreplaceable, take_in
 from grader.grading.overrides import load_overrides
+from grader.grading.record.deliveries import KeptFiles, files_in, source_of
+from grader.grading.record.entries import SUBMISSIONS
+from grader.grading.record.sources import check_source
 from grader.grading.record.store import append, load_record, tidy
 from grader.grading.results import (
     FILE,
@@ -31,6 +36,7 @@ from grader.grading.results import (
 )
 from grader.grading.reuse import known_marks, marks_json, marks_path
 from grader.grading.student import Marked
+from grader.submission.gathering.handins import id_of
 from grader.tables.handed_back import command_for
 from grader.views.report.grade_tables import grade_tables
 from grader.workflows import outdated
@@ -61,6 +67,9 @@ def grade(
             raise GraderError(f"{path} is no hand-in. Hand it back with: grader {command} {folder} {path}")
     with locked(folder):
         assignment, stored = open_assignment(folder), results_path(folder)
+        ignoring = keep_out_of_git(folder, *paths)
+        for path in paths:
+            check_source(assignment, path)
         finish_staged(stored.parent, FILE)
         earlier, notes = _earlier_results(folder)
         results, marks = _recorded_and_marked(assignment, paths, earlier, progress)
@@ -76,6 +85,7 @@ def grade(
             stage.write(marks_path(folder), marks_json(basis.terms(results.graded_under), marks))
             stage.write(stored, results_json(results))
     notes += outdated.remove_term_tables(folder) if is_new else ()
+    notes += [*_still_withdrawn(assignment, paths), *kept_out_notes(ignoring)]
     changed = changes(earlier, results) if earlier else None
     return Graded(results, changed, assignment.spec.late is not None, tuple(notes))
 
@@ -114,6 +124,23 @@ def _recorded_and_marked(
     tidy(record)
     graded_under = settings | basis.record_basis(record.entries) | intake.fingerprints
     return replace(done.results, graded_under=graded_under, needs_record=is_irreplaceable(record)), done.marks
+
+
+def _still_withdrawn(assignment: Assignment, paths: Sequence[Path]) -> Iterator[str]:
+    """Grading a file again does not take back its withdrawal, though someone may think so."""
+    folder = assignment.folder
+    record, sources = load_record(folder), {source_of(folder, path) for path in paths} - {SUBMISSIONS}
+    withdrawn = Standing(record.decisions).withdrawn
+    kept = {id_of(found): found for found in KeptFiles(record).standing()} if sources and withdrawn else {}
+    given = {found.digest for source in sources for found in files_in(folder, source)} if kept else set()
+    for decision in (
+        each for each in record.decisions if each.action == "withdraw" and each.id not in withdrawn
+    ):
+        if any(each in kept and kept[each].digest in given for each in decision.subject.split()):
+            yield (
+                f"{decision.value} was withdrawn, and stays so. To count it again, run:"
+                f" grader withdraw {folder} {decision.id}"
+            )
 
 
 def _earlier_results(folder: Path) -> tuple[Results | None, list[str]]:

@@ -57,7 +57,7 @@ def test_comments_layout_and_notes_outdate_nothing(room):
     room.edit("points = 4", '# Week 1\nfeedback = "full"\npoints=4.0')
     saved(room.folder, "overrides.csv", OVERRIDES + "# seen\ns002,,3.0,on paper\n")
     generate(room.folder, numbered_students(3))
-    assert "enrolled since the last grading: s003" in "\n".join(export(room.folder, "canvas").notes)
+    assert "Wrote 2 grades" in "\n".join(export(room.folder, "canvas").notes)
 
 
 def test_pages_of_another_feedback_level_are_removed(room):

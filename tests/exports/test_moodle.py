@@ -137,3 +137,16 @@ def test_a_grade_that_was_typed_into_moodle_stays(folder, tmp_path):
     assert f"did not come from here: {typed.email}." in "\n".join(done.notes)
     site.upload(export(folder, "moodle", into=tmp_path / "worksheet.csv", replace=True).paths[0])
     assert typed.grade == 45
+
+
+def test_the_same_answers_uploaded_again_are_not_late(folder, tmp_path):
+    site = Site(tmp_path)
+    hand_out(folder, site)
+    same, more, *_ = site.users
+    hand_in(folder, same)
+    hand_in(folder, more, parts=1)
+    returned(folder, site)
+    for user in same, more:
+        hand_in(folder, user, when=DUE + timedelta(hours=1))
+    site.upload(returned(folder, site)[1].paths[0])
+    assert (same.grade, more.grade) == (50, 25)

@@ -4,10 +4,12 @@ import pytest
 
 from grader.grading.record.entries import Decision
 from grader.workflows.decide import decide
+from grader.workflows.export import export
 from grader.workflows.grade import grade
 from grader.workflows.init import init
 from tests.classroom import Classroom, problem
 from tests.installing import commit_all, git
+from tests.record.record_support import Room
 
 
 @pytest.mark.parametrize("line_ends", ["input", "true"])
@@ -37,3 +39,47 @@ def test_a_clone_gives_the_same_grades(tmp_path, line_ends):
     git(course, "clone", "--quiet", "--config", f"core.autocrlf={line_ends}", ".", tmp_path / "clone")
     there = grade(tmp_path / "clone" / "hw", feedback=False).results
     assert ({student.id: student.score for student in there.students}, there.attention) == (here, ())
+
+
+def test_ci_counts_what_earlier_pushes_held(tmp_path):
+    """Nobody grades between the commits but CI, which keeps no record."""
+    course = tmp_path / "course"
+    course.mkdir()
+    git(course, "init", "--quiet")
+    init(course / "hw", ci="github", source="https://git.example.edu/stats/grader.git@v1")
+    room = Room(course / "hw")
+    git(room.folder, "add", "--force", "private/variants.json")
+    for student in "s001", "s002", "s003":
+        room.put(f"{student} å.txt", room.text(student, wrong=["1.sxx"]))
+    commit_all(course)
+    room.put("s001 å.txt", room.text("s001", only=["1.sxx"]))
+    room.put("a-correction.txt", room.text("s002", only=["1.sxx"]))
+    (room.folder / "submissions" / "s003 å.txt").unlink()
+    commit_all(course)
+    room.put("s003 å.txt", room.text("s003", only=["1.sxx"]))
+    commit_all(course)
+    git(course, "clone", "--quiet", ".", tmp_path / "clone")
+    there = grade(tmp_path / "clone" / "hw", feedback=False).results
+    assert ([student.score for student in there.students], there.attention) == ([6, 6, 2], ())
+    assert room.scores() == room.scores() == [6, 6, 2]
+
+
+def test_downloads_and_exports_of_any_name_stay_out_of_git(tmp_path):
+    git(tmp_path, "init", "--quiet")
+    room = Room(tmp_path / "hw")
+    downloads = [
+        room.outside("all [1].zip", {"s001.txt": room.text("s001")}),
+        room.outside("hw/late.txt", room.text("s002")),
+        room.outside("mail/week 1/s003.txt", room.text("s003")).parent,
+    ]
+    book = room.outside("book.csv", "First name,Last name,ID number,Email address\nA,B,s001,a@u.example\n")
+    room.outside("mail/notes.md", "mine")
+    assert room.scores(*downloads) == [6, 6, 6]
+    export(room.folder, "moodle", into=book, out=tmp_path / "upload.csv")
+    for target in "keys", "feedback", "gradescope":
+        export(room.folder, target, out=tmp_path / "out" / target)
+    commit_all(tmp_path)
+    git(tmp_path, "clone", "--quiet", ".", "clone")
+    files = {p.relative_to(tmp_path / "clone") for p in (tmp_path / "clone").rglob("*") if p.is_file()}
+    tracked = {path.as_posix() for path in files if path.parts[0] != ".git"}
+    assert tracked == {".gitignore", "hw/.gitignore", "hw/assignment.toml", "mail/notes.md"}

@@ -87,6 +87,11 @@ class KeptFiles:
         versions = self._named.get(source, {}).get(file)
         return versions is None or bool(versions.removed) or not _same(versions.latest, found)
 
+    def has_seen(self, found: Found) -> bool:
+        """As any version of that file in `submissions/`."""
+        versions = self._named.get(SUBMISSIONS, {}).get(found.place.file)
+        return versions is not None and any(_same(kept, found) for kept, _ in versions.saved)
+
     def gone(self, source: str, present: Sequence[Found]) -> Iterator[str]:
         """Only `submissions/` withdraws work. From elsewhere only a fault goes, such as a broken download."""
         files, on_disk = {each.place.file for each in present}, {each.origin for each in present}
@@ -138,12 +143,12 @@ def delivery(folder: Path, kept: KeptFiles, source: str) -> tuple[Delivery, str]
     for found in files_in(folder, source):
         present.append(replace(found, content=b"", fetch=None) if found.fetch else found)
         if kept.is_new(source, found, found.place.file):
-            new.append(_kept(folder, source, found))
+            new.append(kept_file(folder, source, found))
     in_order = tuple(sorted(new, key=lambda each: each.file))
     return Delivery(source, in_order, tuple(sorted(kept.gone(source, present)))), fingerprint(present)
 
 
-def _kept(folder: Path, source: str, found: Found) -> KeptFile:
+def kept_file(folder: Path, source: str, found: Found) -> KeptFile:
     place, content = found.place, found.content
     in_zip = found.origin if found.origin != place.file else ""
     kept = KeptFile(

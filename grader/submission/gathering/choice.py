@@ -14,7 +14,9 @@ from grader.submission.reading import read_answers
 from grader.submission.records import Attention, Kind, Submission
 
 FILES_NAMED = 10
+LONGEST_GREETING = 200  # characters
 
+_IN_NUMBERS = "number", "p-value", "interval", "line"
 _NO_ANSWER = "The file holds no answer to any part."
 
 _Given = dict[str, str]  # the text of each part that a hand-in answers
@@ -36,7 +38,7 @@ def choose(student: str, candidates: Sequence[Candidate], sheet: Sheet) -> tuple
     for candidate in candidates:
         if id(candidate) in counted:
             items += [item_about(candidate, student, candidate.remark, "remark")] if candidate.remark else []
-        elif not _is_made_good(candidate, usable, sheet):
+        elif not (_is_greeting(candidate, usable, sheet) or _is_made_good(candidate, usable, sheet)):
             items += _aside(candidate, id(candidate) in with_answers, student)
     return submission, items
 
@@ -143,9 +145,19 @@ def _unusable(
 ) -> tuple[Submission, list[Attention]]:
     telling = [*answered, *(c for c in candidates if not c.hand_in.is_handout and c not in answered)]
     reasons = [(candidate, candidate.trouble or _NO_ANSWER) for candidate in telling]
-    reasons = reasons or [(candidates[0], "Only the handout came back. The answers belong in answers.txt.")]
+    reasons = reasons or [(candidates[0], "Only the handout came back, and no answer file.")]
     items = [item_about(candidate, student, reason, blocks=True) for candidate, reason in reasons]
     return _for_review(student, *reasons[0]), items
+
+
+def _is_greeting(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) -> bool:
+    """Words with no number in them, where no part that takes words is left without an answer."""
+    entries = unused.hand_in.content.entries
+    text = " ".join(f"{entry.label} {entry.text}" for entry in entries)
+    if unused.trouble or not entries or len(text) > LONGEST_GREETING or any(map(str.isdigit, text)):
+        return False
+    given = {part for candidate in usable for part in _given(candidate, sheet)}
+    return all(part.id in given or part.kind in _IN_NUMBERS for part in sheet.parts)
 
 
 def _is_made_good(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from grader.common.digests import short_id
 from grader.submission.containers import UnreadableFile, read_file
 from grader.submission.gathering.accounts import Upload, upload_in
-from grader.submission.gathering.search import Arrival, Found
+from grader.submission.gathering.search import Arrival, Found, for_instructor
 from grader.submission.records import AnswerFile
 from grader.tables.handed_back import command_for
 
@@ -74,7 +74,7 @@ def _contents(found: Found, is_part: Callable[[str], bool]) -> list[tuple[Answer
                 return [(AnswerFile(), _NO_PARTS)]
             return [(file, None) for file in files]
         except UnreadableFile as error:
-            fault = str(error)
+            fault = for_instructor(error)
         except Exception as error:  # No file may stop the rest of the class from being graded.
             fault = f"A fault in grader kept this file from being read: {error!r}"
     # A broken file may still say whose it is.

@@ -51,6 +51,7 @@ class PlatformLists:
     owners: dict[Key, set[str]] = field(default_factory=dict)
     # By student, and also by participant number, which is all that blind marking gives.
     sent: dict[Key, Sent] = field(default_factory=dict)
+    sent_in_run: dict[tuple[str, str], Sent] = field(default_factory=dict)  # by run and participant number
     given: dict[str, str] = field(default_factory=dict)  # a list's file, by the kind of its accounts
 
     def take(self, found: Found) -> bool:
@@ -68,6 +69,8 @@ class PlatformLists:
                 for alias in listed.aliases.items():
                     self.owners.setdefault(alias, set()).add(student)
             if number := listed.aliases.get(MOODLE_PARTICIPANT):
+                own = found.arrival.run, number
+                self.sent_in_run[own] = max(self.sent_in_run.get(own, sent), sent, key=_order)
                 for key in (MOODLE_PARTICIPANT, number), ("student", student or ""):
                     self.sent[key] = max(self.sent.get(key, sent), sent, key=_order)
         return True
@@ -86,6 +89,12 @@ class PlatformLists:
                 extension=sent.extension,
             )
         return submission
+
+    def sent_with(self, submission: Submission, run: str) -> Sent | None:
+        """The row for an upload in a worksheet of that run, if it was submitted at a known time."""
+        upload = upload_in(submission.file.split("/"))
+        sent = self.sent_in_run.get((run, upload.account.number)) if upload else None
+        return sent if sent and sent.time and not sent.draft else None
 
     def attention(self, submissions: Iterable[Submission]) -> Iterator[Attention]:
         """Drafts, and worksheets whose participant numbers are not those of the files."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.ownership import Candidate
 
-_ADVICE = "This README seems to hold answers. To have it graded, say whose it is, or rename it answers.txt."
+_ADVICE = "This README seems to hold answers. To have it graded, say whose it is, or give it another name."
 
 
 def holds_answers(readme: HandIn, is_part: Callable[[str], bool]) -> bool:

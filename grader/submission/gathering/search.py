@@ -174,13 +174,19 @@ def _unread_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: Fil
     return Found(place, b"", fault, f"{member.CRC:08x}-{member.file_size}", fetch=fetch)
 
 
+def for_instructor(fault: object) -> str:
+    """Why a file cannot be read. What follows the first sentence of that is meant for its maker."""
+    cause, stop, advice = str(fault).partition(". ")
+    return f"{cause}. Tell the sender: “{advice}”" if stop else cause
+
+
 def _is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
 def _reason_not_to_open(name: str, size: int) -> str | None:
     if refusal := foreign.by_name(name):
-        return str(refusal)
+        return for_instructor(refusal)
     limit = limits.ZIP_INNER_BYTES if _is_zip(name) else limits.ANSWER_FILE_BYTES
     return str(too_large(limit)) if size > limit else None
 
@@ -193,7 +199,7 @@ def _in_zip(file: IO[bytes], place: FilePlace, allowance: _Allowance, depth: int
         archive = open_zip(file)
         members = _members(archive, place, allowance, depth)
     except UnreadableFile as error:
-        yield Found(place, fault=str(error))
+        yield Found(place, fault=for_instructor(error))
         return
     if all(inner.is_readme for _, inner, _ in members):
         yield Found(place, fault=f"The zip holds {'only a README' if members else 'no files'}.")
@@ -201,7 +207,7 @@ def _in_zip(file: IO[bytes], place: FilePlace, allowance: _Allowance, depth: int
         try:
             content = b"" if fault else read_member(archive, member)
         except UnreadableFile as error:
-            content, fault = b"", str(error)
+            content, fault = b"", for_instructor(error)
         if not fault and _is_zip(inner.names[-1]):
             yield from _in_zip(io.BytesIO(content), inner, allowance, depth + 1)
         else:

@@ -7,6 +7,11 @@ from dataclasses import replace
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.ownership import Candidate
 
+_SAVED_OVER = (
+    "The same answers were later saved under this name for someone else, and both count."
+    " If that only corrected the id, withdraw this one."
+)
+
 
 def is_before(first: HandIn, second: HandIn) -> bool:
     """By the recorded times, else by Canvas's numbers, else by the run that took them in."""
@@ -47,23 +52,27 @@ def substance(hand_in: HandIn) -> tuple[tuple[str, str], ...] | str:
     return tuple(sorted(answers)) or hand_in.digest
 
 
-def without_repeats(candidates: Sequence[Candidate]) -> list[Candidate]:
+def without_repeats(candidates: Sequence[Candidate], has_common_data: bool) -> list[Candidate]:
     """Without what a later download only brings again, and without files that were since put right."""
     if len({candidate.hand_in.arrival.run for candidate in candidates}) < 2:
         return list(candidates)
     alike: dict[object, list[Candidate]] = {}
     for candidate in sorted(candidates, key=lambda candidate: candidate.hand_in.arrival.run):
         alike.setdefault(substance(candidate.hand_in), []).append(candidate)
-    return [kept for group in alike.values() for kept in _distinct(group)]
+    return [kept for group in alike.values() for kept in _distinct(group, has_common_data)]
 
 
-def _distinct(alike: Sequence[Candidate]) -> list[Candidate]:
+def _distinct(alike: Sequence[Candidate], has_common_data: bool) -> list[Candidate]:
     """`alike` hold the same answers, and stand in the order of their runs."""
     kept: dict[object, list[Candidate]] = {}
     troubled = [each for each in alike if not each.hand_in.arrival.is_current or each.doubt]
     corrected = {id(each) for each in troubled if _is_corrected(each, alike)}
-    for candidate in (each for each in alike if id(each) not in corrected):
+    for candidate in alike:
         hand_in = candidate.hand_in
+        if id(candidate) in corrected:
+            if candidate.doubt or not (has_common_data or _has_no_number(hand_in)):
+                continue
+            candidate = replace(candidate, remark=_SAVED_OVER)
         attachment = hand_in.upload.account.attachment if hand_in.upload else None
         earlier = kept.setdefault((candidate.students, hand_in.content.times, attachment), [])
         if not earlier or not _repeats(hand_in, earlier[-1].hand_in):
@@ -72,6 +81,10 @@ def _distinct(alike: Sequence[Candidate]) -> list[Candidate]:
             arrival = replace(hand_in.arrival, run=first.arrival.run, received=first.arrival.received)
             earlier[-1] = replace(candidate, hand_in=replace(hand_in, id=first.id, arrival=arrival))
     return [candidate for same in kept.values() for candidate in same]
+
+
+def _has_no_number(hand_in: HandIn) -> bool:
+    return not any(character.isdigit() for entry in hand_in.content.entries for character in entry.text)
 
 
 def _repeats(later: HandIn, earlier: HandIn) -> bool:

@@ -11,7 +11,7 @@ from grader.tables.headers import folded
 
 @dataclass(frozen=True)
 class Sharing:
-    """Empty where every student has a sheet of their own."""
+    """It has no sheets where every student has their own."""
 
     in_groups: bool = False  # else the sheets are versions, and each student works alone
     sheets: Mapping[str, Sheet] = field(default_factory=dict)  # by code
@@ -19,6 +19,7 @@ class Sharing:
     own: Mapping[str, str] = field(default_factory=dict)  # each student's code
     # By student and code: the groups that they have left, with digests of what those had handed in by then.
     former: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    has_common_data: bool = False  # so that two students can well give the very same answers
 
     @cached_property
     def members(self) -> dict[str, list[str]]:
