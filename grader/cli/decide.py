@@ -110,13 +110,13 @@ def withdraw(
 def _decide(
     folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None, group: bool | None = None
 ) -> None:
-    from grader.views.history import attention_lines, decision_text
+    from grader.views.history import attention_lines, decided_lines
     from grader.views.report.class_table import change_lines
     from grader.workflows import decide as workflow
 
     with progress_bars() as progress:
         made, graded = workflow.decide(folder, decisions, note=note, by=by, group=group, progress=progress)
-    show(*(f"[{each.id}] {each.student or 'The class'}: {decision_text(each)}" for each in made))
+    show(*decided_lines(made, graded.results))
     show(*change_lines(graded.changes or ()), *graded.notes)
     show(*attention_lines(graded.results.attention, folder))
     raise typer.Exit(1 if graded.results.attention else 0)

@@ -68,5 +68,5 @@ def _tell(folder: Path, graded: "Graded", paths: Sequence[Path], fail_under: flo
     if under := graded.under(fail_under):
         show("", f"Under {fail_under:g} %: {', '.join(student.id for student in under)}")
     show("", f"Results are in {folder / 'results'}")
-    tell_runner(announce_grades(graded.results, under, paths or [folder / "submissions"]))
+    tell_runner(announce_grades(folder, graded.results, under, paths or [folder / "submissions"]))
     return 1 if graded.results.attention or under else 0

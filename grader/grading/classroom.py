@@ -12,7 +12,7 @@ from grader.grading import overrides
 from grader.grading.counting import Counted, Version, contenders, counted
 from grader.grading.decisions import Standing, not_a_student
 from grader.grading.marks import StudentsWork, mark_all
-from grader.grading.open_items import identified
+from grader.grading.open_items import identified, worded
 from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked, with_unmarked
@@ -97,7 +97,12 @@ def class_results(
     reviews = {
         student: review(own.marked, own.decisions, own.items, accepted) for student, own in work.items()
     }
-    reviews = _without_settled_elsewhere(reviews)
+    reviews = {
+        student: replace(
+            own, open_items=[worded(item, assignment, work[student].marked) for item in own.open_items]
+        )
+        for student, own in _without_settled_elsewhere(reviews).items()
+    }
     unowned = (identified(item) for item in items if item.student not in work)
     open_items = {item.id: item for item in unowned if item.id not in accepted}
     open_items |= {item.id: item for own in reviews.values() for item in own.open_items}

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from grader.assignment.assignment import Assignment
+from grader.assignment.part_labels import part_labels, with_labels
 from grader.common.digests import short_id
 from grader.grading.decisions import TOTAL, most_for, work_in
 from grader.grading.record.entries import Decision
@@ -39,6 +41,18 @@ def identified(item: Attention, marked: Marked | None = None) -> Attention:
         about="",
         actions=tuple(action for action in actions if item.student or action not in _NEED_A_STUDENT),
     )
+
+
+def worded(item: Attention, assignment: Assignment, marked: Marked) -> Attention:
+    """With its parts called as on the student's sheet, and the one that it is about also in words."""
+    labels, reason = part_labels(marked.max_scores), item.reason
+    if item.part in labels and item.kind != "written":
+        number, _, name = item.part.partition(".")
+        variant = assignment.variants(marked.result.id, marked.result.sheet)[int(number) - 1]
+        quantity = next(part.quantity for part in variant.parts if part.name == name)
+        if quantity and (words := variant.book[quantity].name):
+            reason = reason.replace(item.part, f"{item.part} ({words})", 1)
+    return replace(item, reason=with_labels(reason, labels))
 
 
 def reopened(decision: Decision, marked: Marked) -> Attention | None:

@@ -170,8 +170,9 @@ def _concerns(
         yield item(None, "The file holds no answer.", blocks=True)
     elif all(isinstance(answers.by_part[part].reading, Unreadable) for part in typed):
         yield item(None, "No answer in the file can be read.", blocks=True)
-    for note in answers.notes:
-        yield item(None, str(note))
+    causes = [each.reading.cause for each in answers.by_part.values() if isinstance(each.reading, Unreadable)]
+    for note in (note for note in answers.notes if note not in causes):
+        yield item(None, f"A line counts for no part. The student is told: {note}")
     for part, answer in answers.by_part.items():
         if isinstance(answer.reading, Unreadable):
             yield item(

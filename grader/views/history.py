@@ -4,8 +4,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from grader.assignment.part_labels import part_labels, with_labels
 from grader.grading.history import Decided, Event, HandedIn
 from grader.grading.record.entries import SUBMISSIONS, Decision
+from grader.grading.results import Results
 from grader.grading.scores import EXCUSED
 from grader.submission.records import Action, Attention, some_of
 
@@ -95,6 +97,14 @@ def history_lines(events: Sequence[Event], *, in_full: bool) -> Iterator[str]:
 
 def event_text(event: Event) -> str:
     return _hand_in_text(event) if isinstance(event, HandedIn) else _decided_text(event)
+
+
+def decided_lines(made: Sequence[Decision], results: Results) -> Iterator[str]:
+    parts = {student.id: student.parts for student in results.students}
+    for decision in made:
+        labels = part_labels(part.id for part in parts.get(decision.student, ()))
+        who = f"{decision.student}: " * bool(decision.student)
+        yield f"[{decision.id}] {who}{with_labels(decision_text(decision), labels)}"
 
 
 def decision_text(decision: Decision) -> str:

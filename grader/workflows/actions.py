@@ -3,7 +3,6 @@
 Each writes the job summary and returns the annotations to print. Elsewhere they do nothing.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,12 +24,12 @@ MISTAKES_LISTED = 10
 
 
 def announce_grades(
-    results: "Results", under: Sequence["StudentResult"], searched: Sequence[Path]
+    folder: Path, results: "Results", under: Sequence["StudentResult"], searched: Sequence[Path]
 ) -> list[str]:
     """`under` are those below `--fail-under`, and `searched` the paths that were graded."""
     if not github.is_running():
         return []
-    github.add_summary(_class_summary(results), "The rest is in results/grades.csv.")
+    github.add_summary(_class_summary(folder, results), "The rest is in results/grades.csv.")
     root = searched[0] if len(searched) == 1 else Path()
     annotations = [
         Annotation(
@@ -52,7 +51,9 @@ def announce_checks(checks: Sequence[Check], file: Path) -> list[str]:
         language = check.language
         github.add_summary(_check_summary(check, language), language.say("The rest is in the log."))
         annotations += [
-            Annotation("error", part, language.render(cause), file, check.answers.by_part[part].line)
+            Annotation(
+                "error", check.name_of(part), language.render(cause), file, check.answers.by_part[part].line
+            )
             for part, cause in check.causes.items()
         ]
         annotations += [Annotation("error", file.name, language.render(n), file) for n in check.other_notes]
@@ -66,7 +67,7 @@ def _check_summary(check: Check, language: Language) -> Iterator[str]:
         rows = (
             (
                 "!" * isinstance(answer.reading, Unreadable),
-                part,
+                check.name_of(part),
                 answer.typed,
                 describe(answer.reading, language),
             )
@@ -75,7 +76,7 @@ def _check_summary(check: Check, language: Language) -> Iterator[str]:
         yield from table(("", language.say("Part"), language.say("You wrote"), language.say("Read as")), rows)
 
 
-def _class_summary(results: "Results") -> Iterator[str]:
+def _class_summary(folder: Path, results: "Results") -> Iterator[str]:
     """The most urgent first, since the end may not fit."""
     from grader.views.report.class_table import (
         class_summary,  # `check` uses this module too, and must start quickly
@@ -88,15 +89,22 @@ def _class_summary(results: "Results") -> Iterator[str]:
         yield from table(("Student", "File", "Why"), ((a.student or "", a.file, a.reason) for a in listed))
         if len(results.attention) > ATTENTION_LISTED:
             yield f"These are the first {ATTENTION_LISTED}. All are in results/results.json."
-    mistakes = Counter(
-        (part.id, part.mistake) for student in results.students for part in student.parts if part.mistake
-    )
-    if mistakes:
+    if any(part.mistake for student in results.students for part in student.parts):
         yield from ("", "### Commonest mistakes")
-        rows = ((*found, str(count)) for found, count in mistakes.most_common(MISTAKES_LISTED))
-        yield from table(("Part", "Mistake", "Students"), rows)
+        yield from table(("Parts", "Mistake", "Students"), _mistake_rows(folder, results))
     yield from ("", "### Scores")
     yield from table(("Student", "Score", "Notes"), map(_student_row, results.students))
+
+
+def _mistake_rows(folder: Path, results: "Results") -> Iterator[tuple[str, str, str]]:
+    from grader.assignment.assignment import open_assignment
+    from grader.views.report.topics import commonest_mistakes, topics
+    from grader.views.report.wording import class_labels
+
+    every = topics(open_assignment(folder), results, class_labels(results.students))
+    names = {topic.label: f"{topic.label} {topic.plain_name}" for topic in every}
+    for mistake in commonest_mistakes(every)[:MISTAKES_LISTED]:
+        yield "; ".join(names[label] for label in mistake.labels), mistake.words, str(len(mistake.students))
 
 
 def _student_row(student: "StudentResult") -> tuple[str, str, str]:

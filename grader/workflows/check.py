@@ -45,6 +45,10 @@ class Check:
         causes = set(self.causes.values())
         return [note for note in self.answers.notes if note not in causes]
 
+    def name_of(self, part: str) -> str:
+        """As on the sheet, and as in the file."""
+        return part if self.inferred else f"{self.sheet.labels[part]} ({part})"
+
     def parts(self, reading: type) -> list[str]:
         return [part for part, answer in self.answers.by_part.items() if isinstance(answer.reading, reading)]
 
@@ -53,7 +57,7 @@ def check_file(path: Path, sheet_path: Path | None = None) -> list[Check]:
     """One check for each student in the file, which is one unless it is an export from a form."""
     if not path.is_file():
         raise GraderError(
-            f"There is no file {path}. Name your answer file, as in `grader check answers.txt`."
+            f"There is no file {path}. Name your answer file, as in `grader check Homework1-s001.txt`."
         )
     named = load_sheet(sheet_path) if sheet_path else None
     with path.open("rb") as file:

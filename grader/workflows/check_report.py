@@ -45,14 +45,12 @@ def conclusion(check: Check) -> str:
 
 def _table(check: Check, language: Language) -> Iterator[str]:
     options = {part.id: part.options for part in check.sheet.parts if not check.inferred}
-    labels = {} if check.inferred else check.sheet.labels
     rows = [("", language.say("Part"), language.say("You wrote"), language.say("Read as"))]
     for part, answer in check.answers.by_part.items():
         typed = " ".join(answer.typed[: 10 * _TYPED_WIDTH].split())
         typed = typed if len(typed) <= _TYPED_WIDTH else typed[: _TYPED_WIDTH - 1] + "…"
         mark = "!" if isinstance(answer.reading, Unreadable) else ""
-        name = f"{labels[part]} ({part})" if part in labels else part
-        rows.append((mark, name, typed, _read_as(answer, options.get(part, ()), language)))
+        rows.append((mark, check.name_of(part), typed, _read_as(answer, options.get(part, ()), language)))
     if len(rows) > 1:
         part_width, typed_width = (max(len(row[column]) for row in rows) for column in (1, 2))
         yield ""

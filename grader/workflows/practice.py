@@ -2,11 +2,12 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from grader.assignment.part_labels import with_labels
 from grader.bank.display import display
 from grader.bank.drawing import draw_variant
 from grader.bank.library import Library
@@ -56,8 +57,9 @@ def practise(exercise: str, seed: int, language: Language, terminal: Terminal) -
     session, records = _Session(variant, language, terminal), []
     try:
         parts = [part for part in session.order() if part.kind != "written"]
+        labels = session.sheet.labels
         for position, part in enumerate(parts, 1):
-            records.append(session.work_on(part, f"[{position}/{len(parts)}]"))
+            records.append(session.work_on(part, f"{labels[f'1.{part.name}']} [{position}/{len(parts)}]"))
     except (EOFError, KeyboardInterrupt):
         terminal.show("")
     terminal.show("", *closing_lines(variant, records, library, seed, language))
@@ -159,7 +161,8 @@ class _Session:
         answers = read_answers([*self.accepted, Entry(f"1.{part.name}", typed, 0)], self.sheet)
         problem = mark_problem(self.variant, answers.by_part, self.rules)
         result = problem.parts[self.variant.parts.index(part)]
-        return result, result.id in problem.undecided
+        told = with_labels(result.message, self.sheet.labels)
+        return replace(result, message=told), result.id in problem.undecided
 
     def tell_verdict(self, result: PartResult) -> None:
         verdict, sign, _ = VERDICTS[result.verdict]

@@ -30,19 +30,22 @@ from tests.record.record_support import Room
 
 PARTS = ["1.x_mean", "1.y_mean", "1.sxx"]
 SOMEONE = st.integers(0, 5)
+PART_OR_TOTAL = st.sampled_from(["", "", *PARTS])
+SCORE = st.sampled_from([0.5, 1.5])
 ANSWERS = st.dictionaries(
     st.sampled_from(PARTS), st.sampled_from(["right", "right", "wrong", "?!"]), min_size=1
 )
 
 
 class Term(RuleBasedStateMachine):
-    """The model is a list of hand-ins, and each student's latest total with what it was set on."""
+    """The model is a list of hand-ins, and one of scores with what each was set on."""
 
     @initialize()
     def start(self):
         self.room = Room(Path(mkdtemp()) / "hw", count=2)
         self.folder, self.students, self.points = self.room.folder, ["s001", "s002"], 6
-        self.serial, self.handed, self.waiting, self.totals = count(1), [], {}, {}
+        self.serial, self.handed, self.waiting = count(1), [], {}
+        self.scores, self.rows = [], {}
         self.regrade()
 
     def teardown(self):
@@ -65,17 +68,30 @@ class Term(RuleBasedStateMachine):
         texts = {"wrong": f"-{serial}987.6", "?!": f"{serial} or {serial + 1}"}
         return {part: texts.get(kind, "0" * serial + key[part]) for part, kind in answers.items()}
 
+    def made_on(self, student, part):
+        work = self.work(student)
+        return work.get(part) if part else work
+
+    def score_set(self, student, part):
+        """The latest, except that each answer keeps the score that it was given."""
+        own = [each for each in self.scores if each["on"] == (student, part)]
+        fitting = [each for each in own if part and each["work"] == self.made_on(student, part)]
+        for latest in (fitting or own)[-1:]:
+            holds = (latest["work"], latest["points"]) == (self.made_on(student, part), self.points)
+            return latest["score"] if holds else "needs-review"
+        return None
+
     def expected(self, student):
         work, key = self.work(student), self.room.key(student)
-        if student in self.totals:
-            score, *made_on = self.totals[student]
-            return score if made_on == [work, self.points] else "needs-review"
-        if not work:
+        if (total := self.score_set(student, "")) is not None:
+            return total
+        decided = {part: score for part in PARTS if (score := self.score_set(student, part)) is not None}
+        if "needs-review" in decided.values():
+            return "needs-review"
+        if not work and len(decided) < len(PARTS):
             return "missing"
-        return round(
-            sum(work.get(part, "").lstrip("0") == key[part].lstrip("0") for part in PARTS) * self.points / 3,
-            4,
-        )
+        right = {part: work.get(part, "").lstrip("0") == key[part].lstrip("0") for part in PARTS}
+        return round(sum(decided.get(part, right[part] * self.points / 3) for part in PARTS), 4)
 
     def regrade(self, *paths, feedback=False):
         results = grade(self.folder, paths, feedback=feedback).results
@@ -84,7 +100,8 @@ class Term(RuleBasedStateMachine):
         for result in results.students:
             got, work = result.status if result.score is None else result.score, self.work(result.id)
             # Where no answer can be read, a student has no grade until that is accepted.
-            unread = work and all(" or " in text for text in work.values()) and result.id not in self.totals
+            unread = work and all(" or " in text for text in work.values())
+            unread = unread and self.score_set(result.id, "") is None
             assert got == self.expected(result.id) or (unread and got == "needs-review")
         events = [event.answers for event in history_of(self.folder) if isinstance(event, HandedIn)]
         assert all(each["answers"] in events for each in self.handed)
@@ -138,19 +155,37 @@ class Term(RuleBasedStateMachine):
     def decide(self, *decisions):
         add_decisions(open_assignment(self.folder), decisions, load_results(self.folder), "teacher")
 
-    @rule(who=SOMEONE, score=st.sampled_from([1, 2.5]))
-    def set_total(self, who, score):
+    def note_score(self, student, part, score, *, in_table=False):
+        made_on = {"work": self.made_on(student, part), "points": self.points}
+        self.scores.append({"on": (student, part), "score": score, "in_table": in_table, **made_on})
+
+    @rule(who=SOMEONE, part=PART_OR_TOTAL, score=SCORE)
+    def set_score(self, who, part, score):
         self.regrade()
         student = self.student(who)
-        self.decide(Decision("score", student, value=str(score)))
-        self.totals[student] = score, self.work(student), self.points
+        self.decide(Decision("score", student, part, str(score)))
+        self.note_score(student, part, score)
+
+    @rule(who=SOMEONE, part=PART_OR_TOTAL, score=st.none() | SCORE)
+    def edit_overrides(self, who, part, score):
+        """With no score the row is deleted. Every edit also rewords all the notes."""
+        self.regrade()
+        on = self.student(who), part
+        if self.rows.pop(on, None) != score:
+            self.scores = [each for each in self.scores if not (each["in_table"] and each["on"] == on)]
+            if score is not None:
+                self.note_score(*on, score, in_table=True)
+        self.rows |= {} if score is None else {on: score}
+        note = f"note {next(self.serial)}"
+        self.room.override("".join(f"{s},{p},{value},{note}\n" for (s, p), value in self.rows.items()))
+        self.regrade()
 
     @rule(who=SOMEONE)
-    def take_totals_back(self, who):
+    def take_scores_back(self, who):
         student = self.student(who)
         events = (each for each in history_of(self.folder, student) if not isinstance(each, HandedIn))
         self.decide(*(Decision("withdraw", subject=e.id) for e in events if e.decision.action == "score"))
-        self.totals.pop(student, None)
+        self.scores = [each for each in self.scores if each["on"][0] != student]
 
     @rule()
     def accept_all(self):

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -63,7 +64,7 @@ def test_a_large_class_fits_in_the_summary(summary, count, whole):
     ids = [f"student.number.{number}@students.example.edu" for number in range(count)]
     students = tuple(StudentResult(name, "graded", 1, 2, copied_from=ids[0]) for name in ids)
     attention = tuple(Attention("𝑥" * 1000, "*" * 5000, name) for name in ids[:1000])
-    assert len(announce_grades(Results(1, students, attention), [], [])) == ANNOTATIONS
+    assert len(announce_grades(Path(), Results(1, students, attention), [], [])) == ANNOTATIONS
     assert summary.stat().st_size <= SUMMARY_BYTES
     assert (literal(ids[-1]) in summary.read_text("utf-8")) == whole
     assert ("The rest is in" in summary.read_text("utf-8")) != whole

@@ -40,4 +40,4 @@ def test_answers_in_a_readme(room, tmp_path, as_zip):
     students = room.grade(saved(tmp_path, "all.zip", zipped(files)) if as_zip else tmp_path / "in")
     assert [student.status for student in students.values()] == ["needs-review", "graded", "missing"]
     ((student, file, reason),) = told(room)
-    assert student == "s001" and file.endswith("s001/README.md") and "rename it" in reason
+    assert student == "s001" and file.endswith("s001/README.md") and "another name" in reason

@@ -78,7 +78,7 @@ def test_a_plain_score_is_taken(room, text, score):
 def test_parts_of_a_missing_student_count_once_all_are_set(room):
     assert regrade(room, HEADER + "s002,1.b1,1,paper") == []
     (item,) = room.graded.results.attention
-    assert (item.file, item.student, item.reason.endswith("also 1.b0.")) == ("overrides.csv", "s002", True)
+    assert (item.file, item.student, item.reason.endswith("also 1b.")) == ("overrides.csv", "s002", True)
     assert regrade(room, HEADER + "s002,1.b1,1,paper\ns002,1.b0,0,paper") == [
         "- s002: missing -> 1 / 2: every part set (paper)"
     ]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import mean
 
-from grader.assignment.part_labels import part_labels
+from grader.assignment.part_labels import part_labels, with_labels
 from grader.grading.changes import Change
 from grader.grading.results import Results, StudentResult
 
@@ -39,7 +39,8 @@ def change_lines(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
         before = f"{score_text(change.before)} -> " if change.before else ""
         causes = f": {'; '.join(change.causes)}" if change.causes else ""
-        yield f"- {change.after.id}: {before}{score_text(change.after)}{causes}"
+        labels = part_labels(part.id for part in change.after.parts)
+        yield f"- {change.after.id}: {before}{score_text(change.after)}{with_labels(causes, labels)}"
 
 
 def score_text(student: StudentResult) -> str:
