@@ -13,8 +13,6 @@ from grader.tables.records import Student
 from grader.workflows.generate import generate
 from tests.classroom import Classroom, problem
 
-expect.set_options(timeout=20_000)
-
 PROBLEMS = problem(ask=["b1", "b0", "reject_b1"])
 WRITTEN = 'part.why = { written = true, text = "Why?", points = 2 }\n'
 
