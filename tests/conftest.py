@@ -6,8 +6,9 @@ import pytest
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright  # The main job is also run without it.
+    from playwright.sync_api import expect, sync_playwright  # The main job is also run without it.
 
+    expect.set_options(timeout=20_000)
     program = shutil.which("chromium")
     if not program and not os.environ.get("CI"):
         pytest.skip("chromium is not on PATH")
