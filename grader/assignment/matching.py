@@ -7,7 +7,7 @@ from grader.common.errors import GraderError
 from grader.tables.ids import id_key
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
 from grader.tables.records import Student
-from grader.tables.register import institution_ids, loose_key, words
+from grader.tables.register import institution_ids, loose_key, sole_owners, words
 
 SHOWN = 10
 
@@ -47,7 +47,7 @@ def match_roster(enrolled: Sequence[Student], roster: Sequence[Student]) -> Matc
 
 def _firm_matches(enrolled: Sequence[Student], roster: Sequence[Student]) -> dict[str, Student]:
     """Rows by the enrolled id that they match: by Canvas number, by id, or by any id or address in common."""
-    numbers, others = _index(enrolled, _account(CANVAS_ID)), _index(enrolled, _identifiers)
+    numbers, others = sole_owners(enrolled, _account(CANVAS_ID)), sole_owners(enrolled, _identifiers)
     ids = {id_key(student.id): student for student in enrolled}
     rows: dict[str, Student] = {}
     listed = {_name(row) for row in roster}
@@ -84,8 +84,8 @@ def _likely_matches(
     rows: dict[str, Student] = {}
     for of_enrolled, of_row in clues:
         absent, new = _left_over(enrolled, roster, {**firm, **rows})
-        owners = _index(absent, of_enrolled)
-        for key, row in _index(new, of_row).items():
+        owners = sole_owners(absent, of_enrolled)
+        for key, row in sole_owners(new, of_row).items():
             old = owners.get(key)
             if old and not _unlike(row, old):
                 rows.setdefault(old.id, row)
@@ -117,15 +117,6 @@ def _merged(old: Student, row: Student, has_groups: bool) -> Student:
         aliases[row.id_kind or "roster_id"] = row.id
     group = row.group if has_groups else old.group
     return Student(old.id, row.name or old.name, row.email or old.email, aliases, old.id_kind, group)
-
-
-def _index(students: Iterable[Student], keys: _Keys) -> dict[str, Student]:
-    """Without the keys that two students share."""
-    owners: dict[str, Student | None] = {}
-    for student in students:
-        for key in dict.fromkeys(keys(student)):
-            owners[key] = None if key in owners else student
-    return {key: owner for key, owner in owners.items() if key and owner}
 
 
 def _account(kind: str) -> _Keys:

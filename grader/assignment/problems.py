@@ -11,7 +11,7 @@ from grader.bank.exercise import Exercise
 from grader.bank.library import Library
 from grader.bank.loading import scenarios_for
 from grader.bank.problem import Problem
-from grader.common.errors import GraderError, suggestion
+from grader.common.errors import GraderError, suggestion, told_at
 from grader.formulas.model import parse_model
 from grader.formulas.tree import Name
 from grader.language import Message
@@ -31,7 +31,7 @@ def build_problem(
     spec: ProblemSpec, library: Library, figures: int, place: str
 ) -> tuple[Problem, DataFile | None]:
     """Also returns the instructor's own table, as it was read."""
-    try:
+    with told_at(place):
         exercise = exercise_for(spec, library)
         table, data = None, None
         if spec.data:
@@ -39,8 +39,6 @@ def build_problem(
             scenarios, data = {"own": scenario}, table.data
         else:
             scenarios, data = scenarios_for(exercise, library, spec.scenario, spec.exercise)
-    except GraderError as error:
-        raise GraderError(f"{place}: {error}") from None
     if spec.sample and data is None:
         raise GraderError(f"{place}: `sample` needs a table: give `data`, or a scenario with real data.")
     if spec.method is None and data and _is_for_software(spec, data):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from grader.bank.exercise import Exhibit, PartSpec, Recipe
 from grader.bank.texts import check_text, exercise_texts, scenario_words
-from grader.common.errors import GraderError, suggestion
+from grader.common.errors import GraderError, suggestion, told_at
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.solver.fitting import check_enough_rows, check_model
@@ -23,13 +23,11 @@ KeyedFormulas = Iterator[tuple[str, Formula]]
 def check_problem(problem: "Problem") -> None:
     """A case may have a model of its own, so each is held to its own books."""
     books = {case: list(dict.fromkeys(_books(problem, case))) for case in problem.recipes}
-    try:
+    with told_at(problem.name):
         for case, recipe in problem.recipes.items():
             for book in books[case]:
                 _check_recipe(problem, recipe, book)
         _check_words(problem, [book for each in books.values() for book in each])
-    except GraderError as error:
-        raise GraderError(f"{problem.name}: {error}") from None
     if not problem.plans:
         by_case = (condition for recipe in problem.recipes.values() for condition in recipe.where)
         needs = ", ".join(dict.fromkeys(condition.text for condition in problem.exercise.where or by_case))
@@ -39,15 +37,13 @@ def check_problem(problem: "Problem") -> None:
 def _books(problem: "Problem", case: str) -> Iterator[Book]:
     for name, scenario in problem.scenarios.items():
         book, binding = problem.book_for(case, name), problem.binding_for(case, name)
-        try:
+        with told_at(problem.name):
             for column in set(book.data_columns) - scenario.variables.keys():
                 raise GraderError(f"the scenario `{name}` has no variable `{column}`, which the book needs.")
             if problem.table is not None and problem.recipes[case].model:
                 check_enough_rows(binding, problem.table)
                 check_model(binding, Keys(book, problem.table, {}), problem.table)
             problem.point_for(case, name)
-        except GraderError as error:
-            raise GraderError(f"{problem.name}: {error}") from None
         yield book
 
 

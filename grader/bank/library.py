@@ -8,7 +8,7 @@ from grader.bank.borrowing import with_borrowed_parts
 from grader.bank.exercise import Exercise
 from grader.common.content import BUILT_IN, own_folders
 from grader.common.documents import read_toml, validated
-from grader.common.errors import GraderError, suggestion
+from grader.common.errors import GraderError, suggestion, told_at
 from grader.formulas.book import Book
 from grader.formulas.quantity import listed
 from grader.formulas.shelf import Shelf
@@ -63,10 +63,8 @@ class Library:
 
     def exercise(self, name: str) -> Exercise:
         written = self.as_written(name)
-        try:
+        with told_at(str(self.exercise_path(name))):
             return with_borrowed_parts(written, self.as_written)
-        except GraderError as error:
-            raise GraderError(f"{self.exercise_path(name)}: {error}") from None
 
     def as_written(self, name: str) -> Exercise:
         """Without the parts that it borrows."""

@@ -12,7 +12,7 @@ from grader.bank.exercise import Exercise, PartSpec, Recipe
 from grader.bank.library import Library
 from grader.bank.loading import scenarios_for
 from grader.bank.texts import exercise_texts, scenario_words
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, told_at
 from grader.formulas.book import Book
 from grader.formulas.model import parse_model
 from grader.formulas.shelf import Shelf
@@ -85,15 +85,13 @@ class Problem:
         key = (recipe.model, recipe.reduced, name if recipe.model or levels else "")
         if key not in self._books:
             words = {role: variable.column for role, variable in scenario.variables.items()}
-            try:
+            with told_at(self.name):
                 _check_columns(recipe, name, scenario, drawn=self.table is None)
                 binding = bind_model(recipe.model or "y ~ x", recipe.reduced, self.table or {}, levels, words)
                 if recipe.model:
                     base = binding.book(self.shelf, self.exercise.book)
                 else:
                     base = self.shelf.book(self.exercise.book)
-            except GraderError as error:
-                raise GraderError(f"{self.name}: {error}") from None
             self._books.setdefault(key, (binding, replace(self._extended(base), levels=levels)))
         return self._books[key]
 

@@ -25,15 +25,6 @@ def exercise_texts(exercise: Exercise) -> KeyedTexts:
     return ((key, text) for key, text in texts if text)
 
 
-def scenario_texts(scenario: Scenario) -> Iterator[str]:
-    words = (
-        text
-        for v in scenario.variables.values()
-        for text in (v.name, v.column, v.unit, v.unit_singular, *v.levels)
-    )
-    return filter(None, (scenario.story, scenario.credit, *words))
-
-
 def scenario_words(scenario: Scenario) -> dict[str, str]:
     """By their placeholders: `{x1}`, `{x1_unit}`, `{x1_column}`, and for a factor `{x1_level1}` and on."""
     words: dict[str, str] = {}

@@ -18,10 +18,6 @@ from grader.solver.keys import Keys, Undefined
 from grader.solver.ranges import Range, Vicinity, honest_range, last_place, mistake_ranges
 from grader.solver.tolerances import TOLERANCES
 
-GUESSABLE = 0.05
-GUESSABLE_P = 0.06
-SMALLEST_VETTED_P = 1e-7
-NEAR_THRESHOLD = 0.1
 MOST_ROWS_ASKED = 60
 
 
@@ -134,11 +130,13 @@ def _could_round_into_credit(variant: Variant, part: Part, quantity: str) -> boo
 
 
 def _is_guessable(variant: Variant, part: Part, quantity: str, honest: Range) -> bool:
-    limit = GUESSABLE
+    limit = TOLERANCES.guessable
     if part.kind == "p-value":
         # Far out in a tail, or on data that cannot be redrawn, a wide range is in the nature of a p-value.
         limit = (
-            GUESSABLE_P if variant.problem.table is None and honest.scale > SMALLEST_VETTED_P else math.inf
+            TOLERANCES.guessable_p
+            if variant.problem.table is None and honest.scale > TOLERANCES.smallest_vetted_p
+            else math.inf
         )
     others = (honest_range(panel, quantity, part.row) for panel in variant.panel.with_shortcuts)
     reach = max([honest.reach, *(other._replace(exact=honest.exact).reach for other in others)])
@@ -194,6 +192,8 @@ def _is_close_call(keys: Keys, comparison: Apply) -> bool:
         return False
     try:
         left, right = (keys.evaluate(side) for side in comparison.operands)
-        return bool(np.abs(float(left) - float(right)) < NEAR_THRESHOLD * max(abs(left), abs(right)))
+        return bool(
+            np.abs(float(left) - float(right)) < TOLERANCES.near_threshold * max(abs(left), abs(right))
+        )
     except (Undefined, TypeError):  # a comparison of whole columns has no one threshold
         return False

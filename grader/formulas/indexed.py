@@ -20,6 +20,7 @@ from typing import Any
 
 from grader.formulas.formula import Formula
 from grader.formulas.grammar import parse
+from grader.formulas.quantity import ROUTE_KEYS
 from grader.formulas.tree import Node, evaluate
 from grader.language import Phrase
 
@@ -28,7 +29,6 @@ _INSIDE = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(4), "[^{
 _REPEATED = re.compile(rf"\{{([+,])([a-z]): ({_INSIDE})\}}")
 _PIECE = re.compile(r"\{(\w+)(?:: ([^{}]*))?\}")
 _WORD = re.compile(r"\{\w+(?:\{[a-z]\})?\}")
-_ROUTE_KEYS = ("routes", "shortcuts", "other_routes", "inverses")
 _FORMULA_KEYS = ("formula", "when", "needs", "two_sided", "listed_if", "follows")
 _CONDITIONS: dict[str, Any] = {
     "constant": int,
@@ -81,10 +81,10 @@ def _filled(item: Any, bound: Mapping[str, int], shape: Expansion, key: str) -> 
         return [_filled(part, bound, shape, key) for part in item if _applies(part, bound, shape)]
     if not isinstance(item, str) or "{" not in item:
         return item
-    if key in _FORMULA_KEYS + _ROUTE_KEYS:
+    if key in _FORMULA_KEYS + ROUTE_KEYS:
         text = _written_out(_numbered(item, bound), shape)
         formula = Formula(text, parse(text, limited=False))
-        return {"formula": formula} if key in _ROUTE_KEYS else formula
+        return {"formula": formula} if key in ROUTE_KEYS else formula
     marks = {mark: _numbered(mark[1:-1], bound) for mark in _WORD.findall(item)}
     words = {mark: shape.words[name] for mark, name in marks.items() if name in shape.words}
     if key == "labels":

@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from grader.common.errors import GraderError, suggestion
+from grader.common.errors import GraderError, suggestion, told_at
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in, operators_in
 from grader.language import Phrase
 
@@ -90,12 +90,10 @@ def named(label: str, words: Mapping[str, str]) -> Phrase:
 
 @lru_cache(maxsize=256)
 def parse_model(text: str) -> Model:
-    try:
+    with told_at(f"In the model `{text[:80]}`"):
         left, right = _parsed(text).children
         assert isinstance(left, Tree) and isinstance(right, Tree)
         return _model(left, right)
-    except GraderError as error:
-        raise GraderError(f"In the model `{text[:80]}`: {error}") from None
 
 
 @cache

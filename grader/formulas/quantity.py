@@ -13,7 +13,7 @@ from grader.language import Phrase
 Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 Text = Annotated[str, WrapValidator(lambda text, check: text if isinstance(text, Phrase) else check(text))]
 
-_ROUTE_KEYS = ("routes", "shortcuts", "other_routes", "inverses")
+ROUTE_KEYS = ("routes", "shortcuts", "other_routes", "inverses")
 _INPUT_KEYS = ("inherits", "repeats")
 _CONDITION_KEYS = ("needs", "two_sided", "listed_if")
 
@@ -88,7 +88,7 @@ class Quantity(Document):
     def added_to(self, old: "Quantity") -> "Quantity":
         """`old` with these routes and mistakes besides its own, and these words in place of its own."""
         changes = {key: getattr(self, key) for key in self.model_fields_set}
-        for key in changes.keys() & {*_ROUTE_KEYS, *_INPUT_KEYS}:
+        for key in changes.keys() & {*ROUTE_KEYS, *_INPUT_KEYS}:
             changes[key] = getattr(old, key) + changes[key]
         return old.model_copy(update=changes | {"mistakes": old.mistakes | self.mistakes})
 
@@ -99,7 +99,7 @@ class Quantity(Document):
             return condition and rewrite(condition)
 
         changes: dict[str, Any] = {key: maybe(getattr(self, key)) for key in _CONDITION_KEYS}
-        for key in _ROUTE_KEYS:
+        for key in ROUTE_KEYS:
             changes[key] = tuple(
                 r.model_copy(update={"formula": rewrite(r.formula), "when": maybe(r.when)})
                 for r in getattr(self, key)

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.language import Language
 from grader.models.exhibits import Bar, BoxAndWhiskers, Curve, Plot, Point
-from grader.solver.distributions import DISTRIBUTIONS
+from grader.solver.floats import OVER_COLUMNS
 from grader.solver.keys import Keys
 
 # More points than this only blacken a plot and swell its page.
@@ -129,8 +129,8 @@ def straight(intercept: float, slope: float, ends: Point) -> tuple[Point, ...]:
 
 
 def normal_scores(n: int) -> Any:
-    """Blom's plotting positions."""
-    return DISTRIBUTIONS["z_quantile"]((np.arange(1, n + 1) - 0.375) / (n + 0.25))
+    """Of n different values, in order."""
+    return OVER_COLUMNS["normal_score"](np.arange(n))
 
 
 def _caption(title: str, keys: Keys, language: Language) -> str:

@@ -65,5 +65,16 @@ class Tolerances:
     # A student has a habit of so many digits if this share of their numbers is typed that way.
     habit: float = 0.6
 
+    # ---- Drawing a fair variant
+
+    # If honest rounding can move an answer further than this, a near guess would pass, so data are redrawn.
+    guessable: float = 0.05
+    # The same for a p-value, which magnifies the rounding of its statistic...
+    guessable_p: float = 0.06
+    # ...and below this does so on any data.
+    smallest_vetted_p: float = 1e-7
+    # A decision is a close call if the two sides of its comparison differ by less than this share.
+    near_threshold: float = 0.1
+
 
 TOLERANCES = Tolerances()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.common import limits
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, told_at
 from grader.common.text import decode
 from grader.tables.delimited import read_delimited, refuse_zeros
 from grader.tables.grid import OLD_OFFICE, Grid, UnreadableFile, too_large
@@ -15,10 +15,8 @@ def read_grids(path: Path, *, spaces: bool = False, percentages: bool = False) -
         raise GraderError(f"{path}: there is no such file.")
     with path.open("rb") as file:
         content = file.read(limits.TABLE_FILE_BYTES + 1)
-    try:
+    with told_at(str(path)):
         grids = grids_in(content, spaces=spaces, percentages=percentages)
-    except GraderError as error:
-        raise GraderError(f"{path}: {error}") from None
     if not grids:
         raise GraderError(f"{path}: the file is empty.")
     return grids

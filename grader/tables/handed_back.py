@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, told_at
 from grader.tables.files import grids_in, read_grids
 from grader.tables.grid import Row, StoredDate, refuse_uncalculated
 
@@ -37,10 +37,8 @@ def command_for(name: str, content: bytes) -> str | None:
 
 
 def _refuse_lost_values(path: Path, body: Sequence[Row], width: int) -> None:
-    try:
+    with told_at(str(path)):
         refuse_uncalculated(body, range(width))
-    except GraderError as error:
-        raise GraderError(f"{path}: {error}") from None
     for row in body:
         if date := next((cell for cell in row.cells if isinstance(cell, StoredDate)), None):
             raise GraderError(

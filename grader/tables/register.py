@@ -75,11 +75,7 @@ class Register:
         return list(dict.fromkeys(found))
 
     def _index(self, keys: Callable[[Student], Iterable[str]]) -> dict[str, str]:
-        owners: dict[str, str] = {}
-        for student in self.students.values():
-            for key in set(keys(student)) - {""}:
-                owners[key] = "" if key in owners else student.id
-        return {key: owner for key, owner in owners.items() if owner}
+        return {key: owner.id for key, owner in sole_owners(self.students.values(), keys).items()}
 
     @cached_property
     def _other_ids(self) -> dict[str, str]:
@@ -110,6 +106,15 @@ class Register:
     @cached_property
     def _longest(self) -> int:
         return max((phrase.count(" ") + 1 for phrase in self._phrases), default=0)
+
+
+def sole_owners(students: Iterable[Student], keys: Callable[[Student], Iterable[str]]) -> dict[str, Student]:
+    """The student who has each key, without the keys that two students share."""
+    owners: dict[str, Student | None] = {}
+    for student in students:
+        for key in dict.fromkeys(keys(student)):
+            owners[key] = None if key in owners else student
+    return {key: owner for key, owner in owners.items() if key and owner}
 
 
 def institution_ids(student: Student) -> list[str]:

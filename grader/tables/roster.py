@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, told_at
 from grader.tables import platforms
 from grader.tables.files import read_grids
 from grader.tables.foot import is_summary_word
@@ -40,10 +40,8 @@ class ListedStudent:
 def read_roster(path: Path) -> list[Student]:
     grids = read_grids(path)
     grid = max(grids, key=lambda grid: _header_score(grid.rows[find_header(grid) or 0]))
-    try:
+    with told_at(str(path)):
         listed = list_students(grid)
-    except GraderError as error:
-        raise GraderError(f"{path}: {error}") from None
     if faults := _faults(listed):
         more = [f"... and {len(faults) - FAULTS_SHOWN} more."] * (len(faults) > FAULTS_SHOWN)
         raise GraderError("\n".join([f"{path}: {fault}" for fault in faults[:FAULTS_SHOWN]] + more))

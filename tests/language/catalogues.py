@@ -12,7 +12,7 @@ from functools import cache
 import jinja2
 
 from grader.bank.library import Library
-from grader.bank.texts import exercise_texts, scenario_texts
+from grader.bank.texts import exercise_texts, scenario_words
 from grader.common.content import BUILT_IN
 from grader.language import HERE, catalogue, catalogue_folders
 
@@ -57,7 +57,7 @@ def _texts(item):
 
 def _bank(library):
     for scenario in library.scenarios.values():
-        yield from scenario_texts(scenario)
+        yield from filter(None, (scenario.story, scenario.credit, *scenario_words(scenario).values()))
     for name in library.exercise_paths:
         yield from (text for _, text in exercise_texts(library.exercise(name)))
 

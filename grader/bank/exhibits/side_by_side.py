@@ -11,6 +11,7 @@ from grader.language import Language
 from grader.models.diagnostics import plotted
 from grader.models.errors import Unusable
 from grader.models.exhibits import Plot
+from grader.models.patterns import standardised
 
 FEWEST_IN_A_CLOUD = 5
 _ROOM = 1.08  # so that no point sits on the frame
@@ -40,7 +41,7 @@ def clouds(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:
         noise = np.roll(keys.number("residual"), place * keys.rows // len(exhibit.clouds))
         return number(cloud.spread, 1) * correlated(x, noise, number(cloud.r), number(cloud.bend))
 
-    x = _standard(keys.number("x"))
+    x = standardised(keys.number("x"))
     in_order = sorted(exhibit.clouds, key=lambda cloud: number(cloud.place))
     ys = [heights(place, cloud) for place, cloud in enumerate(in_order)]
     top = float(np.abs(ys).max()) * _ROOM
@@ -92,7 +93,3 @@ def _as_recorded(variant: Variant) -> Any:
 
 def _title(number: int, language: Language) -> str:
     return language.say("Plot {number}", number=number)
-
-
-def _standard(values: Any) -> Any:
-    return (values - values.mean()) / values.std()

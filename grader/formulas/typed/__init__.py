@@ -7,11 +7,11 @@ from contextlib import suppress
 from grader.common import limits
 from grader.formulas import oversize
 from grader.formulas.grammar import FormulaError, parse
-from grader.formulas.spellings import Spellings, built_in
+from grader.formulas.spellings import Spellings
 from grader.formulas.tree import Apply, Node, names_in
 from grader.formulas.typed.brackets import Piece, written_out
 from grader.formulas.typed.keyboard import STARRED_T, keyboard_text
-from grader.formulas.typed.vocabulary import Vocabulary, bare_word, vocabulary
+from grader.formulas.typed.vocabulary import Vocabulary, bare_word, vocabulary_for
 from grader.language import Message
 
 _FUNCTIONS = {
@@ -34,25 +34,19 @@ def read_formula(
     text: str, symbols: Sequence[str], *, answer_for: str, notation: str, spellings: Spellings | None = None
 ) -> Node:
     """The formula in the book's names, all of them among `symbols`. `answer_for` is the part's id."""
-    return _read(text, _vocabulary(symbols, notation, spellings), answer_for, other=False)
+    return _read(text, vocabulary_for(symbols, notation, spellings), answer_for, other=False)
 
 
 def other_reading(
     text: str, symbols: Sequence[str], *, answer_for: str, notation: str, spellings: Spellings | None = None
 ) -> Node | None:
     """What the student may have meant instead, where brackets are left out: `Sxy/sx sy`, `Σ(x)²`."""
-    known = _vocabulary(symbols, notation, spellings)
+    known = vocabulary_for(symbols, notation, spellings)
     with suppress(FormulaError):
         other = _read(text, known, answer_for, other=True)
         if other != _read(text, known, answer_for, other=False):
             return other
     return None
-
-
-def _vocabulary(symbols: Sequence[str], notation: str, spellings: Spellings | None) -> Vocabulary:
-    return vocabulary(
-        tuple(symbols), notation, tuple((built_in() if spellings is None else spellings).items())
-    )
 
 
 def _read(text: str, known: Vocabulary, answer_for: str, *, other: bool) -> Node:

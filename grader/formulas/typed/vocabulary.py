@@ -1,10 +1,11 @@
 """The words that one question's typed formula may be written in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from grader.formulas.grammar import parse
-from grader.formulas.spellings import Spelling, typed_spellings
+from grader.formulas.spellings import Spelling, Spellings, built_in, typed_spellings
 from grader.formulas.tree import Name, Node, names_in
 
 
@@ -83,4 +84,8 @@ class Vocabulary:
         return typed_spellings(name, self.notation, self.spellings)
 
 
-vocabulary = lru_cache(maxsize=256)(Vocabulary)
+def vocabulary_for(symbols: Sequence[str], notation: str, spellings: Spellings | None) -> Vocabulary:
+    return _cached(tuple(symbols), notation, tuple((built_in() if spellings is None else spellings).items()))
+
+
+_cached = lru_cache(maxsize=256)(Vocabulary)
