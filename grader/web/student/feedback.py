@@ -18,7 +18,7 @@ from grader.web.kept import TICK_SECONDS, changed_at
 from grader.web.pages import page
 from grader.web.people import Role
 from grader.web.site import site
-from grader.web.student.work import Work, own_work, routes
+from grader.web.student.work import OwnWork, own_work, routes
 
 # A class that waited for its grading would take up every thread, and hold up hand-ins.
 _waiting = threading.Semaphore(2)
@@ -44,7 +44,7 @@ def feedback(name: str) -> ResponseReturnValue:
     return page("student/feedback.html", language, work=work, files=result.attachments, **context)
 
 
-def final_result(work: Work) -> StudentResult | None:
+def final_result(work: OwnWork) -> StudentResult | None:
     """From a grading that is later than the release and the student's hand-ins, if there has been one.
 
     Any other change since then is graded in the background.

@@ -17,7 +17,7 @@ from grader.web.remarks import readings
 from grader.web.sheets import sent
 from grader.web.site import site
 from grader.web.student.sheet import PostedAnswers
-from grader.web.student.work import Work, open_work, routes, visible_work
+from grader.web.student.work import OwnWork, open_work, routes, visible_work
 from grader.web.uploads import copy_name
 
 HAND_IN_RATE = "200 per hour"  # since each is kept for good
@@ -48,7 +48,7 @@ def hand_in(name: str) -> dict[str, Any]:
     return {"receipt": receipt.id, "url": url_for(".receipt", name=name, receipt=receipt.id)}
 
 
-def _repeated(work: Work, draft: Draft) -> Receipt | None:
+def _repeated(work: OwnWork, draft: Draft) -> Receipt | None:
     """After the deadline, the last hand-in if this is the same: a lost reply must not make work late."""
     if not (work.availability.is_late and work.receipts):
         return None

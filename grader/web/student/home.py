@@ -15,14 +15,14 @@ from grader.web.people import Role
 from grader.web.site import site
 from grader.web.student.feedback import final_result
 from grader.web.student.left_drafts import is_handed_in
-from grader.web.student.work import Work, routes
+from grader.web.student.work import OwnWork, routes
 
 log = logging.getLogger("grader.web")
 
 
 @dataclass(frozen=True)
 class ListedWork:
-    work: Work
+    work: OwnWork
     status: Message
     tone: str
 
@@ -42,14 +42,14 @@ def _listed(faulty: list[str]) -> Iterator[ListedWork]:
     for name in site.generated():
         try:
             if person.student in (assignment := site.assignment(name)).enrolments:
-                work = Work(name, assignment, person.student)
+                work = OwnWork(name, assignment, person.student)
                 yield ListedWork(work, *_status(work))
         except GraderError as error:
             log.warning("%s", error)
             faulty.append(name)
 
 
-def _status(work: Work) -> tuple[Message, str]:
+def _status(work: OwnWork) -> tuple[Message, str]:
     now, spec = work.availability, work.assignment.spec
     if now.shows_feedback:
         return _mark(work)
@@ -66,7 +66,7 @@ def _status(work: Work) -> tuple[Message, str]:
     return (Message("Overdue"), "bad") if now.is_late else (Message("Not started"), "quiet")
 
 
-def _mark(work: Work) -> tuple[Message, str]:
+def _mark(work: OwnWork) -> tuple[Message, str]:
     result = final_result(work)
     if result and result.status == "excused":
         return Message("Excused"), "quiet"

@@ -20,7 +20,7 @@ from grader.web.remarks import readings, verdicts
 from grader.web.sheets import data_response, sent, served_context
 from grader.web.site import site
 from grader.web.student.left_drafts import is_handed_in
-from grader.web.student.work import Work, open_work, own_work, routes, visible_work
+from grader.web.student.work import OwnWork, open_work, own_work, routes, visible_work
 from grader.workflows.attempts import Attempts, attempts_of, use_attempt
 
 # An answer that is too long is still saved, so that its student can shorten it.
@@ -61,10 +61,12 @@ def sheet(name: str) -> ResponseReturnValue:
 
 def preview(name: str, student: str, sheet: str = "") -> str:
     """For staff: the sheet as that student gets it. Nothing that is typed in it is kept."""
-    return _page(Work(name, site.assignment(name), student), sheet, carried=None, receipts=(), is_done=False)
+    return _page(
+        OwnWork(name, site.assignment(name), student), sheet, carried=None, receipts=(), is_done=False
+    )
 
 
-def _page(work: Work, sheet: str = "", **context: Any) -> str:
+def _page(work: OwnWork, sheet: str = "", **context: Any) -> str:
     assignment = work.assignment
     context = served_context(assignment, assignment.paper(work.student, sheet)) | context
     return page(
@@ -101,7 +103,7 @@ def check(name: str) -> dict[str, Any]:
     return _attempts(work, use_attempt(work.assignment, work.student, request.answers))
 
 
-def check_answers(work: Work, answers: Mapping[str, str]) -> None:
+def check_answers(work: OwnWork, answers: Mapping[str, str]) -> None:
     labels = work.sheet.labels
     if not answers.keys() <= labels.keys():
         raise Refused(Message("You have been given another sheet. Load this page again."))
@@ -109,7 +111,7 @@ def check_answers(work: Work, answers: Mapping[str, str]) -> None:
         raise Refused(Message("This is too long to be saved: {parts}.", parts=", ".join(too_long)), 413)
 
 
-def state(work: Work, draft: Draft) -> dict[str, Any]:
+def state(work: OwnWork, draft: Draft) -> dict[str, Any]:
     others = {part: by.student for part, by in draft.writers.items() if by.student != work.student}
     return {
         "answers": draft.answers,
@@ -123,17 +125,18 @@ def state(work: Work, draft: Draft) -> dict[str, Any]:
     }
 
 
-def lateness_note(work: Work) -> str:
+def lateness_note(work: OwnWork) -> str:
     now, language = work.availability, work.assignment.language
     if now.penalty:
-        return language.say(
+        cost = language.say(
             "The deadline has passed. Handing in now costs {percent} % of the whole score.",
             percent=100.0 * now.penalty,
         )
+        return f"{cost} {language.say('Work that you handed in on time still counts if it scores better.')}"
     return language.say("The deadline has passed. If you hand in now, it is marked as late.") * now.is_late
 
 
-def _attempts(work: Work, attempts: Attempts) -> dict[str, Any]:
+def _attempts(work: OwnWork, attempts: Attempts) -> dict[str, Any]:
     language = work.assignment.language
     return {
         "left": attempts.left,

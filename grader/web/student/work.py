@@ -27,7 +27,7 @@ _sheets: WeakKeyDictionary[Assignment, dict[str, Sheet]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Work:
+class OwnWork:
     name: str
     assignment: Assignment
     student: str
@@ -84,22 +84,22 @@ class Work:
         return entry.student.name or student if entry else student
 
 
-def own_work(name: str) -> Work:
+def own_work(name: str) -> OwnWork:
     """Of the student who is asking."""
     if not site.is_generated(name) or person.student not in (assignment := site.assignment(name)).enrolments:
         abort(404)
     g.language = assignment.language
-    return Work(name, assignment, person.student)
+    return OwnWork(name, assignment, person.student)
 
 
-def visible_work(name: str) -> Work:
+def visible_work(name: str) -> OwnWork:
     work = own_work(name)
     if not work.availability.shows_sheet:
         raise Refused(Message("This assignment is not open in the browser."), 403)
     return work
 
 
-def open_work(name: str, code: str) -> Work:
+def open_work(name: str, code: str) -> OwnWork:
     """For changing it. `code` is that of the sheet which the page shows."""
     work = visible_work(name)
     if not work.availability.takes_work:
