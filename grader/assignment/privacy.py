@@ -35,7 +35,7 @@ def keep_private(folder: Path, *, new: bool = False, grading_repository: bool = 
         return _add(path, _KEYS, _GRADING_REPOSITORY)
     if new or "/submissions/" in lines:
         return _add(path, _KEYS, _WORK)
-    return _add(path, _KEYS) if lines else _add(path, _KEYS, (_WORK[0], "/record/"))
+    return _add(path, _KEYS, (_WORK[0], "/record/"))
 
 
 def is_grading_repository(folder: Path) -> bool:

@@ -24,6 +24,7 @@ SOURCE = "source "  # and its path from the assignment's folder
 # An upgrade or an enrolment seldom changes a grade, so it outdates the results only if it does.
 MOSTLY_HARMLESS = PROGRAM, VARIANTS
 
+_MOST_UNGRADED = 200
 _LIBRARIES = "numpy", "scipy", "sympy", "mpmath", "lark", "jinja2", "pydantic"
 _CHANGES = {
     spec.FILE: f"{spec.FILE} has changed",
@@ -57,6 +58,13 @@ def record_basis(entries: Sequence[Entry]) -> dict[str, str]:
     """A student's check of their work changes no grade."""
     graded = (entry for entry in entries if not any(hand_in.is_check for hand_in in entry.hand_ins))
     return {RECORD: digest(sorted(entry.id for entry in graded))}
+
+
+def ungraded(entries: Sequence[Entry], recorded: Mapping[str, str]) -> Sequence[Entry]:
+    """The last few entries, if results were graded from all before them."""
+    counts = range(len(entries), -1, -1)[:_MOST_UNGRADED]
+    graded = (count for count in counts if record_basis(entries[:count])[RECORD] == recorded.get(RECORD))
+    return entries[next(graded, len(entries)) :]
 
 
 def terms(basis: Mapping[str, str]) -> str:

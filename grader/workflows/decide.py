@@ -14,6 +14,7 @@ from grader.common import limits
 from grader.common.digests import short_id
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
+from grader.grading.basis import ungraded
 from grader.grading.decisions import enrolled, perhaps, tied, work_in
 from grader.grading.freshness import knows_the_class
 from grader.grading.groups import for_the_others, is_about_the_work
@@ -85,8 +86,19 @@ def decide(
         replace(each, note=each.note or note)
         for each in (as_marked(seen) if decisions is None else decisions)
     )
-    made = add_decisions(assignment, noted, seen, by or user_name(), group=group)
+    by = by or user_name()
+    wanted = [each for each in noted if not _is_retry(each, by, assignment, seen)]
+    made = add_decisions(assignment, wanted, seen, by, group=group)
     return made, grade_again(folder, progress)
+
+
+def _is_retry(decision: Decision, by: str, assignment: Assignment, seen: Results) -> bool:
+    """Adjustments add up, so one that was stored by a run that then failed must not be stored again."""
+    if decision.action != "adjust":
+        return False
+    same = "adjust", enrolled(decision.student, assignment.enrolments), read_adjustment(decision.value), by
+    waiting = ungraded(load_record(assignment.folder).entries, seen.graded_under)
+    return any((d.action, d.student, d.value, d.by) == same for entry in waiting for d in entry.decisions)
 
 
 def history_of(folder: Path, student: str | None = None) -> list[Event]:

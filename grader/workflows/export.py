@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 
 from grader.assignment.assignment import open_assignment
 from grader.assignment.course import is_course, open_course
-from grader.assignment.privacy import keep_course_private, keep_out_of_git, kept_out_notes
+from grader.assignment.privacy import keep_course_private, keep_out_of_git, keep_private, kept_out_notes
 from grader.assignment.spec import load_spec
 from grader.common.errors import GraderError, suggestion
 from grader.common.progress import Progress, no_progress
@@ -53,6 +53,7 @@ def export_with_items(
     with locked(folder):
         request = ExportRequest(open_assignment(folder), out, into, column, progress, replace)
         exported: Exported = resolve_name(TARGETS[target])(request)
+        keep_private(folder)
     return _kept_out_of_git(folder, into, exported), request.open_items
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment, open_assignment
-from grader.assignment.privacy import keep_out_of_git, kept_out_notes
+from grader.assignment.privacy import keep_out_of_git, keep_private, kept_out_notes
 from grader.assignment.spec import load_spec
 from grader.assignment.versioned import Damaged
 from grader.common import limits
@@ -67,6 +67,7 @@ def grade(
             raise GraderError(f"{path} is no hand-in. Hand it back with: grader {command} {folder} {path}")
     with locked(folder):
         assignment, stored = open_assignment(folder), results_path(folder)
+        keep_private(folder)
         ignoring = keep_out_of_git(folder, *paths)
         for path in paths:
             check_source(assignment, path)

@@ -1,9 +1,13 @@
 """Files that are saved over each other, given twice or given to the wrong assignment."""
 
+import errno
+from unittest.mock import patch
+
 import pytest
 
 from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
+from grader.common.staging import Stage
 from grader.workflows.export import export
 from tests.classroom import problem
 from tests.record.record_support import Room
@@ -98,3 +102,16 @@ def test_the_terminal_and_github_speak_to_the_instructor_in_the_sheets_words(roo
     assert len(room.items) == 3 and "1a Mean of x" in summary.read_text("utf-8")
     said += room.run("decide", "s001", "--part", "1.sxx", "--score", "full").output
     assert "1c set to full" in said and not any(part in said for part in key)
+
+
+def test_an_adjustment_counts_once_when_its_run_fails_and_is_repeated(room):
+    room.put("s001.txt", room.text("s001"))
+    room.grade()
+    with patch.object(Stage, "write", side_effect=OSError(errno.ENOSPC, "full")):
+        for _ in range(2):
+            with pytest.raises(OSError, match="full"):
+                room.run("decide", "s001", "--adjust", -1)
+    room.run("decide", "S001", "--adjust", -1)
+    assert room.scores()[0] == 5
+    room.run("decide", "s001", "--adjust", -1)
+    assert room.scores()[0] == 4

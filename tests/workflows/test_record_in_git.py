@@ -83,3 +83,18 @@ def test_downloads_and_exports_of_any_name_stay_out_of_git(tmp_path):
     files = {p.relative_to(tmp_path / "clone") for p in (tmp_path / "clone").rglob("*") if p.is_file()}
     tracked = {path.as_posix() for path in files if path.parts[0] != ".git"}
     assert tracked == {".gitignore", "hw/.gitignore", "hw/assignment.toml", "mail/notes.md"}
+
+
+@pytest.mark.parametrize("own_lines", [None, ".DS_Store\n"])
+def test_a_folder_with_no_lines_of_ours_keeps_its_record_out_of_git(tmp_path, own_lines):
+    """As release 0.1.0 left a folder that `init` had not made."""
+    git(tmp_path, "init", "--quiet")
+    room = Room(tmp_path / "hw")
+    room.grade(room.outside("s001.txt", room.text("s001")))
+    (room.folder / ".gitignore").unlink()
+    if own_lines:
+        (room.folder / ".gitignore").write_text(own_lines)
+    export(room.folder, "moodle")
+    commit_all(tmp_path)
+    git(tmp_path, "clone", "--quiet", ".", "clone")
+    assert {path.name for path in (tmp_path / "clone" / "hw").iterdir()} == {".gitignore", "assignment.toml"}
