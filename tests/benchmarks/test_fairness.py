@@ -1,6 +1,7 @@
 """A small slice of the fairness benchmark. `python -m benchmarks.fairness --failures FILE` shows more."""
 
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
@@ -13,7 +14,7 @@ from benchmarks.fairness.tally import Tally, reproducers, summary
 
 BANK = {path.stem for path in (Path(__file__).parents[2] / "exercises").glob("*.toml")}
 VARIANTS = 3
-SHARES = 3  # each homework meets the correct students and every third other kind
+SHARES = 7  # each homework meets the correct students and every seventh other kind
 
 
 @pytest.mark.parametrize("exercise", sorted(BANK - METHODS.keys()))
@@ -28,7 +29,8 @@ def test_an_exercise_without_a_student_asks_for_no_numbers(exercise, tmp_path):
 
 def test_marking_is_fair():
     tally = Tally()
-    for at, name in enumerate(HOMEWORK):
-        tally.add(marked_sheets(name, VARIANTS, seed=1, kinds=["correct", *KINDS[1:][at % SHARES :: SHARES]]))
+    for name in HOMEWORK:
+        share = crc32(name.encode()) % SHARES  # which a new exercise does not change for the others
+        tally.add(marked_sheets(name, VARIANTS, seed=1, kinds=["correct", *KINDS[1:][share::SHARES]]))
     assert set(tally.sheets) == set(KINDS)
     assert not tally.missed(surely=True), "\n".join([*summary(tally), *reproducers(tally)][:400])

@@ -1,14 +1,18 @@
 from dataclasses import replace
+from random import Random
 
+import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.stats import bartlett
 
 from benchmarks.fairness import claims
-from benchmarks.fairness.classroom import marked_sheets
+from benchmarks.fairness.classroom import HOMEWORK, hand_out, marked_sheets, read_tasks
 from benchmarks.fairness.habits import Digits, Habits
 from benchmarks.fairness.handout import Handout
+from benchmarks.fairness.linear_model import fit
 from benchmarks.fairness.methods.common import textbook
+from benchmarks.fairness.students import other_units, swapped
 from benchmarks.fairness.tally import Rate, Tally
 from benchmarks.fairness.task import Task
 from benchmarks.fairness.textbook import TEXTBOOK
@@ -39,13 +43,40 @@ def test_without_rounding_every_route_gives_the_same():
 
 
 def test_the_students_agree_with_statsmodels_and_scipy():
-    own, fit = TASK.keys, sm.OLS(Y, sm.add_constant(X)).fit()
-    assert own["ci_b0"] + own["ci_b1"] == pytest.approx(fit.conf_int().ravel())
-    assert own["pi_new"] == pytest.approx(fit.get_prediction([1, 6]).conf_int(obs=True)[0])
+    own, line = TASK.keys, sm.OLS(Y, sm.add_constant(X)).fit()
+    assert own["ci_b0"] + own["ci_b1"] == pytest.approx(line.conf_int().ravel())
+    assert own["pi_new"] == pytest.approx(line.get_prediction([1, 6]).conf_int(obs=True)[0])
     assert own["f"] + own["p_b1"] + own["r2_adj"] == pytest.approx(
-        (fit.fvalue, fit.pvalues[1], fit.rsquared_adj)
+        (line.fvalue, line.pvalues[1], line.rsquared_adj)
     )
     assert own["bartlett"] + own["p_bartlett"] == pytest.approx(tuple(bartlett(*HANDOUT.groups.values())))
+
+
+def test_a_fit_to_several_predictors_agrees_with_statsmodels():
+    own = fit(HANDOUT.rows, lambda row: (float(row[0]), float(row[0]) ** 2, float(row[1])))
+    curve = sm.OLS(Y, np.vander(X, 3, increasing=True)).fit()
+    assert own.b == pytest.approx(curve.params)
+    assert own.mse * own.inverse == pytest.approx(curve.cov_params())
+    assert own.press == pytest.approx(curve.get_influence().ess_press)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "swaps", "converts"),
+    [
+        ("through-origin", True, {"x", "y"}),
+        ("log-response", False, {"x", "y"}),
+        ("multiple-software", False, {"x", "y"}),
+        ("one-way-anova", False, {"y"}),
+        ("back-transform", False, set()),
+        ("correlation-test", False, set()),
+    ],
+)
+def test_another_problem_is_solved_only_where_there_is_one(exercise, swaps, converts, tmp_path):
+    hand_out(tmp_path / "hw", HOMEWORK[exercise], 1, seed=1)
+    (task,) = read_tasks(tmp_path / "hw", HOMEWORK[exercise])
+    assert bool(swapped(task, Random(1))) == swaps
+    converted = [other_units(task, Random(seed)) for seed in range(12)]
+    assert {attempt.where for attempt in converted if attempt} == converts
 
 
 @pytest.mark.parametrize(
