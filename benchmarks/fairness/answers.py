@@ -27,7 +27,8 @@ def written(work: Working, part: str, value: Value, *, in_full: bool = False) ->
     if kind not in NUMERIC:
         return Answer(ascii_lowercase[int(value[0])], value)
     if is_count(part):
-        return Answer(f"{value[0]:g}", value)
+        steps = 2 if part.startswith("rank") else 1  # equal values share their ranks
+        return Answer(f"{round(steps * value[0]) / steps:g}", value)
     if kind == "p-value" and not in_full and (short := _short_p(value[0], work, part)):
         return short
     digits = [habits.typed.of(number) for number in value]

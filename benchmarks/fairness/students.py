@@ -326,9 +326,11 @@ def copier(task: Task, rng: Random, *, source: Task) -> Attempt | None:
     answers = {part: answer for part, answer in source.answers(work).items() if part in task.parts}
     own = tuple(part for part in task.measured if part in answers and not is_critical(part))
     evident = sum(task.is_surely_wrong(part, answers[part]) for part in own) >= ENOUGH_TO_TRACE
-    return (
-        Attempt(answers, work, "", source.handout.student, evident=evident, undeserving=own) if own else None
-    )
+    if not own:
+        return None
+    # A wrong statistic and the p-value that follows from it are just what an honest slip gives.
+    undeserving = own if len(own) >= ENOUGH_TO_TELL else ()
+    return Attempt(answers, work, "", source.handout.student, evident=evident, undeserving=undeserving)
 
 
 DATA_SLIPS: dict[str, Student] = {

@@ -109,14 +109,18 @@ def _ranks(values: Sequence[float]) -> list[float]:
 def spearman(sheet: Handout) -> Method:
     row = observation(sheet)
 
+    def place(w: Working) -> int:
+        """The table numbers its rows, so the asked one stays the same when another is skipped."""
+        at = int(row) - 1
+        return at if len(w.data.rows) == len(sheet.rows) else w.data.rows.index(sheet.rows[at])
+
     def rank(w: Working, axis: str) -> float:
-        ranks = _ranks(getattr(w.data, axis))
-        return ranks[min(int(row), len(ranks)) - 1]
+        return _ranks(getattr(w.data, axis))[place(w)]
 
     def ranked(w: Working, axis: str) -> list[float]:
         """With the rank that the student wrote down for the asked row."""
         ranks = _ranks(getattr(w.data, axis))
-        ranks[min(int(row), len(ranks)) - 1] = w[f"rank_{axis}.{row}"]
+        ranks[place(w)] = w[f"rank_{axis}.{row}"]
         return ranks
 
     def share(w: Working) -> float:
