@@ -111,11 +111,13 @@ def _tied(decision: Decision, now: Marked, earlier: StudentResult | None, *, is_
 
 
 def _rows(path: Path) -> tuple[list[Row], str]:
-    """Without the comments, and the separator of their cells."""
+    """Without the comments and any title, and the separator of their cells."""
     if not path.read_bytes().strip():
         return [], ""
     grid = read_grids(path, percentages=True)[0]
-    return [row for row in grid.rows if not row.cell(0).startswith("#")], grid.separator
+    rows = [row for row in grid.rows if not row.cell(0).startswith("#")]
+    header = next((i for i, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), 0)
+    return rows[header:], grid.separator
 
 
 def _cells(path: Path) -> Iterator[tuple[str, tuple[str, str, str, str]]]:
@@ -127,6 +129,8 @@ def _cells(path: Path) -> Iterator[tuple[str, tuple[str, str, str, str]]]:
     for row in rows[1:]:
         place = f"{path}, line {row.number}"
         student, part, score, note = (row.cell(columns.index(c)) if c in columns else "" for c in COLUMNS)
+        if not student:
+            raise GraderError(f"{place}: the student is empty. Give their id, or delete the row.")
         if not score:
             raise GraderError(f"{place}: the score is empty. Give the points, or delete the row.")
         decimals = re.match(r"\d+", row.cell(columns.index("score") + 1))

@@ -20,6 +20,9 @@ _TIME = re.compile(
     r"(?:t|,? (?:at |kl\.? )?)(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?|([fe])m)?"
     r" ?(?:(z|utc|gmt)? ?(?:([-+])(\d\d?):?(\d\d)?)?|[a-z]{3,4})"
 )
+# A spreadsheet's days from 2009 to 2064, as a cell shows them once it has lost its date format.
+_SERIAL = re.compile(r"[45]\d{4}[.,]\d+")
+_DAY_ZERO = datetime(1899, 12, 30)
 
 
 def read_times(cells: Sequence[str]) -> list[tuple[datetime, ...]]:
@@ -33,6 +36,8 @@ def read_times(cells: Sequence[str]) -> list[tuple[datetime, ...]]:
 
 def _read(cell: str, month_first: bool) -> datetime | None:
     text = " ".join(cell[:100].lower().split())
+    if _SERIAL.fullmatch(text):
+        return _DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
     date = next(filter(None, (pattern.search(text) for pattern in _DATES)), None)
     if date is None or not (time := _TIME.fullmatch(text, date.end()) or _midnight(text, date.end())):
         return None

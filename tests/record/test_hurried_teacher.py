@@ -10,7 +10,8 @@ from grader.common.errors import GraderError
 from grader.common.staging import Stage
 from grader.workflows.export import export
 from tests.classroom import problem
-from tests.record.record_support import Room
+from tests.record.record_support import ASSIGNMENT, HEADER, Room
+from tests.tables.table_support import saved
 
 M = "missing"
 
@@ -115,3 +116,18 @@ def test_an_adjustment_counts_once_when_its_run_fails_and_is_repeated(room):
     assert room.scores()[0] == 5
     room.run("decide", "s001", "--adjust", -1)
     assert room.scores()[0] == 4
+
+
+def test_a_title_above_the_overrides_is_passed_over(room):
+    saved(room.folder, "overrides.csv", f"Week 1,,,\n,,,\n{HEADER}s001,,4,\n")
+    assert room.scores() == [4, M, M]
+    room.override(",,4,\n")
+    with pytest.raises(GraderError, match="line 2: the student is empty"):
+        room.grade()
+
+
+def test_a_forms_times_that_lost_their_format_still_meet_the_deadline(tmp_path):
+    room = Room(tmp_path / "hw", "late = { deadline = 2027-02-13T10:00:00, penalty = 0.5 }\n" + ASSIGNMENT)
+    times = {"s001": "46431.4166666667", "s002": "46431.4173611111"}
+    rows = "".join(f"{time},{s},{','.join(room.key(s).values())}\n" for s, time in times.items())
+    assert room.scores(room.outside("form.csv", f"Timestamp,student,1a,1b,1c\n{rows}")) == [6, 3, M]

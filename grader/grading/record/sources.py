@@ -21,7 +21,7 @@ def check_source(assignment: Assignment, path: Path) -> None:
     if is_another_assignments(assignment, source_of(folder, path)):
         raise GraderError(
             f"{path} is another assignment's: no sheet code in it starts with {assignment.frozen.code}, as"
-            f" those of {folder} do. Nothing was added."
+            f" those of {folder} do. Nothing was added. To add one of its files anyway, give that file alone."
         )
 
 
