@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from grader.assignment.assignment import open_assignment
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
 

@@ -22,7 +22,7 @@ from benchmarks.serving.visitor import Connection, Failed, Visitor, serving
 from grader.assignment.assignment import open_assignment
 from grader.common.limits import MEGABYTE
 from grader.grading.results import load_results
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.web.links import export_links
 from grader.workflows.generate import generate, numbered_students
 

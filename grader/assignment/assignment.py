@@ -160,10 +160,10 @@ def open_assignment(folder: Path) -> Assignment:
             f"{folder} has no variants yet. Make them with: grader generate {folder} --roster FILE\n"
             f"If the sheets were made in another copy of the folder, fetch its {store.variants_path(folder)}."
         )
-    return thaw(folder, spec, frozen)
+    return with_current_rules(folder, spec, frozen)
 
 
-def thaw(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment:
+def with_current_rules(folder: Path, spec: AssignmentSpec, frozen: store.Frozen) -> Assignment:
     library = Library(folder)
     if edit := next(edits_to_the_sheets(spec, frozen, library), None):
         raise GraderError(

@@ -27,7 +27,7 @@ def _beside_the_file(written: str) -> str:
     return name
 
 
-class Listing(Document):
+class ListedAssignment(Document):
     """One `[[assignment]]`."""
 
     folder: Annotated[str, AfterValidator(_beside_the_file)]
@@ -40,7 +40,7 @@ class CourseSpec(Document):
     title: str = "Term"
     roster: str = "roster.csv"
     drop_lowest: int = Field(0, ge=0)
-    assignment: tuple[Listing, ...] = Field(min_length=1)
+    assignment: tuple[ListedAssignment, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _each_folder_once(self) -> "CourseSpec":
@@ -93,7 +93,7 @@ def open_course(folder: Path) -> Course:
     """A single assignment opens as a course of one."""
     path = folder / COURSE_FILE
     if (folder / spec.FILE).is_file():
-        listing = Listing.model_construct(folder=folder.resolve().name)
+        listing = ListedAssignment.model_construct(folder=folder.resolve().name)
         return Course(folder, CourseSpec(title=spec.load_spec(folder).title, assignment=(listing,)), True)
     if not path.is_file():
         raise GraderError(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.common.errors import GraderError
+from grader.common.text import some_of
 from grader.tables.ids import id_key
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
 from grader.tables.records import Student
@@ -32,14 +33,14 @@ def match_roster(enrolled: Sequence[Student], roster: Sequence[Student]) -> Matc
     absent, new = _left_over(by_id, roster, rows)
     _refuse_namesakes(absent, new)
     renamed = [f"{row.id} is {old}" for old, row in rows.items() if id_key(row.id) != id_key(old)]
-    notes = [f"Enrolled under another id, which they keep: {_some(renamed)}."] if renamed else []
+    notes = [f"Enrolled under another id, which they keep: {some_of(renamed, SHOWN)}."] if renamed else []
     changed = [
         f"{_named(by_id[old])} is now {r.name}" for old, r in rows.items() if _names_differ(r, by_id[old])
     ]
     if changed:
-        notes.append(f"Names that changed: {_some(changed)}.")
+        notes.append(f"Names that changed: {some_of(changed, SHOWN)}.")
     if roster and absent:
-        notes.append(f"Not on this roster, and still enrolled: {_some([s.id for s in absent])}.")
+        notes.append(f"Not on this roster, and still enrolled: {some_of([s.id for s in absent], SHOWN)}.")
     has_groups = any(row.group for row in roster)
     known = tuple(_merged(by_id[old], row, has_groups) for old, row in rows.items())
     return Matched(known, tuple(sorted(new, key=lambda student: student.id)), tuple(notes))
@@ -105,7 +106,7 @@ def _refuse_namesakes(absent: Sequence[Student], new: Sequence[Student]) -> None
     pairs = [f"`{row.id}` and the enrolled {_named(names[_name(row)])}" for row in new if _name(row) in names]
     if pairs:
         raise GraderError(
-            f"Nothing but the name links the roster's {_some(pairs)}, so nobody was enrolled.\n"
+            f"Nothing but the name links the roster's {some_of(pairs, SHOWN)}, so nobody was enrolled.\n"
             "For one person, put the enrolled id in their row, as its id or its login. "
             "For two people, list both in the roster."
         )
@@ -168,7 +169,3 @@ def _name(student: Student) -> frozenset[str]:
 
 def _named(student: Student) -> str:
     return f"`{student.id}`" + f" ({student.name})" * bool(student.name)
-
-
-def _some(items: Sequence[str]) -> str:
-    return ", ".join(items[:SHOWN]) + f" and {len(items) - SHOWN} more" * (len(items) > SHOWN)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.assignment.assignment import Assignment
 from grader.common.errors import GraderError
+from grader.common.text import some_of
 from grader.tables.records import Student
 
 SHOWN = 10
@@ -76,14 +77,13 @@ def _in_groups(
         f"These keep their group here, since {why}: {{}}. ": staying,
         f"These have a sheet of their own here, since {why}: {{}}. ": alone,
     }
-    told = [text.format(_some(own)) + regroup * (own is not moving) for text, own in notes.items() if own]
+    told = [
+        text.format(some_of([each.id for each in own], SHOWN)) + regroup * (own is not moving)
+        for text, own in notes.items()
+        if own
+    ]
     return Placing(holders, notes=told)
 
 
 def _holder(student: Student) -> Holder:
     return Holder(f"group {student.group.casefold()}", student.group) if student.group else Holder(student.id)
-
-
-def _some(students: Sequence[Student]) -> str:
-    more = f" and {len(students) - SHOWN} more" * (len(students) > SHOWN)
-    return ", ".join(student.id for student in students[:SHOWN]) + more

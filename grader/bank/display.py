@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from grader.bank import tables
 from grader.bank.exercise import Exhibit
-from grader.bank.exhibits import plots, side_by_side
+from grader.bank.exhibits import plots, side_by_side, tables
 from grader.bank.exhibits.listings import R_KINDS, r_listing, sas_observations, sas_summary
 from grader.bank.exhibits.shuffles import permutation_plot
 from grader.bank.variant import Variant

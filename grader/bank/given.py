@@ -4,7 +4,7 @@ import math
 
 from grader.bank.exercise import Printing
 from grader.bank.exhibits.listings import listed_numbers
-from grader.bank.tables import LONGEST_PRINTED_TABLE
+from grader.bank.exhibits.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.formulas.tree import Name
 from grader.models.errors import Unusable

@@ -68,7 +68,7 @@ def _tell_marks(taken: "MarksTaken") -> None:
 
 def enter(folder: AssignmentFolder, files: Filled = None) -> None:
     """Write a workbook to type a paper quiz into, or take the answers from one."""
-    from grader.submission.records import some_of
+    from grader.common.text import some_of
     from grader.workflows import quiz
 
     if not files:
@@ -89,8 +89,8 @@ def enter(folder: AssignmentFolder, files: Filled = None) -> None:
 
 
 def _finish(folder: Path, graded: "Graded", left_over: bool = False) -> None:
-    from grader.views.history import attention_lines
     from grader.views.report.class_table import class_lines
+    from grader.views.report.history import attention_lines
 
     show("", *class_lines(graded.results), *graded.notes, *attention_lines(graded.results.attention, folder))
     raise typer.Exit(1 if graded.results.attention or left_over else 0)

@@ -22,7 +22,7 @@ def history(
     student: Annotated[str | None, typer.Argument(help="An id; else the whole class, in brief.")] = None,
 ) -> None:
     """Show what was handed in and decided, and when."""
-    from grader.views.history import history_lines
+    from grader.views.report.history import history_lines
     from grader.workflows.decide import history_of
 
     show(*history_lines(history_of(folder, student), in_full=student is not None))
@@ -110,8 +110,8 @@ def withdraw(
 def _decide(
     folder: Path, decisions: "Sequence[Decision] | None", note: str, by: str | None, group: bool | None = None
 ) -> None:
-    from grader.views.history import attention_lines, decided_lines
     from grader.views.report.class_table import change_lines
+    from grader.views.report.history import attention_lines, decided_lines
     from grader.workflows import decide as workflow
 
     with progress_bars() as progress:

@@ -28,8 +28,8 @@ def demo(
         return _course(folder)
     from grader.assignment.handout_paths import handout_folder
     from grader.grading.results import feedback_path, report_path
-    from grader.views.history import attention_lines
     from grader.views.report.class_table import class_lines
+    from grader.views.report.history import attention_lines
     from grader.workflows import demo as workflow
 
     with progress_bars() as progress:

@@ -55,8 +55,8 @@ def grade(
 
 
 def _tell(folder: Path, graded: "Graded", paths: Sequence[Path], fail_under: float) -> int:
-    from grader.views.history import attention_lines
     from grader.views.report.class_table import change_lines, class_lines, untimed_lines
+    from grader.views.report.history import attention_lines
     from grader.workflows.actions import announce_grades
 
     show(*class_lines(graded.results))

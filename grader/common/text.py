@@ -1,6 +1,7 @@
-"""Text from outside: decoding it, and keeping it harmless in a terminal or a log."""
+"""Text from outside: decoding it, listing it, and keeping it harmless in a terminal or a log."""
 
 import re
+from collections.abc import Sequence
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,3 +26,11 @@ def inert(text: str) -> str:
     """One line that neither a terminal nor a CI runner will take for a command."""
     visible = _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
     return re.sub(r"^(\s*):(?=:)", r"\1: ", visible.replace("##[", "## ["))
+
+
+NAMES_SHOWN = 20
+
+
+def some_of(names: Sequence[str], most: int = NAMES_SHOWN) -> str:
+    """The first few, and how many more there are."""
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from grader.common.text import some_of
 from grader.submission.gathering.accounts import PlatformAccount
-from grader.submission.records import some_of
 from grader.tables.records import Student
 
 

@@ -11,7 +11,7 @@ from grader.grading.decisions import Standing
 from grader.grading.groups import sharing_of
 from grader.grading.record import typed
 from grader.grading.record.deliveries import KeptFiles, files_in
-from grader.grading.record.entries import SUBMISSIONS, Entry
+from grader.grading.record.entries import SUBMISSIONS, RecordEntry
 from grader.grading.record.store import Record, load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked
@@ -24,7 +24,7 @@ from grader.submission.records import Attachment, Attention
 @dataclass(frozen=True)
 class Assessment:
     results: Results
-    overridden: Entry  # what the record lacks of overrides.csv; the results take it as added
+    overridden: RecordEntry  # what the record lacks of overrides.csv; the results take it as added
     marks: dict[str, Marked]
 
 

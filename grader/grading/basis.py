@@ -13,7 +13,7 @@ from grader.common.digests import digest, file_digest
 from grader.common.documents import read_toml
 from grader.grading import overrides
 from grader.grading.doubts import doubt_items
-from grader.grading.record.entries import SUBMISSIONS, Entry
+from grader.grading.record.entries import SUBMISSIONS, RecordEntry
 from grader.grading.record.store import RECORD
 
 PROBLEMS = "problems"
@@ -54,13 +54,13 @@ def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[st
     }
 
 
-def record_basis(entries: Sequence[Entry]) -> dict[str, str]:
+def record_basis(entries: Sequence[RecordEntry]) -> dict[str, str]:
     """A student's check of their work changes no grade."""
     graded = (entry for entry in entries if not any(hand_in.is_check for hand_in in entry.hand_ins))
     return {RECORD: digest(sorted(entry.id for entry in graded))}
 
 
-def ungraded(entries: Sequence[Entry], recorded: Mapping[str, str]) -> Sequence[Entry]:
+def ungraded(entries: Sequence[RecordEntry], recorded: Mapping[str, str]) -> Sequence[RecordEntry]:
     """The last few entries, if results were graded from all before them."""
     counts = range(len(entries), -1, -1)[:_MOST_UNGRADED]
     graded = (count for count in counts if record_basis(entries[:count])[RECORD] == recorded.get(RECORD))

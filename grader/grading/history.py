@@ -14,7 +14,7 @@ from grader.grading.record.entries import Decision
 from grader.grading.record.store import Record
 from grader.submission.collect import sort_out
 from grader.submission.gathering.handins import HandIn, id_of
-from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.ownership import CandidateHandIn
 from grader.submission.gathering.search import Found
 from grader.submission.records import AnswerFile
 
@@ -70,7 +70,7 @@ def _handed_in(assignment: Assignment, record: Record, standing: Standing) -> It
     for candidate in (*handed.candidates, *map(_platform_list, handed.listed)):
         own_id = candidate.hand_in.id
         owner = rulings.get(own_id)
-        ruled = Candidate(candidate.hand_in, (owner,)) if owner else candidate
+        ruled = CandidateHandIn(candidate.hand_in, (owner,)) if owner else candidate
         yield _event(ruled, "withdrawn" if own_id in standing.withdrawn else "kept")
     removed = (found for versions in kept.all if versions.removed for found in kept.opened(versions))
     yield from (
@@ -81,14 +81,14 @@ def _handed_in(assignment: Assignment, record: Record, standing: Standing) -> It
     yield from (_event(typed.candidate(receipt), "check") for receipt in checks)
 
 
-def _platform_list(found: Found) -> Candidate:
+def _platform_list(found: Found) -> CandidateHandIn:
     place = found.place
-    return Candidate(
+    return CandidateHandIn(
         HandIn(place.file, place.names, None, AnswerFile(), id=id_of(found), arrival=found.arrival), ()
     )
 
 
-def _event(candidate: Candidate, state: Literal["kept", "withdrawn", "removed", "check"]) -> HandedIn:
+def _event(candidate: CandidateHandIn, state: Literal["kept", "withdrawn", "removed", "check"]) -> HandedIn:
     hand_in, arrival = candidate.hand_in, candidate.hand_in.arrival
     assert arrival.received
     answers = {entry.label: entry.text for entry in hand_in.content.entries if entry.text}

@@ -12,7 +12,7 @@ from grader.grading.doubts import doubt_items
 from grader.grading.record import upgrade
 from grader.grading.record.commits import add_commits
 from grader.grading.record.deliveries import KeptFiles, delivery, files_in, fingerprint, source_of
-from grader.grading.record.entries import SUBMISSIONS, Entry
+from grader.grading.record.entries import SUBMISSIONS, RecordEntry
 from grader.grading.record.sources import is_another_assignments
 from grader.grading.record.store import RECORD, RESTORE, Record, new_entry
 from grader.grading.results import Results, results_path
@@ -26,7 +26,7 @@ _CHANGED = (
 @dataclass(frozen=True)
 class Intake:
     record: Record  # with the new entries, which are not stored yet
-    new: tuple[Entry, ...]
+    new: tuple[RecordEntry, ...]
     fingerprints: dict[str, str]  # for `Results.graded_under`
     items: tuple[Attention, ...]
 

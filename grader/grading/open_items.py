@@ -10,9 +10,9 @@ from grader.grading.record.entries import Decision
 from grader.grading.scores import EXCUSED, exceeds, is_relative
 from grader.grading.student import Marked
 from grader.marking.verdicts import points
-from grader.submission.records import Action, Attention, Kind
+from grader.submission.records import Action, Attention, ItemKind
 
-ACTIONS: dict[Kind, tuple[Action, ...]] = {
+ACTIONS: dict[ItemKind, tuple[Action, ...]] = {
     "file": ("assign", "withdraw", "score", "excuse", "accept"),
     "named": ("assign", "withdraw", "score", "excuse", "accept"),
     "rivals": ("withdraw", "score", "excuse"),

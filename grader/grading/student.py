@@ -16,7 +16,7 @@ from grader.marking.verdicts import PartResult, points
 from grader.solver.together import work_out_together
 from grader.submission.answers import Answer, Answers, Blank, Unreadable
 from grader.submission.reading import read_answers
-from grader.submission.records import Attention, Kind, Submission
+from grader.submission.records import Attention, ItemKind, Submission
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def with_unmarked(marked: Marked, written: Collection[str]) -> Marked:
 def _concerns(
     submission: Submission, answers: Answers, problems: tuple[MarkedProblem, ...]
 ) -> Iterator[Attention]:
-    def item(part: str | None, reason: str, kind: Kind = "answer", *, blocks: bool = False) -> Attention:
+    def item(part: str | None, reason: str, kind: ItemKind = "answer", *, blocks: bool = False) -> Attention:
         about = answers.by_part[part].typed if part else repr([reason, *typed.items()] if blocks else reason)
         return Attention(submission.file, reason, submission.student, kind, part, about=about, blocks=blocks)
 

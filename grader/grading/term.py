@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.course import CourseSpec, Listing
+from grader.assignment.course import CourseSpec, ListedAssignment
 from grader.grading.decisions import Standing
 from grader.grading.lateness import days_late, deadline_for
 from grader.grading.results import Results, StudentResult
@@ -25,10 +25,10 @@ State = Literal[
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TermColumn:
     """One assignment, as far as it has come."""
 
-    listing: Listing
+    listing: ListedAssignment
     title: str
     assignment: Assignment | None = None  # None until it is generated
     results: Results | None = None  # None until it is graded
@@ -94,7 +94,7 @@ class TermRow:
 @dataclass(frozen=True)
 class TermTable:
     title: str
-    columns: tuple[Column, ...]
+    columns: tuple[TermColumn, ...]
     rows: tuple[TermRow, ...]  # by id
     drop_lowest: int
 
@@ -104,7 +104,7 @@ class TermTable:
 
 
 def term_table(
-    spec: CourseSpec, columns: Sequence[Column], students: Sequence[Student], now: datetime
+    spec: CourseSpec, columns: Sequence[TermColumn], students: Sequence[Student], now: datetime
 ) -> TermTable:
     listings = [column.listing for column in columns]
     rows = (
@@ -114,7 +114,9 @@ def term_table(
     return TermTable(spec.title, tuple(columns), tuple(rows), spec.drop_lowest)
 
 
-def term_row(student: Student, cells: Sequence[TermCell], listings: Sequence[Listing], drop: int) -> TermRow:
+def term_row(
+    student: Student, cells: Sequence[TermCell], listings: Sequence[ListedAssignment], drop: int
+) -> TermRow:
     if any(cell.state == "open" for cell in cells):
         return TermRow(student, tuple(cells), None)
     counting = {at: c.percent for at, c in enumerate(cells) if c.percent is not None and listings[at].weight}
@@ -125,14 +127,14 @@ def term_row(student: Student, cells: Sequence[TermCell], listings: Sequence[Lis
     return TermRow(student, tuple(shown), None if mean is None else round(mean, 6))
 
 
-def _lowest(percents: Mapping[int, float], listings: Sequence[Listing], drop: int) -> Iterator[int]:
+def _lowest(percents: Mapping[int, float], listings: Sequence[ListedAssignment], drop: int) -> Iterator[int]:
     """One grade is always kept. Of two equal ones, the heavier goes."""
     droppable = (at for at in percents if listings[at].droppable)
     in_order = sorted(droppable, key=lambda at: (percents[at], -listings[at].weight))
     yield from in_order[: min(drop, len(percents) - 1)]
 
 
-def _cell(column: Column, student: Student, now: datetime) -> TermCell:
+def _cell(column: TermColumn, student: Student, now: datetime) -> TermCell:
     if column.results is None:
         return TermCell("not-closed")
     result = column.result_of(student)

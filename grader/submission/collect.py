@@ -7,7 +7,7 @@ from functools import cache
 from grader.assignment.sheet import Sheet
 from grader.submission.gathering.choice import choose, item_about
 from grader.submission.gathering.handins import HandIn, hand_ins, id_of
-from grader.submission.gathering.ownership import Candidate, Ownership
+from grader.submission.gathering.ownership import CandidateHandIn, Ownership
 from grader.submission.gathering.platform_lists import PlatformLists, may_be_list
 from grader.submission.gathering.readmes import doubted, holds_answers
 from grader.submission.gathering.search import Found
@@ -28,7 +28,7 @@ _LONE_HANDOUT = "This looks like a student's handout, but nothing says whose. It
 class Sorted:
     """Every hand-in, and whose it seems to be."""
 
-    candidates: Sequence[Candidate]
+    candidates: Sequence[CandidateHandIn]
     sheets: Mapping[str, Sheet]
     lists: Callable[[str | None], PlatformLists]  # as they stood before a run, or with None as they stand
     readmes: frozenset[str]  # the ids of those that are in a README
@@ -40,7 +40,7 @@ def sort_out(
     files: Iterable[Found],
     students: Sequence[Student],
     sheets: Mapping[str, Sheet],
-    typed: Sequence[Candidate] = (),
+    typed: Sequence[CandidateHandIn] = (),
     withdrawn: Container[str] = (),
     sharing: Sharing | None = None,
 ) -> Sorted:
@@ -114,18 +114,20 @@ def _left_behind(submissions: Mapping[str, Submission], sharing: Sharing) -> Ite
             yield Attention(by_sheet[code].file, reason, student)
 
 
-def _as_ruled(candidates: Sequence[Candidate], rulings: Mapping[str, str | None]) -> Iterator[Candidate]:
+def _as_ruled(
+    candidates: Sequence[CandidateHandIn], rulings: Mapping[str, str | None]
+) -> Iterator[CandidateHandIn]:
     latest = {each.hand_in.arrival.place: each for each in candidates if each.hand_in.arrival.is_current}
     for candidate in candidates:
         hand_in = candidate.hand_in
         if hand_in.id in rulings:
             if student := rulings[hand_in.id]:
-                yield Candidate(hand_in, (student,), student)
+                yield CandidateHandIn(hand_in, (student,), student)
         elif hand_in.arrival.is_current or not _is_replaced(candidate, latest.get(hand_in.arrival.place)):
             yield candidate
 
 
-def _is_replaced(candidate: Candidate, saved_over: Candidate | None) -> bool:
+def _is_replaced(candidate: CandidateHandIn, saved_over: CandidateHandIn | None) -> bool:
     """A file with no answers is gone once another is saved over it, unless that is someone else's."""
     owners = set(candidate.students), set(saved_over.students if saved_over else ())
     is_anothers = all(owners) and owners[0].isdisjoint(owners[1])
@@ -133,7 +135,7 @@ def _is_replaced(candidate: Candidate, saved_over: Candidate | None) -> bool:
 
 
 def _chosen(
-    student: str, code: str, own: Sequence[Candidate], handed: Sorted
+    student: str, code: str, own: Sequence[CandidateHandIn], handed: Sorted
 ) -> tuple[Submission, list[Attention]]:
     readmes = [each for each in own if each.doubt and each.hand_in.id in handed.readmes]
     others = [each for each in own if not (each.doubt and each.hand_in.id in handed.readmes)]
@@ -174,19 +176,21 @@ def _part_test(sheets: Mapping[str, Sheet]) -> Callable[[str], bool]:
     return lambda label: bool(PART_LABEL.match(label)) or any(each.fitting(label) for each in some_labels)
 
 
-def _candidates(handed: Sequence[HandIn], ownership: Ownership) -> list[Candidate]:
+def _candidates(handed: Sequence[HandIn], ownership: Ownership) -> list[CandidateHandIn]:
     in_order = sorted(handed, key=_in_order)
     return [ownership.candidate(each) for each in in_order if not ownership.is_test_students(each)]
 
 
-def _by_student(candidates: Sequence[Candidate], sharing: Sharing) -> dict[str, dict[str, list[Candidate]]]:
+def _by_student(
+    candidates: Sequence[CandidateHandIn], sharing: Sharing
+) -> dict[str, dict[str, list[CandidateHandIn]]]:
     """And by the code of the shared sheet. Each member of a group has the hand-ins of all, as their own."""
-    sent: dict[tuple[str, str], list[Candidate]] = {}
+    sent: dict[tuple[str, str], list[CandidateHandIn]] = {}
     for candidate in candidates:
         codes = {student: sharing.sheet_of(student, candidate.hand_in) for student in candidate.students}
         for key in {("" if sharing.in_groups else student, code) for student, code in codes.items()}:
             sent.setdefault(key, []).append(candidate)
-    found: dict[str, dict[str, list[Candidate]]] = {}
+    found: dict[str, dict[str, list[CandidateHandIn]]] = {}
     for (student, code), own in sorted(sent.items()):
         senders = {sender for each in own if not each.doubt for sender in each.students}
         members = [student] if student else sharing.counting_for(code, senders)
@@ -200,7 +204,7 @@ def _in_order(hand_in: HandIn) -> tuple[str, tuple[str, ...], int, str]:
     return hand_in.arrival.run, hand_in.names, hand_in.content.row or 0, hand_in.file
 
 
-def _ownerless(candidates: Sequence[Candidate]) -> Iterator[Attention]:
+def _ownerless(candidates: Sequence[CandidateHandIn]) -> Iterator[Attention]:
     # A handout says nothing where it lies beside the answers.txt that it came with.
     answered = {c.hand_in.names[:-1] for c in candidates if c.hand_in.names[-1].lower().startswith("answers")}
     for candidate in (each for each in candidates if not each.students):
@@ -210,9 +214,9 @@ def _ownerless(candidates: Sequence[Candidate]) -> Iterator[Attention]:
             yield item_about(candidate, None, _LONE_HANDOUT)
 
 
-def _shared_accounts(candidates: Sequence[Candidate]) -> Iterator[Attention]:
+def _shared_accounts(candidates: Sequence[CandidateHandIn]) -> Iterator[Attention]:
     """Even where accounts are not linked to the roster, each should go with one student."""
-    links: dict[tuple[str, str], dict[str, Candidate]] = {}
+    links: dict[tuple[str, str], dict[str, CandidateHandIn]] = {}
     for candidate in candidates:
         if candidate.hand_in.upload and candidate.students and not candidate.doubt:
             account, student = candidate.hand_in.upload.account, candidate.students[0]

@@ -7,8 +7,6 @@ from typing import Literal
 
 from grader.submission.answers import Entry
 
-NAMES_SHOWN = 20
-
 
 @dataclass(frozen=True)
 class AnswerFile:
@@ -26,7 +24,7 @@ class AnswerFile:
     times: tuple[datetime, ...] = ()
 
 
-Kind = Literal[
+ItemKind = Literal[
     "file",  # cannot be read, or it is unclear whose it is
     "named",  # a classmate handed in a file that names this student
     "rivals",  # two hand-ins differ, and neither is known to be the later
@@ -52,7 +50,7 @@ class Attention:
     file: str
     reason: str
     student: str | None = None
-    kind: Kind = "other"
+    kind: ItemKind = "other"
     part: str | None = None  # a score for this part settles it; a total settles any item of the student's
     hand_ins: tuple[str, ...] = ()  # the ids of those that it concerns
     decision: str | None = None  # likewise
@@ -68,11 +66,6 @@ def by_student(items: Iterable[Attention]) -> dict[str | None, list[Attention]]:
     for item in items:
         found.setdefault(item.student, []).append(item)
     return found
-
-
-def some_of(students: Sequence[str]) -> str:
-    more = f" and {len(students) - NAMES_SHOWN} more" * (len(students) > NAMES_SHOWN)
-    return ", ".join(students[:NAMES_SHOWN]) + more
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from grader.grading.availability import has_more_time
 from grader.grading.checks import Checked
 from grader.grading.release import is_released
 from grader.language import Message
-from grader.views.feedback.page import feedback_context, shown_marks
+from grader.views.feedback.marks import shown_marks
+from grader.views.feedback.page import feedback_context
 from grader.web.access import ANYONE, allow
 from grader.web.errors import Refused
 from grader.web.pages import page

@@ -8,7 +8,7 @@ from grader.grading.checks import Checked, read_typed
 from grader.language import Language
 from grader.submission.answers import Answer, Blank, Choice, Unreadable, WrittenText
 from grader.submission.describe import describe
-from grader.views.feedback.page import VERDICTS
+from grader.views.feedback.marks import VERDICTS
 
 
 def readings(sheet: Sheet, typed: Mapping[str, str]) -> dict[str, dict[str, Any]]:

@@ -24,7 +24,7 @@ from grader.language import Message
 from grader.submission.containers import UnreadableFile, foreign, read_file
 from grader.submission.gathering.choice import choose
 from grader.submission.gathering.handins import HandIn, hand_ins
-from grader.submission.gathering.ownership import Candidate, is_off_topic
+from grader.submission.gathering.ownership import CandidateHandIn, is_off_topic
 from grader.submission.gathering.search import Found, search
 from grader.submission.labels import Labels
 from grader.submission.reading import read_answers
@@ -100,7 +100,9 @@ def _sender(assignment: Assignment, metadata: Metadata) -> str | None:
 
 def _submission(student: str, handed: Sequence[HandIn], sheet: Sheet, metadata: Metadata) -> Submission:
     """Whatever a file says of whose it is, it is this student's."""
-    candidates = [Candidate(each, (student,), student) for each in handed if not is_off_topic(each, sheet)]
+    candidates = [
+        CandidateHandIn(each, (student,), student) for each in handed if not is_off_topic(each, sheet)
+    ]
     if not candidates:
         return Submission(student, "", review="No file for this assignment was handed in.")
     submission, attention = choose(student, candidates, sheet)

@@ -19,8 +19,8 @@ from grader.language import Language
 from grader.models.exhibits import DataTable, Plot
 from grader.models.scenario import Scenario
 from grader.views.feedback.practice import practice_page, problem_lines, question_lines, solution_lines
-from grader.views.feedback.worked_variant import worked_parts
 from grader.views.terminal import wrapped
+from grader.views.worked.parts import worked_parts
 from grader.workflows.course import course_order, ready_assignments
 from grader.workflows.page_file import write_page
 

@@ -15,7 +15,7 @@ from grader.grading.results import Results
 from grader.tables.roster import read_roster
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
-from grader.workflows.made_up import Character, Formula, answer_file
+from grader.workflows.made_up import Calculation, Character, answer_file
 
 # It shows that a folder is the demo's own, and is empty until the made-up class has handed in.
 MARK = ".grader-demo"
@@ -32,12 +32,14 @@ exercise = "fit-line"
 exercise = "full-analysis"
 """
 
-_Z_FOR_T: dict[str, Formula] = {"2.t_crit": lambda k: round(NormalDist().inv_cdf((1 + k["level"]) / 2), 3)}
-_DIVISOR: dict[str, Formula] = {"2.mse": lambda k: k["sse"] / (k["n"] - 1)}
-_SWAPPED: dict[str, Formula] = {"1.b1": lambda k: k["sxy"] / k["sst"]}
-_PLUS: dict[str, Formula] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
-_R_FOR_R2: dict[str, Formula] = {"1.r2": lambda k: sqrt(k["r2"])}
-_F_TRIPLED: dict[str, Formula] = {"2.f": lambda k: k["f"] * 3}
+_Z_FOR_T: dict[str, Calculation] = {
+    "2.t_crit": lambda k: round(NormalDist().inv_cdf((1 + k["level"]) / 2), 3)
+}
+_DIVISOR: dict[str, Calculation] = {"2.mse": lambda k: k["sse"] / (k["n"] - 1)}
+_SWAPPED: dict[str, Calculation] = {"1.b1": lambda k: k["sxy"] / k["sst"]}
+_PLUS: dict[str, Calculation] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
+_R_FOR_R2: dict[str, Calculation] = {"1.r2": lambda k: sqrt(k["r2"])}
+_F_TRIPLED: dict[str, Calculation] = {"2.f": lambda k: k["f"] * 3}
 _INTERVALS = ("2.ci_b1", "2.ci_mean", "2.pi_new")
 
 CLASS = {

@@ -22,9 +22,9 @@ from grader.views.workbooks.entry import PaperEntry
 from grader.workflows.decide import decide
 from grader.workflows.demo import MARK, SEED
 from grader.workflows.grade import grade
-from grader.workflows.made_up import Character, Formula, made_up_answers
+from grader.workflows.made_up import Calculation, Character, made_up_answers
 from grader.workflows.quiz import enter_papers, paper_of
-from grader.workflows.term import Term, write_term
+from grader.workflows.term import TermReport, write_term
 from grader.workflows.whole_course import generate_course
 from grader.workflows.written import MarkGiven, set_marks, written_answers
 
@@ -94,9 +94,9 @@ part.why = { written = true, points = 2, text = "Say in your own words what the 
 """,
 }
 
-_PLUS: dict[str, Formula] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
-_R_FOR_R2: dict[str, Formula] = {"1.r2": lambda k: sqrt(k["r2"])}
-_DIVISOR: dict[str, Formula] = {"1.mse": lambda k: k["sse"] / (k["n"] - 1)}
+_PLUS: dict[str, Calculation] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
+_R_FOR_R2: dict[str, Calculation] = {"1.r2": lambda k: sqrt(k["r2"])}
+_DIVISOR: dict[str, Calculation] = {"1.mse": lambda k: k["sse"] / (k["n"] - 1)}
 
 CLASS = {
     "s001": Character("Ada Sample"),
@@ -125,7 +125,7 @@ _WHY = {
 }
 
 
-def demo_course(folder: Path, progress: Progress = no_progress) -> Term:
+def demo_course(folder: Path, progress: Progress = no_progress) -> TermReport:
     """A second run only brings the term table up to date, so whatever has been tried is kept."""
     mark = folder / MARK
     is_ours = mark.is_file() and not (folder / FILE).exists()

@@ -13,7 +13,7 @@ from grader.common.storage import locked
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.targets import OPTIONS, TARGETS
 from grader.submission.records import Attention
-from grader.views.history import left_out_lines
+from grader.views.report.history import left_out_lines
 
 
 def export(

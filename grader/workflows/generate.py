@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.assignment import store
-from grader.assignment.assignment import Assignment, open_assignment, thaw
+from grader.assignment.assignment import Assignment, open_assignment, with_current_rules
 from grader.assignment.course import course_students
 from grader.assignment.enrolment import Enrolled, enrol, freeze_problems
 from grader.assignment.handout_paths import has_pdfs, keys_folder
@@ -61,14 +61,14 @@ def generate(
         elif frozen is None:
             store.refuse_if_lost(folder)
         elif frozen.format == UNCHECKED_FORMAT:
-            check_variants(thaw(folder, spec, frozen), load_record(folder))
+            check_variants(with_current_rules(folder, spec, frozen), load_record(folder))
         if not (students or frozen):
             raise GraderError("Say who the students are, with --roster FILE or --count N.")
         secret, is_new = store.choose_secret(folder, seed, anew=start_over), frozen is None
         if frozen is None or start_over:
             students = students or [entry.student for entry in (frozen.students if frozen else ())]
             frozen, notes = freeze_problems(folder, spec, secret)
-        before = thaw(folder, spec, frozen)
+        before = with_current_rules(folder, spec, frozen)
         matched = match_roster(before.students, students)
         enrolled = enrol(before, matched, secret, progress, _regrouping(before, forced=regroup))
         assignment = enrolled.assignment

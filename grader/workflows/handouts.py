@@ -13,11 +13,11 @@ from grader.assignment.handout_paths import (
     keys_folder,
     versions_folder,
 )
-from grader.bank.tables import LONGEST_PRINTED_TABLE
+from grader.bank.exhibits.tables import LONGEST_PRINTED_TABLE
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
 from grader.common.storage import DRAFTS, write_whole
-from grader.submission.records import some_of
+from grader.common.text import some_of
 from grader.views.print.keys import key_page, key_pdf
 from grader.views.print.pdf import compile_all, is_printable, joined
 from grader.views.print.sheet import sheet_pdf

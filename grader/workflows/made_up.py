@@ -12,14 +12,14 @@ from statistics import fmean
 from grader.assignment.sheet import Sheet, SheetProblem, load_sheet
 
 Known = dict[str, float]
-Formula = Callable[[Known], float]
+Calculation = Callable[[Known], float]
 
 
 @dataclass(frozen=True)
 class Character:
     description: str
     figures: int = 7  # kept at every step
-    errors: Mapping[str, Formula] = field(default_factory=dict)  # by part, and carried through
+    errors: Mapping[str, Calculation] = field(default_factory=dict)  # by part, and carried through
     misread: Mapping[int, int] = field(default_factory=dict)  # by problem: a row whose y gets a wrong digit
     decimals: Mapping[int, int] = field(default_factory=dict)  # by problem: kept in place of `figures`
     skips: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ def _worked(character: Character, problem: SheetProblem, x: list[float], y: list
     from scipy.special import stdtr, stdtrit
 
     n, x0, level = len(x), float(problem.settings.get("x0", 0)), float(problem.settings["level"])
-    steps: dict[str, Formula] = {
+    steps: dict[str, Calculation] = {
         "x_mean": lambda _: fmean(x),
         "y_mean": lambda _: fmean(y),
         "sxx": lambda k: sum((a - k["x_mean"]) ** 2 for a in x),

@@ -22,7 +22,7 @@ from grader.marking.verdicts import PartResult
 from grader.models.exhibits import DataTable, Plot
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
-from grader.views.feedback.page import VERDICTS
+from grader.views.feedback.marks import VERDICTS
 from grader.views.feedback.practice import (
     hint_lines,
     practice_page,
@@ -30,9 +30,9 @@ from grader.views.feedback.practice import (
     question_lines,
     solution_lines,
 )
-from grader.views.feedback.worked_variant import WorkedPart, asked_steps, worked_part, worker_for
 from grader.views.sheet.data_files import data_csv
 from grader.views.terminal import wrapped
+from grader.views.worked.parts import WorkedPart, asked_steps, worked_part, worker_for
 from grader.views.worked.steps import Wanted
 from grader.workflows.practice_advice import HowItWent, PractisedPart, closing_lines
 from grader.workflows.standalone import sheet_and_rules

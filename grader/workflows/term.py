@@ -7,19 +7,19 @@ from pathlib import Path
 
 from grader.assignment.accounts import platform_students
 from grader.assignment.assignment import Assignment, open_assignment
-from grader.assignment.course import Course, Listing, open_course
+from grader.assignment.course import Course, ListedAssignment, open_course
 from grader.assignment.privacy import keep_course_private
 from grader.assignment.spec import load_spec
 from grader.assignment.store import refuse_if_lost, variants_path
 from grader.common.progress import Progress, no_progress
 from grader.common.staging import staged
 from grader.common.storage import locked
+from grader.common.text import some_of
 from grader.grading.decisions import Standing
 from grader.grading.freshness import current_results, has_news
 from grader.grading.record.store import load_record
 from grader.grading.results import Results, results_path
-from grader.grading.term import Column, TermTable, term_table
-from grader.submission.records import some_of
+from grader.grading.term import TermColumn, TermTable, term_table
 from grader.tables.records import Student
 from grader.tables.register import Register
 from grader.tables.roster import read_roster
@@ -30,24 +30,24 @@ from grader.workflows.grade import up_to_date
 
 
 @dataclass(frozen=True)
-class Term:
+class TermReport:
     table: TermTable
     notes: tuple[str, ...]
 
 
 def term_of(
     course: Course, *, regrade: bool = True, now: datetime | None = None, progress: Progress = no_progress
-) -> Term:
+) -> TermReport:
     """Results that are out of date are graded again first, or without `regrade` refused."""
     folders = course.folders
     columns = [_column(each, folders[each.folder], regrade, progress) for each in course.spec.assignment]
     enrolled = {s.id: s for column in columns if column.assignment for s in column.assignment.students}
     students, gone = _on_the_roster(course, list(enrolled.values()))
     table = term_table(course.spec, columns, students, now or datetime.now().astimezone())
-    return Term(table, tuple(_notes(course, table, gone)))
+    return TermReport(table, tuple(_notes(course, table, gone)))
 
 
-def write_term(folder: Path, progress: Progress = no_progress) -> Term:
+def write_term(folder: Path, progress: Progress = no_progress) -> TermReport:
     course = open_course(folder)
     term = term_of(course, progress=progress)
     mistakes, results = persistent_mistakes(term.table), folder / "results"
@@ -59,15 +59,15 @@ def write_term(folder: Path, progress: Progress = no_progress) -> Term:
     return term
 
 
-def _column(listing: Listing, folder: Path, regrade: bool, progress: Progress) -> Column:
+def _column(listing: ListedAssignment, folder: Path, regrade: bool, progress: Progress) -> TermColumn:
     if not variants_path(folder).exists():
         refuse_if_lost(folder)
-        return Column(listing, load_spec(folder).title)
+        return TermColumn(listing, load_spec(folder).title)
     assignment = open_assignment(folder)
     results = None
     if results_path(folder).exists() or has_news(folder) or listing.closed:
         results = up_to_date(folder, progress) if regrade else _stored(assignment)
-    return Column(
+    return TermColumn(
         listing, assignment.spec.title, assignment, results, Standing(load_record(folder).decisions)
     )
 

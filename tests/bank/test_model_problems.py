@@ -9,7 +9,7 @@ from grader.bank.display import display
 from grader.common.errors import GraderError
 from grader.formulas.typeset import plain
 from grader.language import Language
-from grader.views.feedback.worked_variant import worked_parts
+from grader.views.worked.parts import worked_parts
 from grader.workflows.solve import solve_table
 from grader.workflows.verify import verify
 from tests.bank.bank_support import BANK, ENGLISH, drawn, exhibits, own_problem, variants

@@ -14,7 +14,7 @@ from grader.common.errors import GraderError
 from grader.formulas.typeset import plain
 from grader.models.exhibits import CellToFill, Listing, Table
 from grader.models.r_output import HIDDEN
-from grader.views.feedback.worked_variant import worked_parts
+from grader.views.worked.parts import worked_parts
 from grader.workflows.browse import preview_lines
 from tests.bank.bank_support import BANK, ENGLISH, bank_problem, drawn, exhibits, own_problem, variants
 from tests.classroom import Classroom, problem

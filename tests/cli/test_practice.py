@@ -10,7 +10,7 @@ from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.cli.app import app
 from grader.language import Language
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.workflows.course import COURSE_ORDER
 
 SEED = 5

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from grader.assignment.course import Listing, open_course
+from grader.assignment.course import ListedAssignment, open_course
 from grader.common.errors import GraderError
 from grader.grading.record.entries import Decision
 from grader.grading.term import TermCell, term_row
@@ -38,7 +38,7 @@ STATES = {"x": TermCell("excused"), "-": TermCell("not-closed"), "?": TermCell("
 )
 def test_the_total(grades, weights, drop, total):
     cells = [STATES.get(grade) or TermCell("graded", grade) for grade in grades]
-    listings = [Listing(folder="hw", weight=weight) for weight in weights]
+    listings = [ListedAssignment(folder="hw", weight=weight) for weight in weights]
     assert term_row(Student("s1"), cells, listings, drop).percent == total
 
 

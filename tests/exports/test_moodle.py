@@ -7,7 +7,7 @@ import pytest
 from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.tables.roster import read_roster
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.workflows.export import export
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade

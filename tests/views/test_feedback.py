@@ -12,7 +12,7 @@ from grader.marking.verdicts import Cause, PartResult
 from grader.tables.records import Student
 from grader.views.feedback.page import feedback_page
 from grader.views.feedback.text import feedback_text
-from grader.views.feedback.worked_variant import typed_answer, worked_parts
+from grader.views.worked.parts import typed_answer, worked_parts
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
 

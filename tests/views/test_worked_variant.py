@@ -18,7 +18,7 @@ from grader.marking.marker import mark_problem
 from grader.marking.outcome import Rules
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
-from grader.views.feedback.worked_variant import typed_answer, worked_parts
+from grader.views.worked.parts import typed_answer, worked_parts
 
 LIBRARY = Library()
 

@@ -8,7 +8,7 @@ from grader.assignment.assignment import open_assignment
 from grader.common.content import BUILT_IN
 from grader.grading.release import release
 from grader.language import Language
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.workflows.fresh_problems import STUDENT, exercise_titles, graded_in, practice_problem
 from grader.workflows.init import init
 from tests.classroom import Classroom, problem

@@ -10,7 +10,7 @@ import pytest
 
 from grader.assignment.assignment import open_assignment
 from grader.grading.release import take_back
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.web import protections
 from grader.workflows.demo_course import CLASS, demo_course
 from tests.web.serving import Served

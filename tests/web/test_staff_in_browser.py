@@ -10,7 +10,7 @@ from grader.assignment.assignment import open_assignment
 from grader.cli.app import app
 from grader.grading.record.typed import add_hand_in, keep_attachment
 from grader.tables.roster import read_roster
-from grader.views.feedback.worked_variant import typed_answer
+from grader.views.worked.parts import typed_answer
 from grader.web.drafts import Draft
 from grader.workflows.demo_course import demo_course
 from grader.workflows.generate import generate

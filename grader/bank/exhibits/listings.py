@@ -9,7 +9,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from grader.bank.exercise import Exhibit
-from grader.bank.tables import LONGEST_PRINTED_TABLE
+from grader.bank.exhibits.tables import LONGEST_PRINTED_TABLE
 from grader.bank.variant import Variant
 from grader.language import Language
 from grader.models import sas_output

@@ -12,11 +12,11 @@ from grader.exports.moodle_quiz.cloze import Gap, gap_text, whole_weights, witho
 from grader.language import Language
 from grader.models.exhibits import Plot
 from grader.views.exhibits import exhibit_html
-from grader.views.feedback.worked_variant import worked_parts
 from grader.views.pages import environment
 from grader.views.plots.figure import plot_svg
 from grader.views.sheet.data_files import data_csv
 from grader.views.sheet.page import ShownProblem
+from grader.views.worked.parts import worked_parts
 
 _GAP = Markup("<!--gap-->")
 _MINUS = re.compile(r"−(?=\d)|(<mo lspace[^>]*>)−(?=</mo>)")  # a sign, and not a subtraction

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from grader.assignment.privacy import is_grading_repository
 from grader.grading.record.deliveries import KeptFiles, files_in, kept_file
-from grader.grading.record.entries import SUBMISSIONS, Delivery, Entry
+from grader.grading.record.entries import SUBMISSIONS, Delivery, RecordEntry
 from grader.grading.record.store import Record, new_entry
 
 _LOG = (
@@ -22,7 +22,7 @@ _LOG = (
 _ORDINARY_FILE = "100"  # how its mode starts
 
 
-def add_commits(record: Record, kept: KeptFiles) -> list[Entry]:
+def add_commits(record: Record, kept: KeptFiles) -> list[RecordEntry]:
     """An entry for each commit, with what `kept` lacks of the files that are new in `submissions/`."""
     folder, entries = record.folder, []
     if not is_grading_repository(folder):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.common.digests import digest
-from grader.grading.record.entries import SUBMISSIONS, Delivery, Entry, KeptFile
+from grader.grading.record.entries import SUBMISSIONS, Delivery, KeptFile, RecordEntry
 from grader.grading.record.store import RECORD, Record, keep_copy, read_copy
 from grader.submission.gathering.search import Arrival, FilePlace, Found, search
 from grader.tables.grid import UnreadableFile
@@ -22,7 +22,7 @@ class Versions:
 
     place: str
     saved: list[tuple[KeptFile, Arrival]] = field(default_factory=list)
-    removed: Entry | None = None  # the one that found it gone
+    removed: RecordEntry | None = None  # the one that found it gone
 
     @property
     def latest(self) -> KeptFile:
@@ -43,7 +43,7 @@ class KeptFiles:
     def sources(self) -> list[str]:
         return list(self._named)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: RecordEntry) -> None:
         count = sum(len(delivery.files) for delivery in entry.deliveries)
         for delivery in entry.deliveries:
             named = self._named.setdefault(delivery.source, {})

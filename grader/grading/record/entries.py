@@ -75,7 +75,7 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Entry:
+class RecordEntry:
     """One file of the record."""
 
     format: int

@@ -17,7 +17,7 @@ from grader.assignment.versioned import FORMAT, load_stored, sealed
 from grader.common.digests import file_digest, short_id
 from grader.common.errors import GraderError
 from grader.common.storage import DRAFTS, write_whole
-from grader.grading.record.entries import Decision, Entry
+from grader.grading.record.entries import Decision, RecordEntry
 
 RECORD = "record"
 HAND_INS, DECISIONS, COPIES = "hand-ins", "decisions", "files"
@@ -33,13 +33,13 @@ _ATTRIBUTES = f"{COPIES}/* -text\n{CONTENTS} merge=union\n"
 @dataclass(frozen=True)
 class Record:
     folder: Path  # the assignment's
-    entries: tuple[Entry, ...] = ()  # the earliest first
+    entries: tuple[RecordEntry, ...] = ()  # the earliest first
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
         return tuple(decision for entry in self.entries for decision in entry.decisions)
 
-    def plus(self, entry: Entry) -> "Record":
+    def plus(self, entry: RecordEntry) -> "Record":
         return replace(self, entries=(*self.entries, entry))
 
 
@@ -60,17 +60,17 @@ _CLOCK = _Clock()
 
 
 @cache
-def _adapter() -> TypeAdapter[Entry]:
-    return TypeAdapter(Entry)
+def _adapter() -> TypeAdapter[RecordEntry]:
+    return TypeAdapter(RecordEntry)
 
 
-def new_entry(by: str = "", *, after: Record | None = None) -> Entry:
+def new_entry(by: str = "", *, after: Record | None = None) -> RecordEntry:
     """An empty one, later than all of the record `after`."""
     now = _CLOCK.after(after.entries[-1].time.astimezone(UTC) if after and after.entries else None)
-    return Entry(FORMAT, f"{now.strftime(_STAMP)}-{secrets.token_hex(3)}", now.astimezone(), by)
+    return RecordEntry(FORMAT, f"{now.strftime(_STAMP)}-{secrets.token_hex(3)}", now.astimezone(), by)
 
 
-def with_decisions(entry: Entry, decisions: Iterable[Decision]) -> Entry:
+def with_decisions(entry: RecordEntry, decisions: Iterable[Decision]) -> RecordEntry:
     stamped = (
         replace(decision, id=short_id(entry.id, position), time=entry.time, by=decision.by or entry.by)
         for position, decision in enumerate(decisions)
@@ -78,7 +78,7 @@ def with_decisions(entry: Entry, decisions: Iterable[Decision]) -> Entry:
     return replace(entry, decisions=tuple(stamped))
 
 
-def append(folder: Path, entry: Entry) -> None:
+def append(folder: Path, entry: RecordEntry) -> None:
     """The entry is safely on the disk when this returns."""
     content = sealed(_adapter().dump_json(entry, indent=1, exclude_defaults=True))
     write_whole(_prepared(folder) / _name(entry), content, durable=True)
@@ -115,7 +115,7 @@ def decision_files(folder: Path) -> list[Path]:
     return [folder / RECORD / name for name in entry_names(folder) if name.startswith(DECISIONS)]
 
 
-def load_entries(folder: Path, names: Sequence[str]) -> tuple[Entry, ...]:
+def load_entries(folder: Path, names: Sequence[str]) -> tuple[RecordEntry, ...]:
     entries = (load_stored(folder / RECORD / name, _adapter(), RESTORE) for name in names)
     # By id, so that a second copy of a file, as a backup program may leave, does not count twice.
     return tuple({entry.id: entry for entry in entries}.values())
@@ -150,7 +150,7 @@ def student_tag(student: str) -> str:
     return student if re.fullmatch(r"[a-z0-9]{1,20}", student) else short_id(student)
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: RecordEntry) -> str:
     students = {hand_in.student for hand_in in entry.hand_ins}
     tag = f"-{student_tag(min(students))}" if len(students) == 1 else ""
     return f"{DECISIONS if entry.decisions else HAND_INS}/{entry.id}{tag}.json"

@@ -9,7 +9,7 @@ from grader.common import limits
 from grader.common.digests import digest, short_id
 from grader.common.errors import GraderError
 from grader.common.storage import locked
-from grader.grading.record.entries import Entry, TypedHandIn
+from grader.grading.record.entries import RecordEntry, TypedHandIn
 from grader.grading.record.store import (
     RECORD,
     append,
@@ -22,7 +22,7 @@ from grader.grading.record.store import (
 from grader.submission import answers
 from grader.submission.gathering.accounts import upload_in
 from grader.submission.gathering.handins import HandIn
-from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.ownership import CandidateHandIn
 from grader.submission.gathering.search import Arrival
 from grader.submission.records import AnswerFile, Attachment
 
@@ -109,13 +109,13 @@ def receipts_on(folder: Path, students: Sequence[str], sheet: str) -> list[Recei
     return sorted((each for each in own if each.hand_in.sheet in ("", sheet)), key=lambda each: each.run)
 
 
-def receipts(entries: Sequence[Entry]) -> Iterator[Receipt]:
+def receipts(entries: Sequence[RecordEntry]) -> Iterator[Receipt]:
     for entry in entries:
         for position, hand_in in enumerate(entry.hand_ins):
             yield Receipt(short_id(entry.id, "hand-in", position), entry.time, hand_in, entry.by, entry.id)
 
 
-def candidate(receipt: Receipt) -> Candidate:
+def candidate(receipt: Receipt) -> CandidateHandIn:
     typed = receipt.hand_in
     file = typed.file or f"{typed.source}, {receipt.received:%Y-%m-%d %H:%M:%S}"
     entries = tuple(answers.Entry(part, text, 0) for part, text in typed.answers.items())
@@ -129,14 +129,16 @@ def candidate(receipt: Receipt) -> Candidate:
     own_digest = digest(typed.answers, typed.file)
     hand_in = HandIn(file, names, upload_in(names), content, typed.fault, receipt.id, own_digest, arrival)
     students = (typed.student,) * bool(typed.student)
-    return Candidate(replace(hand_in, is_typed=True, marked_late=typed.late), students, typed.student or None)
+    return CandidateHandIn(
+        replace(hand_in, is_typed=True, marked_late=typed.late), students, typed.student or None
+    )
 
 
-def unenrolled(typed: Candidate) -> Candidate:
-    return Candidate(typed.hand_in, (), doubt=f"The student `{typed.holder}` is not on the roster.")
+def unenrolled(typed: CandidateHandIn) -> CandidateHandIn:
+    return CandidateHandIn(typed.hand_in, (), doubt=f"The student `{typed.holder}` is not on the roster.")
 
 
-def _added(folder: Path, entry: Entry, hand_in: TypedHandIn) -> Receipt:
+def _added(folder: Path, entry: RecordEntry, hand_in: TypedHandIn) -> Receipt:
     entry = replace(entry, hand_ins=(hand_in,))
     append(folder, entry)
     return next(receipts([entry]))

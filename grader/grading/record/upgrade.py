@@ -11,7 +11,7 @@ from grader.assignment.handout_paths import handout_folder
 from grader.assignment.versioned import UNCHECKED_FORMAT, Damaged
 from grader.common.digests import file_digest
 from grader.grading import overrides
-from grader.grading.record.entries import SUBMISSIONS, Decision, Delivery, Entry, TypedHandIn
+from grader.grading.record.entries import SUBMISSIONS, Decision, Delivery, RecordEntry, TypedHandIn
 from grader.grading.record.store import Record, new_entry, with_decisions
 from grader.grading.results import Results, StudentResult
 
@@ -58,7 +58,7 @@ def is_done(record: Record) -> bool:
     )
 
 
-def carried_over(earlier: Results, at_hand: Sequence[Delivery], assignment: Assignment) -> Entry:
+def carried_over(earlier: Results, at_hand: Sequence[Delivery], assignment: Assignment) -> RecordEntry:
     """The hand-ins that only the results know, since they were graded from a path that is not given now."""
     files = {kept.file: kept for delivery in at_hand for kept in delivery.files}
     named = [student.file for student in earlier.students if student.file]

@@ -7,11 +7,11 @@ from dataclasses import replace
 from grader.assignment.sheet import Sheet
 from grader.common.digests import file_digest
 from grader.submission.answers import Blank
-from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.ownership import CandidateHandIn
 from grader.submission.gathering.sequence import in_sequence, is_before, substance
 from grader.submission.numbering import PART_LABEL
 from grader.submission.reading import read_answers
-from grader.submission.records import Attention, Kind, Submission
+from grader.submission.records import Attention, ItemKind, Submission
 
 FILES_NAMED = 10
 LONGEST_GREETING = 200  # characters
@@ -22,7 +22,9 @@ _NO_ANSWER = "The file holds no answer to any part."
 _Given = dict[str, str]  # the text of each part that a hand-in answers
 
 
-def choose(student: str, candidates: Sequence[Candidate], sheet: Sheet) -> tuple[Submission, list[Attention]]:
+def choose(
+    student: str, candidates: Sequence[CandidateHandIn], sheet: Sheet
+) -> tuple[Submission, list[Attention]]:
     """`candidates` are all that point to this student, in the order of their file names."""
     answered = [candidate for candidate in candidates if _has_answers(candidate, sheet)]
     # Notes with `b1 = 0.27` in them are working, where another file is plainly the answer file.
@@ -44,7 +46,12 @@ def choose(student: str, candidates: Sequence[Candidate], sheet: Sheet) -> tuple
 
 
 def item_about(
-    candidate: Candidate, student: str | None, reason: str, kind: Kind = "file", *, blocks: bool = False
+    candidate: CandidateHandIn,
+    student: str | None,
+    reason: str,
+    kind: ItemKind = "file",
+    *,
+    blocks: bool = False,
 ) -> Attention:
     hand_in = candidate.hand_in
     if student and candidate.doubt and candidate.holder not in (None, student):
@@ -53,7 +60,7 @@ def item_about(
     return Attention(hand_in.file, reason, student, kind, hand_ins=(hand_in.id,), about=about, blocks=blocks)
 
 
-def _has_answers(candidate: Candidate, sheet: Sheet) -> bool:
+def _has_answers(candidate: CandidateHandIn, sheet: Sheet) -> bool:
     entries = candidate.hand_in.content.entries
     if candidate.off_topic:
         return any(entry.text for entry in entries)
@@ -65,14 +72,14 @@ def _has_answers(candidate: Candidate, sheet: Sheet) -> bool:
     return bool(_given(candidate, sheet))
 
 
-def _given(candidate: Candidate, sheet: Sheet) -> _Given:
+def _given(candidate: CandidateHandIn, sheet: Sheet) -> _Given:
     answers = read_answers(candidate.hand_in.content.entries, sheet).by_part.items()
     return {
         part: " ".join(each.typed.split()) for part, each in answers if not isinstance(each.reading, Blank)
     }
 
 
-def _is_formal(candidate: Candidate) -> bool:
+def _is_formal(candidate: CandidateHandIn) -> bool:
     """It says whose it is, numbers its labels, or is named as an answer file."""
     content = candidate.hand_in.content
     named = re.search("answer|svar", candidate.hand_in.names[-1], re.IGNORECASE)
@@ -80,7 +87,9 @@ def _is_formal(candidate: Candidate) -> bool:
     return bool(content.student or content.code or content.row or named or numbered)
 
 
-def _counted(student: str, usable: Sequence[Candidate], sheet: Sheet) -> tuple[Submission, list[Attention]]:
+def _counted(
+    student: str, usable: Sequence[CandidateHandIn], sheet: Sheet
+) -> tuple[Submission, list[Attention]]:
     if len(usable) == 1:
         return _submission(student, usable[0], None), []
     ordered = [(candidate, _given(candidate, sheet)) for candidate in in_sequence(usable)]
@@ -103,7 +112,7 @@ def _counted(student: str, usable: Sequence[Candidate], sheet: Sheet) -> tuple[S
     return submission or _submission(student, usable[0], None), items
 
 
-def _rivals(ordered: Sequence[tuple[Candidate, _Given]]) -> list[Candidate]:
+def _rivals(ordered: Sequence[tuple[CandidateHandIn, _Given]]) -> list[CandidateHandIn]:
     """Hand-ins that answer a part differently, where none is known to be the latest."""
     for part in dict.fromkeys(part for _, given in ordered for part in given):
         answers = [(candidate, given[part]) for candidate, given in ordered if part in given]
@@ -118,7 +127,7 @@ def _rivals(ordered: Sequence[tuple[Candidate, _Given]]) -> list[Candidate]:
     return []
 
 
-def _submission(student: str, candidate: Candidate, earlier: Submission | None) -> Submission:
+def _submission(student: str, candidate: CandidateHandIn, earlier: Submission | None) -> Submission:
     hand_in = candidate.hand_in
     times = tuple(dict.fromkeys(hand_in.content.times))
     return Submission(
@@ -135,13 +144,13 @@ def _submission(student: str, candidate: Candidate, earlier: Submission | None) 
     )
 
 
-def _for_review(student: str, candidate: Candidate, review: str) -> Submission:
+def _for_review(student: str, candidate: CandidateHandIn, review: str) -> Submission:
     hand_in = candidate.hand_in
     return Submission(student, hand_in.file, review=review, late=hand_in.is_late, hand_in=hand_in.id)
 
 
 def _unusable(
-    student: str, candidates: Sequence[Candidate], answered: Sequence[Candidate]
+    student: str, candidates: Sequence[CandidateHandIn], answered: Sequence[CandidateHandIn]
 ) -> tuple[Submission, list[Attention]]:
     telling = [*answered, *(c for c in candidates if not c.hand_in.is_handout and c not in answered)]
     reasons = [(candidate, candidate.trouble or _NO_ANSWER) for candidate in telling]
@@ -150,7 +159,7 @@ def _unusable(
     return _for_review(student, *reasons[0]), items
 
 
-def _is_greeting(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) -> bool:
+def _is_greeting(unused: CandidateHandIn, usable: Sequence[CandidateHandIn], sheet: Sheet) -> bool:
     """Words with no number in them, where no part that takes words is left without an answer."""
     entries = unused.hand_in.content.entries
     text = " ".join(f"{entry.label} {entry.text}" for entry in entries)
@@ -160,7 +169,7 @@ def _is_greeting(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) -
     return all(part.id in given or part.kind in _IN_NUMBERS for part in sheet.parts)
 
 
-def _is_made_good(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) -> bool:
+def _is_made_good(unused: CandidateHandIn, usable: Sequence[CandidateHandIn], sheet: Sheet) -> bool:
     """A file that could not be used is no news once the student has handed in all that it might hold."""
     hand_in = unused.hand_in
     if not any(is_before(hand_in, later.hand_in) for later in usable):
@@ -169,7 +178,7 @@ def _is_made_good(unused: Candidate, usable: Sequence[Candidate], sheet: Sheet) 
     return hand_in.digest == file_digest(b"") or len(given) == len(sheet.parts)
 
 
-def _aside(candidate: Candidate, answered: bool, student: str) -> Iterator[Attention]:
+def _aside(candidate: CandidateHandIn, answered: bool, student: str) -> Iterator[Attention]:
     """What to say of a file when the student has one that can be graded."""
     content, unread = candidate.hand_in.content, f"Not read; {student} handed in answers in another file."
     if candidate.doubt and candidate.holder not in (None, student):
@@ -187,7 +196,7 @@ def _aside(candidate: Candidate, answered: bool, student: str) -> Iterator[Atten
         yield item_about(candidate, student, unread)
 
 
-def _unproven(student: str, later: Candidate, earlier: Sequence[Candidate]) -> list[Attention]:
+def _unproven(student: str, later: CandidateHandIn, earlier: Sequence[CandidateHandIn]) -> list[Attention]:
     """Anyone can type an id into a form, so a row that replaces answers on that alone is pointed out."""
     if later.holder == student or later.hand_in.content.code or not later.hand_in.content.row:
         return []
@@ -195,7 +204,7 @@ def _unproven(student: str, later: Candidate, earlier: Sequence[Candidate]) -> l
     return [item_about(later, student, reason, "remark")]
 
 
-def _listed(candidates: Sequence[Candidate]) -> str:
+def _listed(candidates: Sequence[CandidateHandIn]) -> str:
     files = [f"`{candidate.hand_in.file}`" for candidate in candidates[:FILES_NAMED]]
     more = len(candidates) - len(files)
     return ", ".join(files) + (f" and {more} more" if more else "")

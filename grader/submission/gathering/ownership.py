@@ -28,7 +28,7 @@ class Clue:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateHandIn:
     """A hand-in that may be the one that counts, and whose it seems to be."""
 
     hand_in: HandIn
@@ -63,7 +63,7 @@ class Ownership:
             self._by_code.setdefault(folded(code), []).extend(sharing.past_members(code))
         self._one_of_each = {sheet.code.partition("-")[0]: sheet for sheet in sheets.values() if sheet.code}
 
-    def candidate(self, hand_in: HandIn) -> Candidate:
+    def candidate(self, hand_in: HandIn) -> CandidateHandIn:
         placed = self._placed(hand_in)
         said, unknown = self._said(hand_in)
         code = folded(hand_in.content.code or "") if self._by_code else ""
@@ -78,20 +78,24 @@ class Ownership:
             if version := self._sharing.stated_in(hand_in):
                 whose = f"is of version {self._sharing.names[version]}, and nothing shows who had that"
             doubt = f"The sheet code `{hand_in.content.code}` {whose}."
-            return Candidate(hand_in, students, holder, doubt, off_topic=off_topic)
+            return CandidateHandIn(hand_in, students, holder, doubt, off_topic=off_topic)
         if len(students) > 1:
             told = "; ".join(dict.fromkeys(f"{clue.source} says {clue.student}" for clue in clues))
-            return Candidate(hand_in, students, holder, f"It is unclear whose file this is: {told}.")
+            return CandidateHandIn(hand_in, students, holder, f"It is unclear whose file this is: {told}.")
         if not students:
-            return Candidate(hand_in, (), doubt=_nobody(hand_in, unknown, self._lists))
+            return CandidateHandIn(hand_in, (), doubt=_nobody(hand_in, unknown, self._lists))
         if stranger := self._stranger(hand_in, students[0]):
-            return Candidate(hand_in, students, doubt=stranger)
+            return CandidateHandIn(hand_in, students, doubt=stranger)
         if unknown is None:
-            return Candidate(hand_in, students, holder)
+            return CandidateHandIn(hand_in, students, holder)
         unlisted = f"The file names the student `{unknown}`, who is not on the roster"
         if (placed and coded) or (hand_in.upload and self._account_owner(hand_in.upload.account)):
-            return Candidate(hand_in, students, holder, remark=f"{unlisted}. It counts for {students[0]}.")
-        return Candidate(hand_in, students, holder, f"{unlisted}, but {clues[0].source} says {students[0]}.")
+            return CandidateHandIn(
+                hand_in, students, holder, remark=f"{unlisted}. It counts for {students[0]}."
+            )
+        return CandidateHandIn(
+            hand_in, students, holder, f"{unlisted}, but {clues[0].source} says {students[0]}."
+        )
 
     def is_the_instructors(self, place: FilePlace) -> bool:
         """It lies under no student's account, folder or file name."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from grader.common.text import some_of
 from grader.submission.gathering import moodle_status
 from grader.submission.gathering.accounts import upload_in
 from grader.submission.gathering.search import Found
-from grader.submission.records import Attention, Extension, Submission, some_of
+from grader.submission.records import Attention, Extension, Submission
 from grader.tables import platforms
 from grader.tables.files import grids_in
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
@@ -27,7 +28,7 @@ Key = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Sent:
+class WorksheetRow:
     """One row of a worksheet."""
 
     worksheet: str
@@ -50,8 +51,10 @@ class PlatformLists:
     register: Register
     owners: dict[Key, set[str]] = field(default_factory=dict)
     # By student, and also by participant number, which is all that blind marking gives.
-    sent: dict[Key, Sent] = field(default_factory=dict)
-    sent_in_run: dict[tuple[str, str], Sent] = field(default_factory=dict)  # by run and participant number
+    sent: dict[Key, WorksheetRow] = field(default_factory=dict)
+    sent_in_run: dict[tuple[str, str], WorksheetRow] = field(
+        default_factory=dict
+    )  # by run and participant number
     given: dict[str, str] = field(default_factory=dict)  # a list's file, by the kind of its accounts
 
     def take(self, found: Found) -> bool:
@@ -90,7 +93,7 @@ class PlatformLists:
             )
         return submission
 
-    def sent_with(self, submission: Submission, run: str) -> Sent | None:
+    def sent_with(self, submission: Submission, run: str) -> WorksheetRow | None:
         """The row for an upload in a worksheet of that run, if it was submitted at a known time."""
         upload = upload_in(submission.file.split("/"))
         sent = self.sent_in_run.get((run, upload.account.number)) if upload else None
@@ -115,7 +118,7 @@ class PlatformLists:
                 " Download the worksheet from the same assignment as the zip.",
             )
 
-    def _sent(self, submission: Submission) -> Sent | None:
+    def _sent(self, submission: Submission) -> WorksheetRow | None:
         if not self.sent:
             return None
         upload = upload_in(submission.file.split("/"))
@@ -124,7 +127,7 @@ class PlatformLists:
         return self.sent.get(("student", submission.student))
 
 
-def _read_list(found: Found) -> tuple[str, list[tuple[Student, Sent]]] | None:
+def _read_list(found: Found) -> tuple[str, list[tuple[Student, WorksheetRow]]] | None:
     """The kind of its accounts, and its rows. None if it is no such list."""
     grid = grids_in(found.content)[0]
     index = find_header(grid) or 0
@@ -138,7 +141,7 @@ def _read_list(found: Found) -> tuple[str, list[tuple[Student, Sent]]] | None:
     extensions = moodle_status.extensions(statuses, [entry.row.cell(columns.due) for entry in listed])
     rows = []
     for entry, time, status, extension in zip(listed, times, statuses, extensions, strict=True):
-        sent = Sent(
+        sent = WorksheetRow(
             found.place.file,
             time[0] if len(set(time)) == 1 else None,
             moodle_status.is_late(status),
@@ -149,7 +152,7 @@ def _read_list(found: Found) -> tuple[str, list[tuple[Student, Sent]]] | None:
     return CANVAS_ID if is_canvas else MOODLE_PARTICIPANT, rows
 
 
-def _order(sent: Sent) -> tuple[object, ...]:
+def _order(sent: WorksheetRow) -> tuple[object, ...]:
     """Of two worksheets, the one that seems the newer comes last."""
     times = sent.time, sent.extension.until if sent.extension else None
     seconds = [time.timestamp() if time else 0 for time in times]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.submission.gathering.handins import HandIn
-from grader.submission.gathering.ownership import Candidate
+from grader.submission.gathering.ownership import CandidateHandIn
 
 _SAVED_OVER = (
     "The same answers were later saved under this name for someone else, and both count."
@@ -31,10 +31,10 @@ def is_before(first: HandIn, second: HandIn) -> bool:
     return first.arrival.run < second.arrival.run
 
 
-def in_sequence(candidates: Sequence[Candidate]) -> list[Candidate]:
+def in_sequence(candidates: Sequence[CandidateHandIn]) -> list[CandidateHandIn]:
     """The earliest first. Where nothing orders two, one that is marked late comes last."""
 
-    def position(candidate: Candidate) -> tuple[int, bool, bool]:
+    def position(candidate: CandidateHandIn) -> tuple[int, bool, bool]:
         hand_in = candidate.hand_in
         earlier = sum(is_before(other.hand_in, hand_in) for other in candidates)
         return earlier, hand_in.is_late, not hand_in.content.times
@@ -52,19 +52,19 @@ def substance(hand_in: HandIn) -> tuple[tuple[str, str], ...] | str:
     return tuple(sorted(answers)) or hand_in.digest
 
 
-def without_repeats(candidates: Sequence[Candidate], has_common_data: bool) -> list[Candidate]:
+def without_repeats(candidates: Sequence[CandidateHandIn], has_common_data: bool) -> list[CandidateHandIn]:
     """Without what a later download only brings again, and without files that were since put right."""
     if len({candidate.hand_in.arrival.run for candidate in candidates}) < 2:
         return list(candidates)
-    alike: dict[object, list[Candidate]] = {}
+    alike: dict[object, list[CandidateHandIn]] = {}
     for candidate in sorted(candidates, key=lambda candidate: candidate.hand_in.arrival.run):
         alike.setdefault(substance(candidate.hand_in), []).append(candidate)
     return [kept for group in alike.values() for kept in _distinct(group, has_common_data)]
 
 
-def _distinct(alike: Sequence[Candidate], has_common_data: bool) -> list[Candidate]:
+def _distinct(alike: Sequence[CandidateHandIn], has_common_data: bool) -> list[CandidateHandIn]:
     """`alike` hold the same answers, and stand in the order of their runs."""
-    kept: dict[object, list[Candidate]] = {}
+    kept: dict[object, list[CandidateHandIn]] = {}
     troubled = [each for each in alike if not each.hand_in.arrival.is_current or each.doubt]
     corrected = {id(each) for each in troubled if _is_corrected(each, alike)}
     for candidate in alike:
@@ -98,7 +98,7 @@ def _repeats(later: HandIn, earlier: HandIn) -> bool:
     return later.arrival.among_others
 
 
-def _is_corrected(candidate: Candidate, alike: Sequence[Candidate]) -> bool:
+def _is_corrected(candidate: CandidateHandIn, alike: Sequence[CandidateHandIn]) -> bool:
     """Whether the same answers came again, with their id or their file's name put right."""
     own = candidate.hand_in
     later = [other for other in alike if other.hand_in.arrival.run > own.arrival.run]

@@ -12,57 +12,29 @@ from typing import Any
 from markupsafe import Markup
 
 from grader.assignment.assignment import Assignment, Paper
-from grader.assignment.part_labels import part_labels, with_labels
+from grader.assignment.part_labels import part_labels
 from grader.assignment.spec import FeedbackLevel
 from grader.bank.display import Display, display
 from grader.bank.variant import Variant
 from grader.bank.wording import Question, question, worded
-from grader.common import limits
 from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.formulas.typeset import mathml
 from grader.grading.results import StudentResult
-from grader.language import Language, Message
+from grader.language import Language
 from grader.marking.verdicts import PartResult
 from grader.models.exhibits import DataTable, Plot
 from grader.views.exhibits import exhibit_html
 from grader.views.feedback.comparisons import IntervalBar, interval_bars, line_plots
-from grader.views.feedback.worked_variant import WorkedPart, worked_parts
+from grader.views.feedback.marks import (
+    ShownMark,
+    paragraphs,
+    shown_marks,
+)
 from grader.views.pages import render_page
 from grader.views.part_names import part_name
-
-LONGEST_ANSWER_SHOWN = 600
-
-# The label, a sign for readers who cannot tell the colours apart, and the tone.
-VERDICTS = {
-    "correct": (Message("Correct"), "✓", "good"),
-    "follow-through": (Message("Follow-through"), "→", "carried"),
-    "partial": (Message("Partly right"), "½", "warn"),
-    "wrong": (Message("Not right"), "✗", "bad"),
-    "blank": (Message("No answer"), "–", "quiet"),
-    "unreadable": (Message("Could not be read"), "?", "warn"),
-    "unmarked": (Message("Not marked yet"), "…", "quiet"),
-}
-_OVERRIDDEN = (Message("Marked by your instructor"), "✎", "carried")
-
-
-@dataclass(frozen=True)
-class ShownMark:
-    """What a student is told of one mark, on the page and in plain text alike."""
-
-    label: str
-    typed: str
-    read_as: str
-    score: float
-    max_score: float
-    verdict: Message
-    sign: str
-    tone: str
-    message: str
-    comment: str
-    went_wrong: bool  # here, and not in an answer that this one was worked from
-    follows_from: str | None  # the label of the part that bears the cost
+from grader.views.worked.parts import WorkedPart, worked_parts
 
 
 @dataclass(frozen=True)
@@ -172,11 +144,6 @@ def _written(
                 yield _Written(own.id, prompt, paragraphs(own.typed), marks[own.id], marked, model_answer)
 
 
-def paragraphs(text: str) -> str:
-    """Prose from outside, made harmless line by line."""
-    return "\n".join(map(inert, text[: limits.WRITTEN_LENGTH].expandtabs(4).splitlines()))
-
-
 def _names(paper: Paper, language: Language) -> dict[str, Markup]:
     return {
         f"{number}.{part.name}": mathml(part_name(variant, part, language), language, variant.book)
@@ -244,29 +211,3 @@ def _by_error(parts: Sequence[_Part]) -> tuple[tuple[_Error, ...], tuple[_Part, 
     )
     placed = {part.label for error in errors for part in (error.part, *error.followers)}
     return errors, tuple(part for part in parts if part.label not in placed)
-
-
-def shown_marks(result: StudentResult) -> dict[str, ShownMark]:
-    """By part id."""
-    labels = part_labels(part.id for part in result.parts)
-    return {part.id: _shown_mark(part, labels, result.comments.get(part.id, "")) for part in result.parts}
-
-
-def _shown_mark(result: PartResult, labels: Mapping[str, str], comment: str) -> ShownMark:
-    overridden, short = result.override is not None, result.score < result.max_score
-    # Once the instructor has settled a part, our own remark stands only if it still explains a loss.
-    remarked = not overridden or (short and result.mistake is not None)
-    follows = result.verdict == "follow-through" and not overridden
-    sources = (result.cause.part,) if result.cause else result.follows_from
-    return ShownMark(
-        labels[result.id],
-        inert(result.typed[:LONGEST_ANSWER_SHOWN] + "…" * (len(result.typed) > LONGEST_ANSWER_SHOWN)),
-        result.read_as,
-        result.score,
-        result.max_score,
-        *(_OVERRIDDEN if overridden else VERDICTS[result.verdict]),
-        message=inert(with_labels(result.message, labels)) if remarked else "",
-        comment=paragraphs(comment),
-        went_wrong=short if overridden else result.verdict not in ("correct", "unmarked") and not follows,
-        follows_from=labels.get(sources[0]) if follows and sources else None,
-    )

@@ -12,9 +12,9 @@ from grader.formulas.typeset import plain
 from grader.language import Language, Message
 from grader.models.exhibits import DataTable, Listing, Table
 from grader.views.exhibits import exhibit_html
-from grader.views.feedback.worked_variant import WorkedPart
 from grader.views.pages import render_page
 from grader.views.terminal import aligned, step_lines, table_lines, wrapped
+from grader.views.worked.parts import WorkedPart
 
 _HOW_TO_ANSWER = {
     "interval": Message("Give both ends, the lower one first."),

@@ -11,9 +11,9 @@ from grader.common.text import inert
 from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
 from grader.language import Language
-from grader.views.feedback.page import VERDICTS, ShownMark, paragraphs, shown_marks
+from grader.views.feedback.marks import VERDICTS, ShownMark, paragraphs, shown_marks
 from grader.views.feedback.practice import solution_lines
-from grader.views.feedback.worked_variant import worked_parts
+from grader.views.worked.parts import worked_parts
 
 
 @dataclass(frozen=True)

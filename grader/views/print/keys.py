@@ -14,7 +14,6 @@ from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.marking.accepted import accepted_range
 from grader.views.exhibits import exhibit_html
-from grader.views.feedback.worked_variant import WorkedPart, worked_parts
 from grader.views.pages import render_page
 from grader.views.part_names import part_name
 from grader.views.print.maths import equation, pieces
@@ -23,6 +22,7 @@ from grader.views.print.sheet import Json, columns_of, front_matter, problem_hea
 from grader.views.report.accepted import accepted_lines
 from grader.views.sheet.page import Field, ShownProblem, ShownSheet, shown_sheet
 from grader.views.worked.look_ups import table_bounds
+from grader.views.worked.parts import WorkedPart, worked_parts
 from grader.views.worked.tables import WorkedTable
 
 

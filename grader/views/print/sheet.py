@@ -7,7 +7,7 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
-from grader.bank.tables import LONGEST_PRINTED_TABLE
+from grader.bank.exhibits.tables import LONGEST_PRINTED_TABLE
 from grader.common.text import inert
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose

@@ -11,9 +11,9 @@ from grader.formulas.prose import Prose
 from grader.grading.written import WrittenAnswer
 from grader.language import Language
 from grader.marking.verdicts import PartResult
-from grader.views.feedback.worked_variant import right_answers, worker_for
 from grader.views.part_names import part_name
 from grader.views.report.wording import asked, shown
+from grader.views.worked.parts import right_answers, worker_for
 from grader.views.worked.steps import Wanted, Worker
 
 

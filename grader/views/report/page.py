@@ -10,9 +10,9 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.grading.results import Results
 from grader.models.exhibits import Bar, Plot
-from grader.views.history import settling_commands
 from grader.views.pages import render_page
 from grader.views.plots.figure import plot_svg
+from grader.views.report.history import settling_commands
 from grader.views.report.roll import STANDINGS, is_adjusted, roll
 from grader.views.report.topics import commonest_mistakes, to_reteach, topics
 from grader.views.report.wording import class_labels, english, score_words, shown

@@ -21,13 +21,13 @@ from grader.grading.results import StudentResult
 from grader.language import Language
 from grader.marking.verdicts import RULES, PartResult
 from grader.submission.records import Attention
-from grader.views.feedback.page import VERDICTS, paragraphs
-from grader.views.feedback.worked_variant import right_answers, worker_for
-from grader.views.history import event_text, settling_commands
+from grader.views.feedback.marks import VERDICTS, paragraphs
 from grader.views.pages import render_page
 from grader.views.report.accepted import accepted_lines
+from grader.views.report.history import event_text, settling_commands
 from grader.views.report.wording import english, mistake_words, score_words, shown
 from grader.views.worked.look_ups import table_bounds
+from grader.views.worked.parts import right_answers, worker_for
 
 
 @dataclass(frozen=True)

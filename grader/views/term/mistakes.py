@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.formulas.typeset import plain
 from grader.grading.results import StudentResult
-from grader.grading.term import Column, TermTable
+from grader.grading.term import TermColumn, TermTable
 from grader.marking.verdicts import PartResult
 from grader.tables.records import Student
 from grader.views.part_names import part_name
@@ -61,7 +61,7 @@ def _summed(table: TermTable, code: str, made: list[_Made]) -> PersistentMistake
     return PersistentMistake(about, words, tuple(counts), tuple(repeaters))
 
 
-def _described(column: Column, code: str, made: _Made) -> tuple[str, str]:
+def _described(column: TermColumn, code: str, made: _Made) -> tuple[str, str]:
     assert column.assignment
     language, cause = english(column.assignment), made.part.cause
     variant, part = asked(column.assignment, made.result, made.part.id)

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from grader.assignment.part_labels import part_labels, with_labels
-from grader.grading.term import Column, TermCell, TermRow, TermTable
+from grader.common.text import some_of
+from grader.grading.term import TermCell, TermColumn, TermRow, TermTable
 from grader.language import Language
-from grader.submission.records import some_of
 from grader.views.pages import render_page
 from grader.views.report.wording import shown
 from grader.views.term.mistakes import PersistentMistake
@@ -29,7 +29,7 @@ _FILTERS = {
 
 @dataclass(frozen=True)
 class _Summary:
-    column: Column
+    column: TermColumn
     states: Counter[str]
     mean: float | None  # of those who were graded
 

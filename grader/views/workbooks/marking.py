@@ -11,7 +11,7 @@ from grader.formulas.typeset import plain
 from grader.grading.written import WrittenAnswer
 from grader.tables.handed_back import MARKING_REF
 from grader.views import spreadsheets
-from grader.views.feedback.page import paragraphs
+from grader.views.feedback.marks import paragraphs
 from grader.views.report.marking_aid import KeyValue, MarkingAid, marking_aid
 from grader.views.spreadsheets import MUTED, TEXT, TO_FILL_IN, OutputRow, notes_sheet, table_sheet, write_cell
 

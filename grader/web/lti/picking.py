@@ -20,7 +20,7 @@ from grader.web.site import site
 
 
 @dataclass(frozen=True)
-class Choice:
+class OfferedAssignment:
     name: str
     title: str
     points: float = 0
@@ -43,11 +43,11 @@ def picker(platform: Platform, launched: Launch) -> str:
     return page("lti/picker.html", choices=choices, address=settings["deep_link_return_url"], navigation="")
 
 
-def _choice(name: str, answer: DeepLink) -> Choice:
+def _choice(name: str, answer: DeepLink) -> OfferedAssignment:
     try:
         assignment = site.assignment(name)
     except GraderError as error:
-        return Choice(name, name, fault=str(error))
+        return OfferedAssignment(name, name, fault=str(error))
     title, parts = assignment.spec.title, assignment.paper(min(assignment.enrolments)).sheet.parts
     points = round(sum(part.points for part in parts), 2)
     link = _InOwnWindow().set_title(title).set_url(own_url("launch")).set_custom_params({ASSIGNMENT: name})
@@ -56,4 +56,4 @@ def _choice(name: str, answer: DeepLink) -> Choice:
             LineItem().set_label(title).set_score_maximum(points).set_tag(TAG).set_resource_id(name)
         )
     claims = {claim: value for claim, value in answer.get_message_jwt([link]).items() if value is not None}
-    return Choice(name, title, points, answer.encode_jwt(claims))
+    return OfferedAssignment(name, title, points, answer.encode_jwt(claims))

@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.common.digests import short_id
+from grader.common.text import some_of
 from grader.grading.history import Event, HandedIn, history
 from grader.grading.record.entries import Decision
 from grader.grading.record.store import load_record
 from grader.grading.results import Results, StudentResult
-from grader.submission.records import some_of
-from grader.views.history import decision_text, event_text
+from grader.views.report.history import decision_text, event_text
 from grader.web.access import allow, person
 from grader.web.errors import Refused
 from grader.web.people import Role

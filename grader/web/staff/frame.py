@@ -16,7 +16,7 @@ from grader.grading.release import is_released
 from grader.language import Language
 from grader.tables.records import Student
 from grader.tables.register import Register
-from grader.views.feedback.page import paragraphs
+from grader.views.feedback.marks import paragraphs
 from grader.views.report.wording import shown
 from grader.views.times import shown_time
 from grader.web.access import access_to, person

@@ -20,7 +20,7 @@ from grader.web.staff.classroom import own_deadline
 from grader.web.staff.decisions import deciding_context
 from grader.web.staff.exports import TERM_OFFERS
 from grader.web.staff.frame import ASSIGNMENT, STUDENT, staff_page
-from grader.workflows.term import Term, term_of
+from grader.workflows.term import TermReport, term_of
 
 routes = Blueprint("reports", __name__)
 
@@ -78,7 +78,7 @@ def term() -> str:
     return staff_page("staff/term.html", notes=found.notes, offers=TERM_OFFERS, **context)
 
 
-def current_term() -> Term:
+def current_term() -> TermReport:
     """Grading is done first, in its own process. This one grades only what arrives meanwhile."""
     for name in site.generated():
         folder = site.folder_of(name)

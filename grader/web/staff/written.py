@@ -10,7 +10,7 @@ from grader.common.errors import GraderError
 from grader.grading.results import Results, load_results, results_path
 from grader.grading.scores import EXCUSED, read_score
 from grader.grading.written import WrittenAnswer
-from grader.views.feedback.page import paragraphs
+from grader.views.feedback.marks import paragraphs
 from grader.views.report.marking_aid import marking_aid
 from grader.web.access import STAFF, allow, person
 from grader.web.errors import Refused

@@ -17,7 +17,7 @@ from grader.marking.marker import mark_problem
 from grader.marking.verdicts import PartResult
 from grader.submission.answers import Answer, Entry, TypedFormula
 from grader.submission.reading import read_answers
-from grader.views.feedback.worked_variant import typed_answer, worked_parts
+from grader.views.worked.parts import typed_answer, worked_parts
 from grader.workflows.standalone import sheet_and_rules
 from grader.workflows.sweep.wrong_answers import WrongAnswer, letters, wrong_answers
 

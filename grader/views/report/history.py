@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.assignment.part_labels import part_labels, with_labels
+from grader.common.text import some_of
 from grader.grading.history import Decided, Event, HandedIn
 from grader.grading.record.entries import SUBMISSIONS, Decision
 from grader.grading.results import Results
 from grader.grading.scores import EXCUSED
-from grader.submission.records import Action, Attention, some_of
+from grader.submission.records import Action, Attention
 
 ITEMS_SHOWN_WITH_ALL = 2
 
