@@ -1,16 +1,15 @@
-"""The made-up classes and the long table that are timed."""
+"""The assignments, the answer file and the long table that are timed."""
 
+import re
 from pathlib import Path
 from random import Random
 
-from benchmarks.fairness.classroom import HOMEWORK, hand_in, read_tasks
-from benchmarks.fairness.students import answer
-from grader.assignment.sheet import load_sheet
-
-# Wrong answers cost far more to mark than right ones, so the mix matters. Per hundred students:
-MIX = {"correct": 50, "mistake": 20, "slip": 20, "weak": 7, "copier": 3}
-
+EXERCISE = "full-analysis"
 WITH_PLOTS = ("read-graph", "residual-plots", "permutation-test")
+SEVERAL_PREDICTORS = ("multiple-output",)
+
+PREDICTORS = [f"x{number}" for number in range(1, 11)]
+MODEL = f"y ~ {' + '.join(PREDICTORS)}"
 
 
 def new_assignment(folder: Path, *exercises: str) -> Path:
@@ -20,28 +19,18 @@ def new_assignment(folder: Path, *exercises: str) -> Path:
     return folder
 
 
-def answer_all(folder: Path) -> None:
-    rng = Random(1)
-    tasks = read_tasks(folder, HOMEWORK["full-analysis"])
-    for position, task in enumerate(tasks):
-        attempt = None
-        while not attempt:
-            (kind,) = rng.choices(list(MIX), list(MIX.values()))
-            attempt = answer(kind, task, tasks[position - 1], rng)
-        hand_in(folder, task.handout.student, attempt)
-
-
-def guess_all(folder: Path) -> None:
-    """For exercises that the simulated students cannot work: everyone answers `a` or 1."""
-    for handout in (folder / "handouts").iterdir():
-        parts = load_sheet(handout / "sheet.json").parts
-        lines = (f"{part.id} = {'a' if part.options else 1}\n" for part in parts)
-        (folder / "submissions" / f"{handout.name}.txt").write_text("".join(lines), "utf-8")
+def fill_in(template: Path) -> None:
+    """Every blank of an answer file gets something that can be read."""
+    text = re.sub(r"(?m)^(1\.[cp]i_\w+ =) *$", r"\1 [0.12, 0.34]", template.read_text("utf-8"))
+    template.write_text(re.sub(r"(?m)= *$", "= 0.27", text), "utf-8")
 
 
 def long_table(path: Path, rows: int) -> Path:
-    """Nearly every x is distinct, which is the hard case for exact leverages and PRESS."""
+    """Nearly every row is distinct, which is the hard case for exact leverages and PRESS."""
     rng = Random(1)
-    xs = [rng.uniform(0, 1000) for _ in range(rows)]
-    path.write_text("x,y\n" + "".join(f"{x:.3f},{2 * x + rng.gauss(0, 30):.2f}\n" for x in xs), "utf-8")
+    with path.open("w", encoding="utf-8") as file:
+        print(*PREDICTORS, "y", sep=",", file=file)
+        for _ in range(rows):
+            xs = [rng.uniform(0, 1000) for _ in PREDICTORS]
+            print(*(f"{x:.3f}" for x in xs), f"{sum(xs) + rng.gauss(0, 300):.2f}", sep=",", file=file)
     return path

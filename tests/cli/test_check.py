@@ -120,14 +120,26 @@ def test_typed_text_cannot_drive_the_terminal(tmp_path):
     assert "[bold]" in output
 
 
-@pytest.mark.parametrize("text", [filled({"1.b1": "70.8/262"}), "1.b1 = 0.27\n"], ids=["template", "bare"])
-def test_checking_numbers_imports_no_heavy_library(tmp_path, text):
-    (tmp_path / "answers.txt").write_text(text, "utf-8")
-    command = [sys.executable, "-X", "importtime", "-m", "grader", "check", str(tmp_path / "answers.txt")]
+HEAVY = {"numpy", "sympy", "scipy", "jinja2"}
+WEB = {"flask", "werkzeug", "waitress", "requests", "jwt", "jwcrypto", "pylti1p3", "grader.web"}
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "grader", *map(str, arguments)]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.splitlines()}
-    assert "grader" in imported
-    assert not imported & {"numpy", "sympy", "scipy", "matplotlib"}
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "grader.cli.app" in imported
+    return imported
+
+
+@pytest.mark.parametrize("text", [filled({"1.b1": "70.8/262"}), "1.b1 = 0.27\n"], ids=["template", "bare"])
+def test_checking_numbers_imports_no_heavy_or_web_library(tmp_path, text):
+    (tmp_path / "answers.txt").write_text(text, "utf-8")
+    assert not imported_by("check", tmp_path / "answers.txt") & (HEAVY | WEB)
+
+
+def test_help_imports_no_heavy_or_web_library():
+    assert not imported_by("--help") & (HEAVY | WEB)
 
 
 def test_the_library_checks_without_pydantic(tmp_path):
