@@ -30,7 +30,9 @@ def take_accounts(served: Path, course: str, listed: Sequence[Account], *, is_wh
     """
     with _changing(served) as accounts:
         for key, account in accounts.items() if is_whole else ():
-            accounts[key] = replace(account, courses=tuple(set(account.courses) - {course}))
+            accounts[key] = replace(
+                account, courses=tuple(each for each in account.courses if each != course)
+            )
         for account in listed:
             accounts[account.id] = _updated(accounts.get(account.id, account), account, course)
         matched = match_accounts(list(accounts.values()), known_students(open_course(served)))

@@ -46,7 +46,8 @@ class Declined(GraderError):
 
 class _Session(requests.Session):
     def request(self, *args: Any, **keywords: Any) -> requests.Response:
-        return super().request(*args, **{"timeout": TIMEOUT_SECONDS} | keywords)
+        keywords.setdefault("timeout", TIMEOUT_SECONDS)
+        return super().request(*args, **keywords)
 
 
 def public_keys(platform: Platform) -> TKeySet:

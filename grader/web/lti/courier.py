@@ -37,6 +37,7 @@ log = logging.getLogger("grader.web")
 class Sync:
     time: float = 0
     fault: str = ""
+    is_done: bool = False
 
 
 class Courier:
@@ -60,15 +61,18 @@ class Courier:
 
     def sync(self, course: PlatformCourse) -> None:
         """Takes the class list, and looks for new columns. Raises `GraderError`."""
-        self.syncs[course.id] = Sync(time.time(), "The sync has not finished.")
+        self.syncs[course.id] = Sync(time.time(), self.syncs.get(course.id, Sync()).fault)
         try:
-            faults = self._sync(course)
-            if faults:
+            if faults := self._sync(course):
                 raise GraderError(" ".join(faults))
         except GraderError as error:
             self.syncs[course.id] = Sync(time.time(), str(error))
             raise
-        self.syncs[course.id] = Sync(time.time())
+        self.syncs[course.id] = Sync(time.time(), is_done=True)
+        self.wake()
+
+    def sync_soon(self, course: PlatformCourse) -> None:
+        self.syncs.pop(course.id, None)
         self.wake()
 
     def _sync(self, course: PlatformCourse) -> list[str]:
@@ -106,7 +110,7 @@ class Courier:
 
     def _sync_if_due(self, course: PlatformCourse) -> None:
         last = self.syncs.get(course.id, Sync())
-        is_due = time.time() - last.time > (RETRY_SECONDS if last.fault else SYNC_SECONDS)
+        is_due = time.time() - last.time > (SYNC_SECONDS if last.is_done else RETRY_SECONDS)
         if is_due and not self._is_paused(course):
             self.sync(course)
 

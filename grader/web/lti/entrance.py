@@ -1,10 +1,14 @@
 """Coming in from a platform. It happens in a window of its own, where no browser blocks our cookies."""
 
+import threading
+from collections.abc import Callable
+from typing import cast
+
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.language import Message
-from grader.web.access import ANYONE, STAFF, allow, sign_in
+from grader.web.access import ANYONE, STAFF, View, allow, sign_in
 from grader.web.errors import Refused
 from grader.web.lti.claims import Launch
 from grader.web.lti.picking import picker
@@ -21,7 +25,15 @@ _LOGIN_FIELDS = "iss", "client_id", "login_hint", "lti_message_hint"
 _LEADS_ON = {name: sources for name, sources in POLICY.items() if name != "form-action"}
 _FRAMED = {name: sources for name, sources in _LEADS_ON.items() if name != "frame-ancestors"}
 
+# A class that waited for a slow platform, or for its sheets, would take up every thread and hold up hand-ins.
+_launching = threading.Semaphore(6)
+
 routes = Blueprint("entrance", __name__, url_prefix="/lti")
+
+
+def _for_platforms(**headers: object) -> Callable[[View], View]:
+    """A platform's form has no token of ours. The login's state guards against a forged one."""
+    return lambda view: cast(View, csrf.exempt(talisman(**headers)(view)))
 
 
 @routes.get("/jwks")
@@ -32,8 +44,7 @@ def jwks() -> ResponseReturnValue:
 
 @routes.route("/login", methods=["GET", "POST"])
 @allow(*ANYONE)
-@csrf.exempt
-@talisman(frame_options=None, content_security_policy=_FRAMED)
+@_for_platforms(frame_options=None, content_security_policy=_FRAMED)
 def login() -> ResponseReturnValue:
     """The only page that may be framed. It shows nothing but a button."""
     tool.handshakes.platform(request.values.get("iss"), request.values.get("client_id"))
@@ -44,13 +55,18 @@ def login() -> ResponseReturnValue:
 
 @routes.post("/launch")
 @allow(*ANYONE)
-@csrf.exempt
-@talisman(content_security_policy=_LEADS_ON)
+@_for_platforms(content_security_policy=_LEADS_ON)
 def launch() -> ResponseReturnValue:
-    if OURS not in request.form:
-        # A form from another site comes without the session's cookie, and a new session would end open tabs.
+    # A form from another site comes without the session's cookie, and a new session would end open tabs.
+    if OURS not in request.form or not _launching.acquire(blocking=False):
         return _send_again("lti/launch.html", "state", "id_token")
-    platform, launched = tool.handshakes.finish()
+    try:
+        return _let_in(*tool.handshakes.finish())
+    finally:
+        _launching.release()
+
+
+def _let_in(platform: Platform, launched: Launch) -> ResponseReturnValue:
     if not launched.context:
         raise Refused(Message("Open this link from inside your course on the platform."), 403)
     known = tool.platforms.courses().get(launched.course(platform).id)
@@ -59,6 +75,7 @@ def launch() -> ResponseReturnValue:
     course = launched.course(platform, known)
     if course != known:
         tool.platforms.note(course)
+        tool.courier.sync_soon(course)
     if launched.role not in STAFF:
         tool.classes.dismiss(course, launched)
     if launched.picking:
@@ -69,7 +86,7 @@ def launch() -> ResponseReturnValue:
 
 def _send_again(template: str, *names: str) -> str:
     fields = {name: request.values[name] for name in names if name in request.values} | {OURS: "1"}
-    return page(template, site.language, fields=fields, navigation="")
+    return page(template, site.language, fields=fields, is_busy=OURS in request.form, navigation="")
 
 
 def _not_linked(platform: Platform, launched: Launch) -> ResponseReturnValue:

@@ -3,18 +3,21 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 from urllib.parse import parse_qs, urlsplit
 
 import requests
 from flask import Response, request
 from jwt import ExpiredSignatureError
-from pylti1p3.contrib.flask import FlaskMessageLaunch, FlaskOIDCLogin, FlaskRequest, FlaskSessionService
+from pylti1p3.contrib.flask.message_launch import FlaskMessageLaunch
+from pylti1p3.contrib.flask.oidc_login import FlaskOIDCLogin
+from pylti1p3.contrib.flask.request import FlaskRequest
+from pylti1p3.contrib.flask.session import FlaskSessionService
 from pylti1p3.deployment import Deployment
 from pylti1p3.exception import LtiException
 from pylti1p3.message_launch import MessageLaunch
 from pylti1p3.registration import Registration, TKeySet
-from pylti1p3.tool_config import ToolConfAbstract
+from pylti1p3.tool_config.abstract import ToolConfAbstract
 
 from grader.language import Message
 from grader.web.database import Database
@@ -116,6 +119,11 @@ class _Registered(ToolConfAbstract[FlaskRequest]):
         self, iss: str, client_id: str, *args: Any, **keywords: Any
     ) -> Registration:
         return self._handshakes.keys.registration(self._handshakes.platform(iss, client_id))
+
+    def find_registration_by_issuer(self, *args: Any, **keywords: Any) -> NoReturn:
+        raise LtiException("A platform is known only by its issuer and its client id together.")
+
+    find_deployment = find_registration_by_issuer
 
     def find_deployment_by_params(
         self, iss: str, deployment_id: str, client_id: str, *args: Any, **keywords: Any

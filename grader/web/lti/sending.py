@@ -6,11 +6,13 @@ from datetime import datetime
 from flask import Blueprint, abort, url_for
 from flask.typing import ResponseReturnValue
 
+from grader.submission.records import some_of
 from grader.web.access import allow
 from grader.web.lti.outbox import Score
 from grader.web.lti.platforms import Column, PlatformCourse
 from grader.web.lti.tool import tool
 from grader.web.people import Role
+from grader.web.site import site
 from grader.web.staff.frame import done, staff_page
 
 # In the order in which they are listed, each with its tone.
@@ -30,6 +32,7 @@ def scores(column: str) -> str:
         column=found,
         rows=sorted(rows, key=lambda row: (list(STATUSES).index(_status(row)), row.student)),
         names={account.student: account.name for account in tool.classes.accounts.values()},
+        unreached=some_of(_without_an_account(found, rows)),
         status_of=_status,
         tones=STATUSES,
         counts=_counts(found),
@@ -64,6 +67,12 @@ def column_summaries(course: PlatformCourse) -> list[tuple[Column, list[tuple[st
 
 def clock(time: float) -> str:
     return datetime.fromtimestamp(time).astimezone().strftime("%d %b %H:%M:%S %Z")
+
+
+def _without_an_account(column: Column, rows: list[Score]) -> list[str]:
+    if column.name not in site.generated():
+        return []
+    return sorted(site.stored_results(column.name).keys() - {row.student for row in rows})
 
 
 def _counts(column: Column) -> list[tuple[str, str]]:

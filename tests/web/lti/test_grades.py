@@ -3,6 +3,7 @@
 import subprocess
 import time
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from flask import request
@@ -17,6 +18,7 @@ from grader.web.lti import outbox as queue
 from grader.web.lti.outbox import Outbox, Score
 from grader.web.lti.platforms import Column
 from grader.workflows.decide import decide
+from grader.workflows.generate import generate, numbered_students
 from tests.web.lti.visiting import Visit, until
 
 ALL = {"u1": 60, "u2": 40, "u3": 0}
@@ -64,6 +66,18 @@ def test_released_grades_arrive_scaled_and_each_change_follows_once(room, campus
     assert len(campus.received) == 5
 
 
+def test_staff_are_told_whose_grade_goes_nowhere(served, room, staff, campus, link, page):
+    generate(room.folder, numbered_students(4))
+    del campus.people["u3"]
+    staff.send_form(
+        "/staff/platforms/sync", course=next(iter(served.app.extensions["lti"].platforms.courses()))
+    )
+    release(room.folder, "test")
+    until(lambda: "2 sent" in page())
+    assert "No grade goes here for s004" in page() and "no longer in the course" in page()
+    assert campus.gradebook(link) == {"u1": 60, "u2": 40}
+
+
 def test_a_column_that_nobody_has_opened_is_found(served, room, staff, campus, link):
     campus.columns = {"other": {"id": "not ours", "resourceId": "hw1"}} | campus.columns
     room.submit("s001", room.key("s001"))
@@ -100,11 +114,11 @@ def test_a_grade_waits_for_an_extension_to_end(monkeypatch, room, campus, link, 
     monkeypatch.setattr(courier, "RECHECK_SECONDS", 0.5)
     room.path.write_text(f"{room.path.read_text()}[late]\ndeadline = 2020-01-01\n")
     end = (datetime.now() + timedelta(days=2)).date().isoformat()
-    (extension,), _ = decide(room.folder, [Decision("extend", "s001", value=end)])
+    decide(room.folder, [Decision("extend", "s001", value=end)])
     release(room.folder, "test")
     until(lambda: "2 sent" in page())
     assert "An extension still runs" in page() and "u1" not in campus.gradebook(link)
-    decide(room.folder, [Decision("withdraw", subject=extension.id)])
+    monkeypatch.setattr(courier, "datetime", SimpleNamespace(now=lambda: datetime.now() + timedelta(days=4)))
     until(lambda: campus.gradebook(link) == ALL)
 
 

@@ -98,7 +98,7 @@ def test_from_registration_to_a_hand_in(strict, sites, served, room):
     sheet.bring_to_front()
     for part, answer in room.key("s001").items():
         sheet.fill(f'[name="{part}"]', answer)
-    sheet.get_by_role("button", name="Hand in").click()
+    sheet.get_by_role("button", name="Hand in", exact=True).click()
     until(lambda: sheet.wait_for_timeout(20) or receipts_of(room.folder, "s001"))
     assert room.grade()["s001"].percent == 100
 

@@ -3,11 +3,13 @@
 import json
 import re
 import subprocess
+import threading
 from html import unescape
 
 import pytest
 
 from grader.assignment.assignment import open_assignment
+from grader.web.lti import entrance
 from grader.web.lti.claims import role_in_course
 from tests.web.lti.campus import ASSISTANT, CLAIM, LEARNER, TEACHER, VOCABULARY, Campus, person
 from tests.web.lti.visiting import Visit, form_in, link_course, pick, words_in
@@ -161,6 +163,14 @@ def test_a_change_of_the_platforms_keys_is_survived(campus, link):
     assert "Try again in a few minutes" in Visit().launch(campus.address("u1", link)).text
     campus.trouble = lambda: None
     assert all(Visit().launch(campus.address("u1", link)).ok for _ in range(2)) and fetches() == 3
+
+
+def test_launches_past_the_limit_wait_in_their_browsers_and_lose_nothing(monkeypatch, served, campus, link):
+    monkeypatch.setattr(entrance, "_launching", busy := threading.Semaphore(0))
+    waiting = (visit := Visit()).launch(campus.address("u1", link))
+    assert "Signing you in" in waiting.text and is_outside(visit, served)
+    busy.release()
+    assert "Ada Berg" in visit.submit(waiting).text and busy.acquire(blocking=False)
 
 
 def test_several_platforms_and_deployments(served, staff, campus, link):
