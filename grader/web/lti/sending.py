@@ -6,7 +6,7 @@ from datetime import datetime
 from flask import Blueprint, abort, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.submission.records import some_of
+from grader.common.text import some_of
 from grader.web.access import allow
 from grader.web.lti.outbox import Score
 from grader.web.lti.platforms import Column, PlatformCourse
