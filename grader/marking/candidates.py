@@ -115,7 +115,10 @@ class Trial:
             return [1 / (1 + 2 * sizes[0])]
         miss = float(misses(claim, typed, claim.key(self.candidate.panel.keys), typed.slacks))
         window = found.window or 2 * (max(miss, 0) + typed.slacks[-1])
-        guesses = (2 * TOLERANCES.guessing_span * max(abs(value), typed.scale) for value in typed.values)
+        guesses = (
+            min(2 * TOLERANCES.guessing_span * max(abs(value), typed.scale), max(claim.most, abs(value)))
+            for value in typed.values
+        )
         spans = [
             min(TOLERANCES.slip_spread * size, guess) for size, guess in zip(sizes, guesses, strict=True)
         ]
@@ -136,7 +139,9 @@ def tried(candidate: Candidate, work: Work, variant: Variant, disowned: frozense
     panel, unasked = candidate.panel, candidate.unasked
     claims = [claim for claim in candidate.claims if not claim.quantity or claim.quantity in panel.keys]
     try:
-        findings = findings_of(Trail(work, unasked) if unasked else Trail(sort_out(claims, panel)))
+        findings = findings_of(
+            Trail(work, unasked) if unasked else Trail(sort_out(claims, panel, variant.asked))
+        )
     except Undefined:
         return None
     return Trial(candidate, plain_account(findings, variant, disowned, panel.keys), variant.keys)

@@ -19,7 +19,7 @@ MOST_STRAYS = 8
 
 def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozenset[str]) -> Account:
     """The searches are slow beside marking, so each runs only if the account so far leaves room for it."""
-    work = sort_out(claims, variant.panel)
+    work = sort_out(claims, variant.panel, variant.asked)
     trail = Trail(work)
     first = plain_account(first_findings(trail), variant, disowned)
     if not work.doubts:

@@ -1,5 +1,6 @@
 """From a problem's answers to what they claim about its quantities."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -28,6 +29,7 @@ class Claim:
     row: int | None
     typed: Typed
     tolerance: ExactTolerance | None = None
+    most: float = math.inf  # the greatest value that the quantity can have
 
     @property
     def bit(self) -> int:
@@ -77,7 +79,15 @@ def claims_of(
     ]
     found.sort(key=lambda f: (method.rank(f[1]) if f[1] else len(method.steps), f[0].kind == "line"))
     return tuple(
-        Claim(at, part, name, part.row, typed, worths[part.name].tolerance if type(typed) is Digits else None)
+        Claim(
+            at,
+            part,
+            name,
+            part.row,
+            typed,
+            worths[part.name].tolerance if type(typed) is Digits else None,
+            variant.book.bounds(name)[1] if name else math.inf,
+        )
         for at, (part, name, typed) in enumerate(found)
     )
 

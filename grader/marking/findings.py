@@ -63,7 +63,7 @@ class Work:
         return self.ways.claims
 
 
-def sort_out(claims: Sequence[Claim], panel: Calculations) -> Work:
+def sort_out(claims: Sequence[Claim], panel: Calculations, asked: frozenset[str]) -> Work:
     """Set the plainly right answers apart from those in doubt."""
     standings = {claim: standing(claim, panel) for claim in claims}
     own = OwnPanel(panel, (claim for claim in claims if standings[claim] != "off"))
@@ -77,7 +77,7 @@ def sort_out(claims: Sequence[Claim], panel: Calculations) -> Work:
     if at_odds:
         own = OwnPanel(panel, (claim for claim in own.right if claim not in at_odds))
     doubts = [claim for claim in claims if standings[claim] == "off" or claim in at_odds]
-    return Work(claims, own, Ways(own, doubts), at_odds)
+    return Work(claims, own, Ways(own, doubts, asked - {claim.quantity for claim in claims}), at_odds)
 
 
 class Trail:
@@ -88,7 +88,7 @@ class Trail:
 
     def __init__(self, work: Work, unasked: Claim | None = None) -> None:
         self.work, self.panel, self.unasked = work, work.panel, unasked
-        self.ways = Ways(work.own, [*work.doubts, unasked], work.ways) if unasked else work.ways
+        self.ways = work.ways.supposing(unasked) if unasked else work.ways
         self.rounded, self.mistakes = Rounded(work.own), Mistakes(work.panel, work.claims)
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded)

@@ -121,7 +121,7 @@ def _window(claim: Claim, typed: Digits, results: Any) -> float | None:
 
 
 def _beyond_chance(claim: Claim, typed: Digits, ways: Sequence[Way], links: Iterable[Link]) -> list[Link]:
-    """The more ways there are that are as simple, the closer the answer must come to one of them."""
+    """The further a way strays, and the more there are as simple, the closer the answer must come."""
     found = list(links)
     if typed.whole or not any(link.way.detours for link in found):
         return found
@@ -131,13 +131,14 @@ def _beyond_chance(claim: Claim, typed: Digits, ways: Sequence[Way], links: Iter
         if 0.5 < ratio < 2:
             place = round(ratio / TOLERANCES.grace)
             landings[place] = min(way.detours, landings.get(place, way.detours))
+    widest = 2 * (TOLERANCES.grace * typed.scale + typed.slacks[-1])
 
-    def chance(link: Link) -> float:
+    def is_evident(link: Link) -> bool:
         rivals = sum(detours <= link.way.detours for detours in landings.values())
-        return chance_of(typed, link.window + max(rivals - 1, 0) * min(link.window, 2 * room))
+        covered = link.window + max(rivals - 1, 0) * min(link.window, widest)
+        return link.way.detours * chance_of(claim, typed, covered) <= TOLERANCES.by_chance
 
-    room = TOLERANCES.grace * typed.scale + typed.slacks[-1]
-    return [link for link in found if not link.way.detours or chance(link) <= TOLERANCES.by_chance]
+    return list(filter(is_evident, found))
 
 
 def _holds(claim: Claim, results: Any) -> bool:

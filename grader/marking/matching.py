@@ -41,8 +41,10 @@ def distance(typed: Digits, key: tuple[float, ...]) -> float:
     return max(abs(value - right) for value, right in zip(typed.values, key, strict=True))
 
 
-def chance_of(typed: Digits, window: float) -> float:
-    """That a guess falls in so wide a window."""
+def chance_of(claim: Claim, typed: Digits, window: float) -> float:
+    """That a guess falls in so wide a window. Nobody guesses an impossible value."""
     span = TOLERANCES.guessing_span * typed.scale
-    share = min(window / span, 1) if span else 1
+    if typed.scale < claim.most:
+        span = min(span, claim.most - typed.scale / 2)
+    share = window / span if span > window else 1
     return share * share if len(typed.values) > 1 else share  # an interval has two numbers to get right

@@ -46,14 +46,18 @@ def unseen_mistake(claim: Claim, typed: Digits, ways: Ways, answered: frozenset[
     routes = ways.method.step(claim.quantity).routes
     for results in mistaken.calculator.evaluate_each([(route, mistaken.value) for route in routes]):
         if results is not None:
-            off = np.broadcast_to(misses(claim, typed, results, typed.slacks), len(mistaken.forms))
-            for at in np.flatnonzero(off <= TOLERANCES.at_a_result * typed.scale)[-1:]:
-                return mistaken.forms[int(at)]
+            off = np.broadcast_to(misses(claim, typed, results, typed.slacks), len(mistaken.forms) + 1)
+            # A route back from later answers can lead here with no mistake at all.
+            if (
+                len(hits := np.flatnonzero(off <= TOLERANCES.at_a_result * typed.scale))
+                and off[-1] > TOLERANCES.grace * typed.scale
+            ):
+                return mistaken.forms[int(hits[-1])]
     return None
 
 
 class _Mistaken:
-    """Calculators that round nothing, and each make one of the mistakes."""
+    """Calculators that round nothing, and each make one of the mistakes. The last makes none."""
 
     def __init__(self, ways: Ways, name: str, answered: frozenset[str]) -> None:
         self.ways, self.answered, self.calculator = ways, answered, ways.own.anyone.unrounded
@@ -86,7 +90,7 @@ class _Mistaken:
 
     def _with_mistakes(self, values: Any, wrong: Mapping[int, float]) -> Any:
         if wrong:
-            values = np.full(len(self.forms), values)
+            values = np.full(len(self.forms) + 1, values)
             values[list(wrong)] = list(wrong.values())
         return values
 

@@ -54,12 +54,13 @@ class Ways:
         self,
         own: OwnPanel,
         doubts: Iterable[Claim],
+        blank: frozenset[str] = frozenset(),
         like: "Ways | None" = None,
         most_detours: int = MOST_DETOURS,
     ) -> None:
-        """Ways that a new doubt cannot touch are taken from `like`."""
+        """`blank` were asked but not answered. Ways that no new doubt touches are taken from `like`."""
         self.own, self.method, self.book = own, own.keys.method, own.keys.book
-        self.claims, self.most_detours = tuple(doubts), most_detours
+        self.claims, self.blank, self.most_detours = tuple(doubts), blank, most_detours
         self.doubts: dict[str, dict[int | None, Claim]] = {}
         parts = {claim.quantity for claim in (*own.right, *self.claims) if claim.part.kind != "line"}
         for claim in self.claims:
@@ -68,6 +69,10 @@ class Ways:
                 self.doubts.setdefault(claim.quantity, {}).setdefault(claim.row, claim)
         self._like, self._new = like, self.doubts.keys() - like.doubts.keys() if like else set()
         self._found: dict[tuple[str, int | None], list[Way]] = {}
+
+    def supposing(self, unasked: Claim, most_detours: int = MOST_DETOURS) -> "Ways":
+        """With one more value in doubt."""
+        return Ways(self.own, [*self.claims, unasked], self.blank, self, most_detours)
 
     def leading_to(self, claim: Claim) -> list[Way]:
         """By every route, forward or back, that rests on some other answer in doubt."""
@@ -150,9 +155,11 @@ class Ways:
             is_known = self.method.rank(source) < step.rank or None in self.doubts.get(source, ())
             return self.to(source, source_row) if is_known else self._true(source)
 
+        # Whoever leaves a part blank has not worked it out in some unusual way.
+        routes = step.routes[:1] if name in self.blank else step.forward + step.backward
         worked = [
             way
-            for route in step.forward + step.backward
+            for route in routes
             for way in self._by_route(name, route, row, ways_to, _detours(step, route))
             if way.doubts
         ]

@@ -45,11 +45,11 @@ class Tolerances:
     # A guess is taken to fall between half and twice the value: a span of ln 4.
     guessing_span: float = 1.386
     # An unusual way is followed only if a guess would come this close to one as simple less often than so.
-    by_chance: float = 0.015
+    by_chance: float = 0.011
     # Slips come in all sizes, so one of some size is taken to spread over this many times that size.
     slip_spread: float = 14
     # A cause outside the asked parts is believed only if unrelated slips would fit it less often than so.
-    cause_by_chance: float = 0.03
+    cause_by_chance: float = 0.02
     # Below this, no other account needs to be looked for.
     beyond_doubt: float = 1e-4
     # A sheet with more slips than so to each other number is taken as invented, and none of it follows.

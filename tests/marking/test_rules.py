@@ -1,41 +1,8 @@
 """The marking rules as a table, on Zar's sparrows (slope 0.270229, SSE 0.524709, 11 df) unless stated."""
 
-from functools import cache
-
-import numpy as np
 import pytest
 
-from grader.assignment.outline import sheet_problem
-from grader.assignment.problems import build_problem
-from grader.assignment.scoring import worths
-from grader.assignment.sheet import Sheet
-from grader.assignment.spec import AssignmentSpec
-from grader.bank.drawing import draw_variant
-from grader.bank.library import Library
-from grader.common.content import BUILT_IN
-from grader.language import Language
-from grader.marking.marker import mark_problem
-from grader.marking.outcome import Rules
-from grader.submission.answers import Entry
-from grader.submission.reading import read_answers
-
-library = cache(lambda: Library(BUILT_IN))
-
-
-def mark(answers, follow_through=1, **keys):
-    """`answers` is `part = text | part = text`; exactly those parts are asked."""
-    typed = dict(map(str.strip, answer.split("=", 1)) for answer in answers.split("|"))
-    spec = AssignmentSpec(problem=[{"scenario": "sparrows", "x0": 13, "ask": list(typed)} | keys])
-    problem, _ = build_problem(spec.problem[0], library(), 4, "test")
-    variant = draw_variant(problem, np.random.default_rng(0)).variant
-    worth = worths(spec, [variant])[0]
-    sheet = Sheet("s", (sheet_problem(1, variant, worth, Language()),))
-    read = read_answers([Entry(f"1.{part}", text, 1) for part, text in typed.items()], sheet)
-    return mark_problem(variant, read.by_part, Rules(worth, Language(), 1, follow_through))
-
-
-def outcomes(answers, **keys):
-    return " ".join(part.mistake or part.verdict for part in mark(answers, **keys).parts)
+from tests.marking.sheets import mark, outcomes
 
 
 @pytest.mark.parametrize(
@@ -52,6 +19,11 @@ def outcomes(answers, **keys):
         ("se_b1 = 0.0135", "correct"),
         ("se_b1 = 0.013", "partial"),
         ("se_b1 = 0.01", "wrong"),
+        ("se_b1 = 0.0134", "partial"),  # cut off
+        ("sum_xx = 1562", "correct"),
+        ("sum_xx = 1564.5", "wrong"),  # the sheet says not to round a raw sum
+        ("t_crit = -2.201", "correct"),
+        ("p_f = 2.2e-16", "wrong"),
         ("sse = 0.53", "correct"),  # 19.66 - 19.13
         ("sse = 0.5590", "correct"),  # with SST as Σy² − nȳ², ȳ = 3.415
         ("sse = 0.575", "wrong"),
@@ -137,6 +109,8 @@ def test_follow_through(answers, expected):
     ("alternative", "typed", "expected"),
     [
         ("two-sided", "0.05 < p < 0.10", "correct"),
+        ("two-sided", "0.088", "correct"),
+        ("two-sided", "0.081", "wrong"),
         ("two-sided", "> 0.05", "partial"),
         ("two-sided", "< 0.05", "wrong"),
         ("two-sided", "< 1", "wrong"),
@@ -146,6 +120,7 @@ def test_follow_through(answers, expected):
         ("greater", "0.05 < p < 0.10", "p_doubled"),
         ("greater", "0.0000", "null_value_ignored"),
         ("less", "> 0.25", "correct"),
+        ("less", "> 0.10", "correct"),  # a table with no column for 0.25
         ("less", "0.04418", "p_wrong_tail"),
     ],
 )
@@ -217,6 +192,16 @@ def test_neighbouring_table_rows_count_above_30_df(tmp_path, typed, expected):
     table = tmp_path / "35-df.csv"
     table.write_text("x,y\n" + "".join(f"{x},{x + x * x % 7}\n" for x in range(37)))
     assert outcomes(f"t_crit = {typed}", scenario=None, data=str(table)) == expected
+
+
+@pytest.mark.parametrize("method", ["hand", "software"])
+def test_past_the_tables_last_row_it_and_the_infinite_row_count(tmp_path, method):
+    table = tmp_path / "200-df.csv"
+    table.write_text("x,y\n" + "".join(f"{x},{x + x * x % 7}\n" for x in range(202)))
+    keys = {"scenario": None, "data": str(table), "method": method}
+    verdicts = [outcomes(f"t_crit = {t}", **keys) for t in ("1.980", "1.972", "1.960", "2.000")]
+    assert verdicts == ["correct"] * 3 + ["wrong"]
+    assert outcomes("p_b1 = 2.2e-16", **keys) == "correct"
 
 
 def test_a_key_of_zero_accepts_float_noise(tmp_path):

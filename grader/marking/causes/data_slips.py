@@ -21,7 +21,7 @@ MOST_CELLS = 1_000_000
 TYPOS = 35  # about how many one value has
 MOST_ROWS_TO_PAIR = 20
 MOST_CANDIDATES = 2
-SOLVING_STEPS = 4
+SOLVING_STEPS, MOST_CELLS_SOLVED = 4, 40
 # In widths: an answer this near a table's result fits it, and one further than `FAR` has a cause of its own.
 FITS, FAR = 6, 40
 # In units of misfit: tables this close are not told apart, and a change that is no usual typo starts behind.
@@ -111,7 +111,7 @@ class _Search:
         if 2 * cells <= MOST_CELLS and not any(
             (np.abs(t.residuals).max(axis=0) <= FITS / 2).any() for t in tried
         ):
-            yield self._solved(self._best_typos(typos) if typos else self.table.ravel())
+            yield self._solved(typos)
 
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
         """The few that fit best, of those that account for enough of the stray answers."""
@@ -175,31 +175,37 @@ class _Search:
         tables[columns, rows, np.arange(len(values))] = values
         return Tried("value", rows, columns, values, self._residuals(tables))
 
-    def _best_typos(self, typos: Tried) -> Any:
-        """One for each cell, column by column."""
-        cells = typos.columns * self.rows + typos.rows
-        order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
-        return typos.numbers[order[np.unique(cells[order], return_index=True)[1]]]
-
-    def _solved(self, values: Any) -> Tried:
-        """For each cell, the value that fits best: by Newton's steps from its own among `values`.
-
-        Each stray answer asks for a step, and the middle one is taken. The last step weighs all answers.
-        """
-        columns, rows = np.divmod(np.tile(np.arange(self.table.size), 2), self.rows)
-        scales = self.scales[columns[: self.table.size]]
+    def _solved(self, typos: Tried | None) -> Tried:
+        """For the likeliest cells, the value that fits best: by Newton's steps from each cell's best typo."""
+        columns, rows = np.divmod(np.arange(self.table.size), self.rows)
+        if typos:
+            cells = typos.columns * self.rows + typos.rows
+            order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
+            best = order[np.unique(cells[order], return_index=True)[1]]
+            values, here = typos.numbers[best], typos.residuals[:, best]
+        else:
+            values, here = self.table.ravel(), self._residuals(self._copies(1))
         for steps_left in reversed(range(SOLVING_STEPS)):
-            nudged = np.concatenate([values, values + 0.01 / scales])
-            here, there = np.split(self._miscopied(columns, rows, nudged).residuals, 2, axis=1)
-            slopes, weights = (there - here) * 100 * scales, 1 / (FITS**2 + here**2)
-            step = (weights * slopes * here).sum(axis=0) / (weights * slopes**2).sum(axis=0)
-            values = values - np.nan_to_num(_middle((here / slopes)[self.telling]) if steps_left else step)
-        rounded = np.concatenate(
-            [np.rint(values * scales) / scales, np.rint(values * scales * 10) / scales / 10]
-        )
+            values = values - self._step(columns, rows, values, here, is_last=not steps_left)
+            if not steps_left:
+                break
+            here = self._miscopied(columns, rows, values).residuals
+            kept = np.argsort(np.log1p(here**2).sum(axis=0), kind="stable")[:MOST_CELLS_SOLVED]
+            columns, rows, values, here = columns[kept], rows[kept], values[kept], here[:, kept]
+        scales, columns, rows = self.scales[columns], np.tile(columns, 2), np.tile(rows, 2)
+        rounded = np.concatenate([np.rint(values * finer) / finer for finer in (scales, 10 * scales)])
         is_true = rounded == self.table[columns, rows]
         handicap = np.where(is_true, np.inf, UNUSUAL * np.repeat([1, 2], len(values)))
         return replace(self._miscopied(columns, rows, rounded), handicap=handicap, solved=True)
+
+    def _step(self, columns: Any, rows: Any, values: Any, here: Any, *, is_last: bool) -> Any:
+        """Each stray answer asks for a step, and the middle one is taken. The last weighs all answers."""
+        nudges = 0.01 / self.scales[columns]
+        slopes = (self._miscopied(columns, rows, values + nudges).residuals - here) / nudges
+        if not is_last:
+            return np.nan_to_num(_middle((here / slopes)[self.telling]))
+        weights = 1 / (FITS**2 + here**2)
+        return np.nan_to_num((weights * slopes * here).sum(axis=0) / (weights * slopes**2).sum(axis=0))
 
     def _copies(self, count: int) -> Any:
         return np.repeat(self.table[..., None], count, axis=-1)

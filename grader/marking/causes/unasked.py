@@ -19,7 +19,7 @@ from grader.marking.matching import facets_for, misses
 from grader.marking.standing import Mistakes
 from grader.marking.typed import Digits
 from grader.marking.unseen import kind_of, unseen_inputs
-from grader.marking.ways import Redone, Ways
+from grader.marking.ways import Redone
 from grader.solver.keys import Keys, Undefined
 from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
@@ -102,7 +102,7 @@ def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
     values = np.setdiff1d([*COUNTS, key - 1, key + 1, 10 * key], [key]) if is_count else key * MULTIPLES
     probe = _supposed(work, name, key + 1 if is_count else key * PROBE)
     ways, redone = (
-        Ways(work.own, [*work.doubts, probe], work.ways, MOST_DETOURS),
+        work.ways.supposing(probe, MOST_DETOURS),
         Redone(work.panel.unrounded, {probe: values}),
     )
     for claim in claims:

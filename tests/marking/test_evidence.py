@@ -1,0 +1,107 @@
+"""Chance earns nothing, and no mark depends on what was marked before."""
+
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import numpy as np
+import pytest
+
+from grader.bank.drawing import draw_variant
+from grader.bank.problem import load_problem
+from grader.common.content import BUILT_IN
+from grader.formulas.formula import Formula
+from grader.language import Language
+from grader.marking.marker import mark_problem
+from grader.submission.answers import Entry
+from grader.submission.reading import read_answers
+from grader.workflows.standalone import sheet_and_rules
+from tests.marking import sheets
+from tests.marking.sheets import library, lost, mark, outcomes, worked
+from tests.marking.test_causes import SHEETS
+
+FIT_LINE = ("x_mean", "y_mean", "sxx", "sxy", "sst", "b1", "b0", "r2")
+
+
+def followed(answers):
+    return [part.id[2:] for part in mark(answers).parts if part.verdict == "follow-through"]
+
+
+def test_a_sheet_of_guesses_earns_no_follow_through():
+    rng, right = Random(1), worked(ask=FIT_LINE)
+    guesses = (
+        {name: f"{float(v) * 2 ** rng.uniform(-1, 0):.4g}" for name, v in right.items()} for _ in range(15)
+    )
+    assert not any(map(followed, guesses))
+
+
+def test_a_guess_after_a_slip_seldom_follows_from_it():
+    rng, slipped = Random(2), worked(ask=FIT_LINE, y_mean=3.244) | {"sst": ""}
+    assert sum("r2" in followed(slipped | {"r2": f"{rng.uniform(0.45, 0.95):.4f}"}) for _ in range(100)) <= 1
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        # The named mistake is not excused by one of the many ways from the slip.
+        ("b1 = 0.2297 | b0 = 1.118 | r2 = 0.9866", "wrong follow-through r_for_r2"),
+        (
+            "b1 = 0.2702 | se_b1 = 0.01619 | t_b1 = 3.474 | p_b1 = 0.005202",
+            "correct wrong wrong follow-through",
+        ),
+        ("se_b1 = 0.01619 | t_b1 = 3.474 | p_b1 = 0.005 < p < 0.01", "wrong wrong follow-through"),
+        # Someone else's sheet agrees with itself throughout.
+        ("x_mean = 41.30 | y_mean = 8.520 | sxx = 3446 | sxy = 174.5 | b1 = 0.05064", "wrong " * 4 + "wrong"),
+        # One student has one calculator.
+        ("f = 410.09", "correct"),
+        ("ssr = 19.13221 | sse = 0.524709 | mse = 0.0477008 | f = 410.09", "correct correct correct wrong"),
+    ],
+)
+def test_credit_needs_evidence(answers, expected):
+    assert outcomes(answers) == expected
+
+
+def test_a_wide_range_hides_no_mistake_beside_right_answers(tmp_path):
+    table = tmp_path / "tight.csv"
+    table.write_text(
+        "x,y\n" + "".join(f"{x},{2 * x + 1 + 0.218 * (-1) ** (x // 2):.3f}\n" for x in range(1, 13))
+    )
+    answers = "b1 = 2.000 | se_b1 = 0.01997 | t_crit = 2.228 | ci_b1 = [1.961, 2.039]"
+    assert outcomes(answers, scenario=None, data=str(table)) == "correct correct correct z_for_t"
+
+
+def test_no_mark_depends_on_order_on_a_cache_or_on_threads():
+    answers = [answers for answers, _, _ in list(SHEETS.values())[::3]]
+    in_order = list(map(mark, answers))
+    sheets._set.cache_clear()
+    mark(answers[0])
+    with ThreadPoolExecutor(4) as pool:
+        again = list(pool.map(mark, reversed(answers)))[::-1]
+    assert [marked.parts for marked in again] == [marked.parts for marked in in_order]
+    backwards = mark(dict(reversed(answers[2].items())))
+    assert sorted(backwards.parts, key=repr) == sorted(in_order[2].parts, key=repr)
+
+
+def test_respacing_a_formula_moves_no_calculator():
+    variant, _ = sheets._set('{"scenario": "sparrows", "ask": ["b0"]}', BUILT_IN)
+    one, other = (
+        variant.panel.evaluate(Formula.read(text)) for text in ("y_mean-b1*x_mean", "y_mean - (b1 * x_mean)")
+    )
+    assert np.ptp(one) > 0 and (one == other).all()
+
+
+@pytest.mark.parametrize("typed", ["1.2345", "0", "-1e-300"])
+def test_one_number_everywhere_raises_no_warning(typed):
+    for exercise in (
+        "fit-line",
+        "full-analysis",
+        "lack-of-fit",
+        "influence",
+        "anova-blanks",
+        "equal-variances",
+    ):
+        variant = draw_variant(load_problem(exercise, library(BUILT_IN)), np.random.default_rng(1)).variant
+        sheet, rules = sheet_and_rules(variant, Language())
+        answers = read_answers([Entry(part.id, typed, 1) for part in sheet.parts], sheet).by_part
+        with warnings.catch_warnings(action="error"):
+            assert lost(mark_problem(variant, answers, rules)) > len(variant.parts) / 2
