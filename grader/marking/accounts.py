@@ -43,6 +43,11 @@ class Account:
         return [claim for claim, found in self.findings.items() if found.stray]
 
     @property
+    def has_drifted(self) -> bool:
+        """Whether some answer is off only through the rounding of others."""
+        return any(found.status == "own-rounding" for found in self.findings.values())
+
+    @property
     def unexplained(self) -> list[Claim]:
         return [claim for claim, found in self.findings.items() if found.stray or claim in self.unearned]
 

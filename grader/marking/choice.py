@@ -40,8 +40,12 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozen
 
 
 def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candidate]:
-    yield from other_problems(variant, work.claims, first.unexplained, work.doubts)
-    yield from data_slips(variant, work.claims, first.strays, work.doubts)
+    """A small slip leaves a near miss or two in its wake, and they are no reason to search."""
+    near = [claim for claim in first.strays if first.findings[claim].status == "near"]
+    ignored = near if len(first.strays) - len(near) == len(near) == 1 and not first.has_drifted else []
+    unexplained = [claim for claim in first.unexplained if claim not in near]
+    yield from other_problems(variant, work.claims, unexplained, work.doubts)
+    yield from data_slips(variant, work.claims, [c for c in first.strays if c not in ignored], work.doubts)
 
 
 def _on_the_way(work: Work, plain: Account) -> Iterator[Candidate]:
@@ -54,12 +58,11 @@ def _on_the_way(work: Work, plain: Account) -> Iterator[Candidate]:
 def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:
     """Of two that cost the same, a cause says more than a bare slip, and the closer fit is the likelier."""
     best, rank = plain, (cost(plain), len(plain.findings) + 1)
-    has_drifted = any(found.status == "own-rounding" for found in plain.findings.values())
-    for trial in trials if plain.strays and (rank[0] or has_drifted) else ():
+    for trial in trials if plain.strays and (rank[0] or plain.has_drifted) else ():
         if not trial.is_evident(plain) or not (account := trial.account(plain)).moved:
             continue
         # What passed for rounding is no such thing if another table gives every digit of it.
-        is_certain = has_drifted and best is plain and not trial.is_habit and trial.is_certain(plain)
+        is_certain = plain.has_drifted and best is plain and not trial.is_habit and trial.is_certain(plain)
         if (own := (cost(account), trial.misfits(plain))) < rank or is_certain:
             best, rank = account, own
         if best is account and rank[0] <= 1 and (not rank[1] or trial.is_habit):

@@ -91,7 +91,7 @@ class Trail:
         self.ways = work.ways.supposing(unasked) if unasked else work.ways
         self.rounded, self.mistakes = Rounded(work.own), Mistakes(work.panel, work.claims)
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
-        self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded)
+        self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded, self.mistakes)
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
         self.unlinked |= {
@@ -129,13 +129,15 @@ class Trail:
 
 
 def _exact_links(
-    doubts: Sequence[Claim], ways: Ways, rounded: Rounded
+    doubts: Sequence[Claim], ways: Ways, rounded: Rounded, mistakes: Mistakes
 ) -> tuple[dict[Claim, list[Way]], dict[Claim, list[Link]]]:
     """The ways to each claim, and those that reach it. All are tried only where the straight ones fail."""
     straight = StraightWays(ways.own, ways.claims)
     leads = {claim: straight.leading_to(claim) for claim in doubts}
     links = {claim: exact_links(claim, leads[claim], rounded) for claim in doubts}
     unreached = [claim for claim in doubts if not links[claim]]
+    if len(unreached) == 1 and unreached[0] is ways.claims[0] and mistakes.on_key(unreached[0]):
+        return leads, links  # one named mistake, and all else follows straight from it
     for claim in unreached:
         leads[claim] = ways.leading_to(claim)
         links[claim] = exact_links(claim, leads[claim], rounded)
@@ -174,6 +176,8 @@ def findings_of(trail: Trail) -> Findings:
 def _with_rounding(trail: Trail) -> Links:
     """Rounding is slow, so it is tried only for the claims that nothing else reaches."""
     links = trail.links
+    if trail.unreached - trail.sound.keys() <= {*trail.ways.claims[:1]} and not trail.unasked:
+        return links  # only the first is astray, and all that it could follow from follows from it
     kept = {
         claim: link.way.value
         for claim, found in links.items()
@@ -242,7 +246,12 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
     if named := trail.mistakes.on_key(claim, grace=True) or afresh.on_key(claim):
         return named.form
     typed = claim.typed
-    is_telling = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures and not trail.unasked
+    is_telling = (
+        isinstance(typed, Digits)
+        and typed.fewest_typed >= typed.figures
+        and len(trail.links) > 1
+        and not trail.unasked
+    )
     return (
         unseen_mistake(claim, typed, trail.ways, trail.mistakes.answered)
         if isinstance(typed, Digits) and is_telling

@@ -83,7 +83,7 @@ def _is_simple(typed: Digits, way: Way, ways: Sequence[Way]) -> bool:
 
 
 def _landings(claim: Claim, typed: Digits, results: Iterable[tuple[Way, Any]]) -> Iterator[Link]:
-    room = (TOLERANCES.float_noise if typed.whole else TOLERANCES.grace) * typed.scale
+    room = (TOLERANCES.float_noise if typed.whole else TOLERANCES.following) * typed.scale
     for way, value in results:
         miss = misses(claim, typed, value, typed.slacks)
         if miss <= room:
@@ -107,7 +107,7 @@ def _window(claim: Claim, typed: Digits, results: Any) -> float | None:
         reached = Range.of(results, claim.row)
     except Undefined:
         return None
-    grace, width = TOLERANCES.grace * typed.scale, reached.highs[-1] - reached.lows[-1]
+    grace, width = TOLERANCES.following * typed.scale, reached.highs[-1] - reached.lows[-1]
     if not typed.lies_in(reached.widened(2 * TOLERANCES.safety).padded(grace)):
         return None
     miss = max(least(misses(claim, typed, results, typed.slacks)), 0)
@@ -131,7 +131,7 @@ def _beyond_chance(claim: Claim, typed: Digits, ways: Sequence[Way], links: Iter
         if 0.5 < ratio < 2:
             place = round(ratio / TOLERANCES.grace)
             landings[place] = min(way.detours, landings.get(place, way.detours))
-    widest = 2 * (TOLERANCES.grace * typed.scale + typed.slacks[-1])
+    widest = 2 * (TOLERANCES.following * typed.scale + typed.slacks[-1])
 
     def is_evident(link: Link) -> bool:
         rivals = sum(detours <= link.way.detours for detours in landings.values())

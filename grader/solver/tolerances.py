@@ -31,6 +31,8 @@ class Tolerances:
 
     # For rounding that the panel does not model: a few steps at four figures.
     grace: float = 0.002
+    # Half of that for follow-through, where each of many ways opens a window that a guess can fall in.
+    following: float = 0.001
     # Rounding seldom moves a result further, so a way that lands further off is not worked out with rounding.
     worth_a_look: float = 0.04
     # A range wider than this has gaps, and an answer must lie at what some calculator really gets...

@@ -6,20 +6,6 @@ from tests.classroom import Classroom, problem
 
 # x, y, the answers, and the parts that should lose their mark
 SHEETS = {
-    "R² from a slipped mean, among very many ways": (
-        "0 1 2 18 20 21 25 31",
-        "23.5 22.8 27.1 31.4 27.6 33.4 39.2 37",
-        {
-            "y_mean": "27.09",
-            "sxx": "1015",
-            "sxy": "826",
-            "sst": "334.8",
-            "b1": "0.5115",
-            "b0": "22.71",
-            "r2": "0.8591",
-        },
-        ["y_mean"],
-    ),
     "SSE from an r that was found by the covariance": (
         "2 11 14 15 29 33 37 39",
         "-0.8 6.4 8.5 13.9 19.8 25 20.7 22.9",

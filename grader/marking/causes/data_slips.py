@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from grader.bank.variant import Variant
+from grader.formulas.tree import LEAST_SQUARES
 from grader.language import Message
 from grader.marking.accounts import Premise
 from grader.marking.candidates import Candidate
@@ -17,7 +18,9 @@ from grader.marking.claims import Claim
 from grader.tables.records import Data
 
 # Rows times tables. Past this a kind of slip is not looked for: nobody types so long a table by hand.
-MOST_CELLS = 1_000_000
+MOST_CELLS = 400_000
+# The same, where each table takes a least-squares fit of its own.
+MOST_CELLS_FITTED = 70_000
 TYPOS = 35  # about how many one value has
 MOST_ROWS_TO_PAIR = 20
 MOST_CANDIDATES = 2
@@ -89,6 +92,9 @@ class _Search:
     def __init__(self, variant: Variant, fit: Fit, telling: Any, needed: float) -> None:
         book, data = variant.book, variant.draw.data
         self.fit, self.telling, self.needed, self.rows = fit, telling, needed, data.rows
+        steps = variant.keys.method.steps.values()
+        is_fitted = any(step.routes[0].operators & LEAST_SQUARES for step in steps)
+        self.most_cells = MOST_CELLS_FITTED if is_fitted else MOST_CELLS
         self.names = [name for name in book.data_columns if name not in book.levels]
         self.table = np.array([data[name] for name in self.names], float)
         self.levels = {
@@ -102,13 +108,13 @@ class _Search:
     def all(self) -> Iterator[Tried]:
         """Solving for a value is slow, and is left out where a usual slip fits every answer."""
         tried = [self._skipped()]
-        if self.rows**2 <= MOST_CELLS:
+        if self.rows**2 <= self.most_cells:
             tried += [self._twice(), *self.out_of_step()]
         cells, typos = self.table.size * self.rows, None
-        if TYPOS * cells <= MOST_CELLS:
+        if TYPOS * cells <= self.most_cells:
             tried.append(typos := self._miscopied(*self._typos()))
         yield from tried
-        if 2 * cells <= MOST_CELLS and not any(
+        if cells <= self.most_cells and not any(
             (np.abs(t.residuals).max(axis=0) <= FITS / 2).any() for t in tried
         ):
             yield self._solved(typos)
@@ -127,7 +133,7 @@ class _Search:
 
     def _skipped(self) -> Tried:
         """The last row takes the place of the skipped one, so that the others keep their numbers."""
-        rows = np.arange(self.rows if self.rows**2 <= MOST_CELLS else 1)
+        rows = np.arange(self.rows if self.rows**2 <= self.most_cells else 1)
         places = np.arange(self.rows - 1)[:, None]
         order = np.where(places == rows, self.rows - 1, places)
         return Tried("skipped", rows, rows, 0 * rows, self.fit.residuals(self._in_order(order)))
