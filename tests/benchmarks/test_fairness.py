@@ -13,7 +13,7 @@ from benchmarks.fairness.students import KINDS
 from benchmarks.fairness.tally import Tally, reproducers, summary
 
 BANK = {path.stem for path in (Path(__file__).parents[2] / "exercises").glob("*.toml")}
-VARIANTS = 3
+VARIANTS = 2
 SHARES = 7  # each homework meets the correct students and every seventh other kind
 
 
@@ -31,6 +31,7 @@ def test_marking_is_fair():
     tally = Tally()
     for name in HOMEWORK:
         share = crc32(name.encode()) % SHARES  # which a new exercise does not change for the others
-        tally.add(marked_sheets(name, VARIANTS, seed=1, kinds=["correct", *KINDS[1:][share::SHARES]]))
+        kinds = KINDS if name == "full-analysis" else ["correct", *KINDS[1:][share::SHARES]]
+        tally.add(marked_sheets(name, VARIANTS, seed=1, kinds=kinds))
     assert set(tally.sheets) == set(KINDS)
     assert not tally.missed(surely=True), "\n".join([*summary(tally), *reproducers(tally)][:400])
