@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.bank.exercise import Option, PartSpec, Recipe
 from grader.bank.problem import Problem, facts
+from grader.bank.texts import scenario_words
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant
@@ -66,9 +67,14 @@ class Variant:
     draw: Draw
 
     def changed(self, **changes: Any) -> "Variant":
-        """With other values for some fields of the draw. If they are the same, the keys are kept."""
+        """With other values for some fields of the draw. Keys that do not rest on those are kept."""
         draw = replace(self.draw, **changes)
-        return self if draw == self.draw else Variant(self.problem, draw)
+        if draw == self.draw:
+            return self
+        variant = Variant(self.problem, draw)
+        if changes.keys() <= {"given", "option_order"}:
+            vars(variant)["data_keys"] = self.data_keys
+        return variant
 
     @property
     def recipe(self) -> Recipe:
@@ -82,7 +88,7 @@ class Variant:
     def binding(self) -> Binding:
         return self.problem.binding_for(self.draw.case, self.draw.scenario)
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         """With the book's defaults for those that were not chosen."""
         return with_defaults(self.book, self.draw.settings)
@@ -90,6 +96,11 @@ class Variant:
     @cached_property
     def scenario(self) -> Scenario:
         return self.problem.scenario(self.draw.scenario)
+
+    @cached_property
+    def words(self) -> Mapping[str, str]:
+        """For the placeholders in its texts."""
+        return {**self.book.words, **scenario_words(self.scenario)}
 
     @property
     def has_data_file(self) -> bool:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
-from grader.bank.texts import scenario_words
 from grader.bank.variant import Part, Variant
 from grader.common.errors import GraderError, suggestion
 from grader.formulas.grammar import FormulaError, parse
@@ -14,6 +13,7 @@ from grader.formulas.prose import Prose, prose
 from grader.formulas.tree import Apply, Name, Node
 from grader.language import PLACEHOLDER, Language, Message, Verbatim
 from grader.models.scenario import Variable
+from grader.solver.method import Method
 from grader.solver.settings import RELATION_UNDER
 
 # Any other word gives way to an exercise's own value or quantity of that name.
@@ -33,11 +33,18 @@ def worded(variant: Variant, text: str | Message, language: Language, part: Part
     fill = partial(_fill, variant, part)
     translated = language.translate(text if isinstance(text, str) else text.template)
     try:
+        if "{" not in translated:
+            return _same_for_all(translated, language)
         return prose(Verbatim(_with_singular_units(translated, fill)), language, fill)
     except FormulaError as error:
         raise GraderError(
             f"{variant.problem.name}: in “{text}”: {error} Write a dollar sign as $$."
         ) from None
+
+
+@lru_cache(maxsize=1024)
+def _same_for_all(translated: str, language: Language) -> Prose:
+    return prose(Verbatim(translated), language, lambda name, _: name)
 
 
 def _with_singular_units(text: str, fill: Callable[[str, Language], str]) -> str:
@@ -111,19 +118,24 @@ def _usual_prompt(variant: Variant, part: Part, language: Language) -> Iterator[
     if quantity.symbol and part.kind in ("number", "count"):
         yield from (", ", parse(f"at({part.quantity}, {part.row})") if part.row else Name(part.quantity))
     yield "."
-    sources, book = variant.keys.method.sources(part.quantity), variant.book
     if part.row:
         yield from (" ", *worded(variant, Message("Use observation {row}."), language, part))
-    if isinstance(book.columns.get(quantity.measures), Apply):
+    if isinstance(variant.book.columns.get(quantity.measures), Apply):
         scale = column_headings(variant, language)[quantity.measures]
         yield from (" ", language.say("Answer on the scale of {response}.", response=scale))
-    used = {key: s for key, s in book.manifest.settings.items() if (s.constant or key) in sources}
-    # What is asked about comes before how sure to be.
-    for key, setting in sorted(used.items(), key=lambda item: item[1].probability):
+    for key, setting in _settings_behind(variant.keys.method, part.quantity):
         if setting.prompt:
             yield from (" ", *worded(variant, setting.prompt, language))
         elif setting.alternative and (parameter := _parameter_tested(variant, part, setting)):
             yield from _hypotheses(variant, parameter, key, setting)
+
+
+@lru_cache(maxsize=1024)
+def _settings_behind(method: Method, quantity: str) -> tuple[tuple[str, Setting], ...]:
+    """What is asked about comes before how sure to be."""
+    settings, sources = method.book.manifest.settings, method.sources(quantity)
+    used = ((key, setting) for key, setting in settings.items() if (setting.constant or key) in sources)
+    return tuple(sorted(used, key=lambda item: item[1].probability))
 
 
 def _parameter_tested(variant: Variant, part: Part, null: Setting) -> str:
@@ -141,8 +153,7 @@ def _hypotheses(variant: Variant, parameter: str, key: str, null: Setting) -> It
 
 
 def _fill(variant: Variant, part: Part | None, name: str, language: Language) -> str:
-    draw, book = variant.draw, variant.book
-    words = {**book.words, **scenario_words(variant.scenario)}
+    draw, book, words = variant.draw, variant.book, variant.words
     if name in book.manifest.settings and isinstance(level := draw.settings.get(name), str):
         return variant.scenario.level_in(language, level)
     if name in words and (name in _RESERVED_WORDS or (name not in book.values and name not in book)):

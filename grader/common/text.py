@@ -24,6 +24,8 @@ def decode(content: bytes) -> str | None:
 
 def inert(text: str) -> str:
     """One line that neither a terminal nor a CI runner will take for a command."""
+    if text.isprintable() and "::" not in text and "##[" not in text:
+        return text
     visible = _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
     return re.sub(r"^(\s*):(?=:)", r"\1: ", visible.replace("##[", "## ["))
 

@@ -1,7 +1,7 @@
 """A parsed formula."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -57,7 +57,7 @@ ROW = "ROW"  # the column of row numbers, which every book has
 
 @dataclass(frozen=True, slots=True)
 class Constant:
-    value: Fraction
+    value: Fraction = field(hash=False)  # which is slow to hash, and the text says the same
     text: str
 
 

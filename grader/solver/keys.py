@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -45,8 +45,7 @@ class Keys:
     ) -> None:
         self.book = book
         self.rows = data.rows
-        columns, self.approximate = exact_columns(book, data)
-        columns[ROW] = Column(np.arange(1, self.rows + 1).astype(object), 1)
+        columns, self.approximate = _exact_columns(book, data)
         self.groups = Groups(columns.get(book.group_by, columns[ROW]))
         self.least_squares = LeastSquares(self.rows)
         self.arithmetic = exact_arithmetic(self.rows, self.groups, self.least_squares)
@@ -124,7 +123,8 @@ class Keys:
         return self.evaluate(self.method.steps[name].routes[0].tree)
 
 
-def exact_columns(book: Book, data: Data) -> tuple[dict[str, Any], frozenset[str]]:
+@lru_cache(maxsize=1)  # a draw has new keys for each value that is drawn after its data
+def _exact_columns(book: Book, data: Data) -> tuple[Mapping[str, Any], frozenset[str]]:
     """The book's columns that the data define, and the names of those that are held as the nearest floats."""
     raw = {name: _read(data[name], book.levels.get(name)) for name in book.data_columns if name in data}
     columns, approximate = {}, set()
@@ -134,7 +134,7 @@ def exact_columns(book: Book, data: Data) -> tuple[dict[str, Any], frozenset[str
             columns[name] = Column.exactly(value).with_one_denominator()
             if isinstance(value, np.ndarray) and value.dtype != bool:
                 approximate.add(name)
-    return columns, frozenset(approximate)
+    return columns | {ROW: Column(np.arange(1, data.rows + 1).astype(object), 1)}, frozenset(approximate)
 
 
 def _read(cells: tuple[str, ...], levels: tuple[str, ...] | None) -> Column:

@@ -58,7 +58,8 @@ def _write(
 
     (path, instructors), fault = _pages(assignment.folder, result.id), None
     try:
-        pages = feedback_page(assignment, result), student_page(assignment, result, items)
+        paper = assignment.paper(result.id, result.sheet)
+        pages = feedback_page(assignment, result, paper=paper), student_page(assignment, result, items, paper)
     except Exception as error:  # one page must not keep a class from its grades
         pages = (feedback_page(assignment, result, "scores"),) * 2
         reason = f"The marks stand, but this feedback shows scores only: making it failed with {error!r}."

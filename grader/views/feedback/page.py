@@ -85,22 +85,30 @@ class _Problem:
     book: Book
 
 
-def feedback_page(assignment: Assignment, result: StudentResult, level: FeedbackLevel | None = None) -> str:
-    """At the assignment's level, unless one is given."""
+def feedback_page(
+    assignment: Assignment,
+    result: StudentResult,
+    level: FeedbackLevel | None = None,
+    paper: Paper | None = None,
+) -> str:
+    """At the assignment's level, unless one is given. A `paper` at hand saves working out its keys again."""
     return render_page(
-        "feedback/page.html", assignment.language, **feedback_context(assignment, result, level)
+        "feedback/page.html", assignment.language, **feedback_context(assignment, result, level, paper)
     )
 
 
 def feedback_context(
-    assignment: Assignment, result: StudentResult, level: FeedbackLevel | None = None
+    assignment: Assignment,
+    result: StudentResult,
+    level: FeedbackLevel | None = None,
+    paper: Paper | None = None,
 ) -> dict[str, Any]:
     """What `feedback/page.html` needs.
 
     A student with no grade yet may still hand in, so their page shows no mark and no solution.
     """
     level, language = level or assignment.spec.feedback, assignment.language
-    paper, graded = assignment.paper(result.id, result.sheet), result.status == "graded"
+    paper, graded = paper or assignment.paper(result.id, result.sheet), result.status == "graded"
     marks, problems, names = shown_marks(result), [], {}
     if graded:
         if level == "scores":

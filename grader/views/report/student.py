@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from grader.assignment.assignment import Assignment
+from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.bank.variant import Part, Variant
 from grader.bank.wording import Question, question, rubric
@@ -53,10 +53,12 @@ class _MarkedProblem:
     parts: tuple[_MarkedPart, ...]
 
 
-def student_page(assignment: Assignment, result: StudentResult, items: Sequence[Attention] = ()) -> str:
+def student_page(
+    assignment: Assignment, result: StudentResult, items: Sequence[Attention] = (), paper: Paper | None = None
+) -> str:
     """`items` are the student's open ones. The links are those of `results/students/ID.html`."""
     return render_page(
-        "report/student.html", english(assignment), **student_context(assignment, result, items)
+        "report/student.html", english(assignment), **student_context(assignment, result, items, paper=paper)
     )
 
 
@@ -65,6 +67,7 @@ def student_context(
     result: StudentResult,
     items: Sequence[Attention] = (),
     events: Sequence[Event] = (),
+    paper: Paper | None = None,
 ) -> dict[str, Any]:
     """What `report/student.html` needs. A server replaces `links`, which are addresses by their text.
 
@@ -72,7 +75,7 @@ def student_context(
     """
     language, labels = english(assignment), part_labels(part.id for part in result.parts)
     marked, name = {part.id: part for part in result.parts}, quote(result.id, safe="@")
-    variants = assignment.variants(result.id, result.sheet) if marked else ()
+    variants = (paper or assignment.paper(result.id, result.sheet)).variants if marked else ()
     return {
         "title": assignment.spec.title,
         "student": result,

@@ -1,11 +1,13 @@
 """How a p-value or a critical value is found: in the sheet's own table, or with one line of R."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.bank.variant import Variant
 from grader.formulas.tree import Apply, names_in, walk
 from grader.language import Language
 from grader.marking.typed import TABLE_COLUMNS
+from grader.solver.method import Method
 from grader.views.sheet.critical_values import TABLE_OF, TAIL_FIGURES, Block, column_for, critical_value
 
 _QUANTILES_IN_R = {"t_quantile": "qt", "f_quantile": "qf", "chi2_quantile": "qchisq", "q_quantile": "qtukey"}
@@ -56,15 +58,22 @@ def table_bounds(variant: Variant, name: str, language: Language) -> str:
 
 def _call(variant: Variant, name: str) -> _Call | None:
     keys = variant.keys
-    if name not in keys.method.steps or name in keys.book.per_observation:
+    if node := _looked_up(keys.method, name):
+        return _with_numbers(node.operator, [float(keys.evaluate(each)) for each in node.operands])
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _looked_up(method: Method, name: str) -> Apply | None:
+    if name not in method.steps or name in method.book.per_observation:
         return None
-    formula = keys.method.steps[name].routes[0].tree
+    formula = method.steps[name].routes[0].tree
     for node in walk(formula):
-        if not isinstance(node, Apply) or not keys.book.per_observation.isdisjoint(names_in(node)):
+        if not isinstance(node, Apply) or not method.book.per_observation.isdisjoint(names_in(node)):
             continue
         # The table bounds a tail area, but not what is worked out from one.
         if node.operator in _QUANTILES_IN_R or (node is formula and node.operator in TABLE_OF):
-            return _with_numbers(node.operator, [float(keys.evaluate(each)) for each in node.operands])
+            return node
     return None
 
 
