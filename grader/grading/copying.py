@@ -92,14 +92,16 @@ class KeyIndex:
 
 
 def is_traceable(variant: Variant, part: Part) -> bool:
-    return part.kind in ("number", "interval") and part.quantity in variant.book.from_data
+    return part.kind in ("number", "interval", "line") and _quantity(part) in variant.book.from_data
+
+
+def _quantity(part: Part) -> str:
+    return part.line_parts[0] if part.line_parts else part.quantity or ""
 
 
 def _ranges(variant: Variant, names: Container[str]) -> dict[str, Range]:
     parts = (part for part in variant.parts if part.name in names)
-    return {
-        part.name: honest_range(variant.panel, part.quantity or "", part.row).widened(0.5) for part in parts
-    }
+    return {part.name: honest_range(variant.panel, _quantity(part), part.row).widened(0.5) for part in parts}
 
 
 def _fit(claim: Digits, honest: Range) -> Range | None:

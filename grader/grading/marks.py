@@ -102,9 +102,9 @@ def _traced(assignment: Assignment, work: StudentsWork, marking: Marking, sheets
     sheet = max(traces.values(), key=lambda trace: len(trace.parts)).source
     evidence = tuple(_evidence(sheets, marked, {n: t for n, t in traces.items() if t.source == sheet}))
     if any(part.follows_from for part in marked.result.parts):
-        disowned = {number: trace.parts for number, trace in traces.items()}
+        copied = {number: trace.parts for number, trace in traces.items()}
         paper = assignment.paper(student, marked.result.sheet)
-        marked = mark_student(assignment, paper, work.submission, disowned).marked
+        marked = mark_student(assignment, paper, work.submission, copied).marked
     if source := sheets.owner(sheet):
         reason = f"{len(evidence)} answers solve the data of {source}, and not the student's own."
     else:

@@ -57,9 +57,9 @@ def mark_student(
     assignment: Assignment,
     paper: Paper,
     submission: Submission | None,
-    disowned: Mapping[int, frozenset[str]] | None = None,
+    copied: Mapping[int, frozenset[str]] | None = None,
 ) -> Marking:
-    """`disowned` are, by problem number, the parts that solve a classmate's data."""
+    """`copied` are, by problem number, the parts that solve a classmate's data."""
     worths, student = max_scores_of(paper), paper.student
     file = submission.file if submission else None
     result = StudentResult(
@@ -76,7 +76,7 @@ def mark_student(
         marked = replace(marked, keys=traceable_keys(paper))
         if submission is None or submission.review:
             return Marking(marked)
-        return _mark_submission(assignment, paper, submission, marked, disowned or {})
+        return _mark_submission(assignment, paper, submission, marked, copied or {})
     except Exception as error:  # a fault of ours must cost this student nothing, and stop nobody else
         reason = f"grader itself failed on this student ({error!r}). Set the total by hand, and report it."
         concerns = (Attention(file, reason, student.id, "unmarked", blocks=True),) if file else ()
@@ -111,7 +111,7 @@ def _mark_submission(
     paper: Paper,
     submission: Submission,
     marked: Marked,
-    disowned: Mapping[int, frozenset[str]],
+    copied: Mapping[int, frozenset[str]],
 ) -> Marking:
     answers, language = answers_of(submission, paper.sheet), assignment.language
     prose = {
@@ -124,7 +124,7 @@ def _mark_submission(
             variant,
             {part: answer for part, answer in answers.by_part.items() if part not in prose},
             Rules(worths, language, number, assignment.spec.follow_through),
-            disowned.get(number, frozenset()),
+            copied.get(number, frozenset()),
         )
         for number, (variant, worths) in enumerate(zip(paper.variants, paper.worths, strict=True), 1)
     )

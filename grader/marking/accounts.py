@@ -62,10 +62,10 @@ class Mark:
 
 
 def plain_account(
-    findings: Findings, variant: Variant, disowned: frozenset[str], keys: Keys | None = None
+    findings: Findings, variant: Variant, copied: frozenset[str], keys: Keys | None = None
 ) -> Account:
     """`keys` are those that the findings were made against, if not the variant's own."""
-    return Account(findings, unearned(findings, variant, keys or variant.keys, disowned))
+    return Account(findings, unearned(findings, variant, keys or variant.keys, copied))
 
 
 def supposing(plain: Account, premise: Premise, other: Account, unasked: int = 0) -> Account:

@@ -67,7 +67,10 @@ class Trial:
         # One answer can name a cause with no freedom, since that changes no score.
         only_names = wrong == 1 and not self._has_slips and not plain.findings[plain.unexplained[0]].named
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
-        return is_confirmed and 2 * explained > wrong and self.by_chance(plain) <= TOLERANCES.cause_by_chance
+        # A cell and a value for it can fit any two answers.
+        is_too_free = self.candidate.free and not self._bit and explained < 3
+        limit = TOLERANCES.cause_by_chance / (10 if is_too_free else 1)
+        return is_confirmed and 2 * explained > wrong and self.by_chance(plain) <= limit
 
     def by_chance(self, plain: Account) -> float:
         """How often unrelated slips would fit one of the causes that were tried as well as this."""
@@ -112,7 +115,7 @@ class Trial:
             abs(value - key) for value, key in zip(typed.values, as_asked.key(self.true_keys), strict=True)
         ]
         if typed.whole:
-            return [1 / (1 + 2 * sizes[0])]
+            return [1 / (1 + TOLERANCES.miscount_spread * sizes[0])]
         miss = float(misses(claim, typed, claim.key(self.candidate.panel.keys), typed.slacks))
         window = found.window or 2 * (max(miss, 0) + typed.slacks[-1])
         guesses = (
@@ -134,7 +137,7 @@ def _is_lone_mistake(plain: Account) -> bool:
     )
 
 
-def tried(candidate: Candidate, work: Work, variant: Variant, disowned: frozenset[str]) -> Trial | None:
+def tried(candidate: Candidate, work: Work, variant: Variant, copied: frozenset[str]) -> Trial | None:
     """None if the candidate's problem has no solution."""
     panel, unasked = candidate.panel, candidate.unasked
     claims = [claim for claim in candidate.claims if not claim.quantity or claim.quantity in panel.keys]
@@ -144,4 +147,4 @@ def tried(candidate: Candidate, work: Work, variant: Variant, disowned: frozense
         )
     except Undefined:
         return None
-    return Trial(candidate, plain_account(findings, variant, disowned, panel.keys), variant.keys)
+    return Trial(candidate, plain_account(findings, variant, copied, panel.keys), variant.keys)

@@ -17,16 +17,16 @@ from grader.marking.findings import Trail, Work, findings_of, first_findings, so
 MOST_STRAYS = 8
 
 
-def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozenset[str]) -> Account:
+def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozenset[str]) -> Account:
     """The searches are slow beside marking, so each runs only if the account so far leaves room for it."""
     work = sort_out(claims, variant.panel, variant.asked)
     trail = Trail(work)
-    first = plain_account(first_findings(trail), variant, disowned)
+    first = plain_account(first_findings(trail), variant, copied)
     if not work.doubts:
         return first
 
     def trials(candidates: Iterable[Candidate]) -> Iterator[Trial]:
-        return filter(None, (tried(candidate, work, variant, disowned) for candidate in candidates))
+        return filter(None, (tried(candidate, work, variant, copied) for candidate in candidates))
 
     habits = list(few_digits(work, first.strays))
     early, before_all = tee(trials(_before_all(variant, work, first)))
@@ -35,7 +35,7 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], disowned: frozen
         for trial in islice(early, 1):
             if trial.is_evident(first) and trial.is_certain(first):
                 return trial.account(first)
-    plain = plain_account(findings_of(trail), variant, disowned)
+    plain = plain_account(findings_of(trail), variant, copied)
     return _cheapest(plain, chain(trials(habits), before_all, trials(_on_the_way(work, plain))))
 
 

@@ -11,8 +11,8 @@ from grader.solver.keys import Keys
 from grader.solver.tolerances import TOLERANCES
 
 
-def unearned(findings: Findings, variant: Variant, keys: Keys, disowned: frozenset[str]) -> frozenset[Claim]:
-    """Those that follow from a slip but earn nothing by it. `disowned` parts hold a classmate's answers."""
+def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset[str]) -> frozenset[Claim]:
+    """Those that follow from a slip but earn nothing by it. `copied` parts hold a classmate's answers."""
     followers = {claim: found for claim, found in findings.items() if found.status == "follows"}
     if not followers:
         return frozenset()
@@ -24,7 +24,7 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, disowned: frozens
     is_foreign = (
         sum(_is_far(claim, found, keys) for claim, found in slips.items()) > ties + TOLERANCES.spare_slips
     )
-    barred = sum(slip.bit for slip in slips if slip.part.name in disowned)
+    barred = sum(slip.bit for slip in slips if slip.part.name in copied)
     for slip, found in slips.items():
         chain = {claim: after for claim, after in followers.items() if after.origins & slip.bit}
         if not chain or _speaks_for_itself(slip, found):

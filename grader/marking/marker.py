@@ -24,20 +24,20 @@ _BLANK = read.Answer("", 0, read.Blank())
 
 
 def mark_problem(
-    variant: Variant, answers: Mapping[str, read.Answer], rules: Rules, disowned: frozenset[str] = frozenset()
+    variant: Variant, answers: Mapping[str, read.Answer], rules: Rules, copied: frozenset[str] = frozenset()
 ) -> MarkedProblem:
     """`answers` are by part id, such as `1.b1`; an absent one is blank.
 
-    `disowned` names the parts known to hold a classmate's answers: nothing that follows from them is earned.
+    `copied` names the parts known to hold a classmate's answers: nothing that follows from them is earned.
     """
     by_name = {part.name: answers.get(f"{rules.number}.{part.name}", _BLANK) for part in variant.parts}
-    marked, misread = _mark(variant, by_name, rules, disowned), []
+    marked, misread = _mark(variant, by_name, rules, copied), []
     for position, part in enumerate(variant.parts):
         answer, result = by_name[part.name], marked.parts[position]
         if answer.other is None or result.verdict in ("correct", "follow-through"):
             continue
         reread = by_name | {part.name: replace(answer, reading=answer.other, other=None)}
-        other = _mark(variant, reread, rules, disowned)
+        other = _mark(variant, reread, rules, copied)
         if _is_impossible_share(answer, other.parts[position]):
             by_name, marked = reread, other
         elif other.parts[position].score > result.score:
@@ -53,12 +53,12 @@ def _is_impossible_share(answer: read.Answer, at_face_value: PartResult) -> bool
 
 
 def _mark(
-    variant: Variant, answers: Mapping[str, read.Answer], rules: Rules, disowned: frozenset[str]
+    variant: Variant, answers: Mapping[str, read.Answer], rules: Rules, copied: frozenset[str]
 ) -> MarkedProblem:
     claims = claims_of(variant, {name: answer.reading for name, answer in answers.items()}, rules.worths)
     # A slip can lead to the root of a negative number. Such a way leads nowhere, and is no fault.
     with np.errstate(all="ignore"):
-        account = simplest_account(variant, claims, disowned)
+        account = simplest_account(variant, claims, copied)
     verdicts = Verdicts(variant, account, rules)
     parts = tuple(verdicts.result(part, answers[part.name]) for part in variant.parts)
     undecided = (
@@ -70,10 +70,15 @@ def _mark(
 
 
 def _unexplained(account: Account) -> tuple[tuple[str, Digits], ...]:
+    """A line stands here by its intercept, as it does among the keys."""
     findings = {claim: found for claim, found in account.findings.items() if claim not in account.moved}
     slips = [
         c for c, found in findings.items() if found.status == "slip" and not (found.named or found.nearness)
     ]
     # Several slips open so many ways that a copied answer can seem to follow from them and the data.
     seeming = [claim for claim, found in findings.items() if found.own_data][:1] if len(slips) > 1 else []
-    return tuple((c.part.name, c.typed) for c in slips + seeming if isinstance(c.typed, Digits))
+    return tuple(
+        (c.part.name, c.typed)
+        for c in slips + seeming
+        if isinstance(c.typed, Digits) and c.quantity not in c.part.line_parts[1:]
+    )

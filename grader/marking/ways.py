@@ -304,7 +304,7 @@ class Rounded:
         return (
             value
             if isinstance(value, Span)
-            else habits.waver(claim.quantity, value, claim.reach, self.panel.size)
+            else habits.behind_digits(claim.quantity, value, claim.reach, self.panel.size)
         )
 
 

@@ -87,7 +87,7 @@ def write_down(label: str, values: Any, rounding: Rounding, size: int) -> Any:
     return scaled
 
 
-def waver(label: str, value: float, reach: float, size: int) -> Any:
+def behind_digits(label: str, value: float, reach: float, size: int) -> Any:
     """A typed number for half the calculators, and for the rest an unrounded value that it may stand for."""
     return value + reach * _offsets(label, size) if reach else value
 

@@ -50,6 +50,8 @@ class Tolerances:
     by_chance: float = 0.011
     # Slips come in all sizes, so one of some size is taken to spread over this many times that size.
     slip_spread: float = 14
+    # Miscounts are mostly by one or two, so they spread less.
+    miscount_spread: float = 5
     # A cause outside the asked parts is believed only if unrelated slips would fit it less often than so.
     cause_by_chance: float = 0.02
     # Below this, no other account needs to be looked for.

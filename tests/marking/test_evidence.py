@@ -36,8 +36,10 @@ def test_a_sheet_of_guesses_earns_no_follow_through():
 
 
 def test_a_guess_after_a_slip_seldom_follows_from_it():
-    rng, slipped = Random(2), worked(ask=FIT_LINE, y_mean=3.244) | {"sst": ""}
-    assert sum("r2" in followed(slipped | {"r2": f"{rng.uniform(0.45, 0.95):.4f}"}) for _ in range(100)) <= 1
+    rng, slips = Random(2), {"y_mean": 3.244, "x_mean": 10.9, "sxx": 291, "sxy": 61.7, "b1": 0.2297}
+    slipped = [worked(ask=FIT_LINE, **{name: value}) | {"sst": ""} for name, value in slips.items()]
+    guesses = (answers | {"r2": f"{rng.uniform(0.45, 0.95):.4f}"} for answers in slipped * 20)
+    assert sum("r2" in followed(answers) for answers in guesses) <= 1
 
 
 @pytest.mark.parametrize(

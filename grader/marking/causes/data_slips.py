@@ -37,6 +37,7 @@ class Slip(NamedTuple):
     column: str = ""
     number: float = 0  # the value as it was read, or the other row
     solved: bool = False  # whether that value was fitted to the answers, being no usual typo
+    renumbered: bool = False  # whether the rows after it moved up or down, as they do in a program
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Tried:
     residuals: Any  # a column for each
     handicap: Any = 0
     solved: bool = False
+    renumbered: bool = False
 
     @property
     def misfits(self) -> Any:
@@ -61,8 +63,7 @@ def data_slips(
 ) -> Iterator[Candidate]:
     """`strays` follow from no other answer, and `doubts` are all that are not plainly right."""
     is_alone = len(strays) < 2
-    is_shown = variant.has_data_file or variant.draw.given.keys() >= variant.draw.data.keys()
-    if not is_shown or (is_alone and not _may_be_out_of_step(variant, claims, strays, doubts)):
+    if not _shown(variant) or (is_alone and not _may_be_out_of_step(variant, claims, strays, doubts)):
         return
     fit = Fit(claims, variant.panel)
     telling = np.array([claim in (doubts if is_alone else strays) for claim in fit.owners])
@@ -90,26 +91,31 @@ def _may_be_out_of_step(
 
 class _Search:
     def __init__(self, variant: Variant, fit: Fit, telling: Any, needed: float) -> None:
-        book, data = variant.book, variant.draw.data
+        book, data = variant.book, _columns(variant)
         self.fit, self.telling, self.needed, self.rows = fit, telling, needed, data.rows
         steps = variant.keys.method.steps.values()
         is_fitted = any(step.routes[0].operators & LEAST_SQUARES for step in steps)
         self.most_cells = MOST_CELLS_FITTED if is_fitted else MOST_CELLS
-        self.names = [name for name in book.data_columns if name not in book.levels]
+        self.names = _shown(variant)
         self.table = np.array([data[name] for name in self.names], float)
-        self.levels = {
-            name: np.array([levels.index(cell) + 1.0 for cell in data[name]])
-            for name, levels in book.levels.items()
-            if name in book.data_columns
+        self.others = {
+            name: np.array(
+                [book.levels[name].index(c) + 1 for c in cells] if name in book.levels else cells, float
+            )
+            for name, cells in data.items()
+            if name in book.data_columns and name not in self.names
         }
+        self.asks_rows = any(claim.row for claim in fit.claims) or any(
+            "at" in step.routes[0].operators for step in steps
+        )
         self.decimals = {name: max(len(cell.partition(".")[2]) for cell in data[name]) for name in self.names}
         self.scales = np.array([10.0**places for places in self.decimals.values()])
 
     def all(self) -> Iterator[Tried]:
         """Solving for a value is slow, and is left out where a usual slip fits every answer."""
-        tried = [self._skipped()]
-        if self.rows**2 <= self.most_cells:
-            tried += [self._twice(), *self.out_of_step()]
+        tried = list(self._miscounted(renumbered=True))
+        tried += self._miscounted(renumbered=False) if self.asks_rows else ()
+        tried += self.out_of_step() if self.rows**2 <= self.most_cells else ()
         cells, typos = self.table.size * self.rows, None
         if TYPOS * cells <= self.most_cells:
             tried.append(typos := self._miscopied(*self._typos()))
@@ -128,26 +134,29 @@ class _Search:
                 column = self.names[tried.columns[at]] if tried.kind in ("value", "step") else ""
                 yield (
                     float(misfits[at]),
-                    Slip(tried.kind, int(tried.rows[at]), column, float(tried.numbers[at]), tried.solved),
+                    Slip(
+                        tried.kind,
+                        int(tried.rows[at]),
+                        column,
+                        float(tried.numbers[at]),
+                        tried.solved,
+                        tried.renumbered,
+                    ),
                 )
 
-    def _skipped(self) -> Tried:
-        """The last row takes the place of the skipped one, so that the others keep their numbers."""
-        rows = np.arange(self.rows if self.rows**2 <= self.most_cells else 1)
-        places = np.arange(self.rows - 1)[:, None]
-        order = np.where(places == rows, self.rows - 1, places)
-        return Tried("skipped", rows, rows, 0 * rows, self.fit.residuals(self._in_order(order)))
-
-    def _twice(self) -> Tried:
-        rows = np.arange(self.rows)
-        order = np.vstack([np.repeat(rows[:, None], self.rows, axis=1), rows])
-        return Tried("twice", rows, rows, 0 * rows, self.fit.residuals(self._in_order(order)))
+    def _miscounted(self, *, renumbered: bool) -> Iterator[Tried]:
+        every = self.rows if self.rows**2 <= self.most_cells else 1
+        for kind in ("skipped", "twice") if every > 1 else ("skipped",):
+            rows = np.arange(every)
+            orders = [_order(Slip(kind, row, renumbered=renumbered), self.rows) for row in range(every)]
+            residuals = self.fit.residuals(self._in_order(np.array(orders).T))
+            yield Tried(kind, rows, rows, 0 * rows, residuals, renumbered=renumbered)
 
     def out_of_step(self) -> Iterator[Tried]:
         """In a table of two columns it makes no difference which of them is out of step."""
         every = range(self.rows)
         pairs = list(combinations(every, 2) if self.rows <= MOST_ROWS_TO_PAIR else pairwise(every))
-        first = int(len(self.names) == 2 and not self.levels)
+        first = int(len(self.names) == 2 and not self.others)
         found = [
             (column, one, other)
             for column in range(first, len(self.names))
@@ -217,13 +226,13 @@ class _Search:
         return np.repeat(self.table[..., None], count, axis=-1)
 
     def _residuals(self, tables: Any) -> Any:
-        levels = {
-            name: np.broadcast_to(cells[:, None], tables.shape[1:]) for name, cells in self.levels.items()
+        others = {
+            name: np.broadcast_to(cells[:, None], tables.shape[1:]) for name, cells in self.others.items()
         }
-        return self.fit.residuals(dict(zip(self.names, tables, strict=True)) | levels)
+        return self.fit.residuals(dict(zip(self.names, tables, strict=True)) | others)
 
     def _in_order(self, order: Any) -> Columns:
-        columns = dict(zip(self.names, self.table, strict=True)) | self.levels
+        columns = dict(zip(self.names, self.table, strict=True)) | self.others
         return {name: cells[order] for name, cells in columns.items()}
 
 
@@ -237,13 +246,16 @@ def _middle(values: Any) -> Any:
 def _candidate(
     variant: Variant, claims: Sequence[Claim], slip: Slip, rivals: Sequence[Slip], decimals: dict[str, int]
 ) -> Candidate:
-    data = variant.draw.data
+    data = _columns(variant)
     entered = _entered(data, slip, decimals)
     given = {name: entered.get(name, printed) for name, printed in variant.draw.given.items()}
-    panel = variant.changed(data=entered, given=given).panel
-    if slip.kind == "skipped":
+    panel = variant.changed(
+        data=Data.of({name: entered[name] for name in variant.draw.data}), given=given
+    ).panel
+    if slip.kind == "skipped" and not slip.renumbered:
         kept = (claim for claim in claims if claim.row != slip.row + 1)
         claims = [replace(claim, row=slip.row + 1) if claim.row == data.rows else claim for claim in kept]
+    claims = [claim for claim in claims if (claim.row or 0) <= entered.rows]
     for_each_row = {
         "value": len(decimals) * (1 if slip.solved else TYPOS),
         "step": 1 if slip.number == slip.row + 1 else data.rows // 2,
@@ -254,20 +266,41 @@ def _candidate(
     )
 
 
+def _order(slip: Slip, rows: int) -> list[int]:
+    """The rows as they were entered. Unless they are renumbered, all but the last keep their numbers."""
+    order = list(range(rows))
+    if slip.kind == "twice":
+        order.insert(slip.row if slip.renumbered else rows, slip.row)
+    elif slip.kind == "skipped":
+        order[slip.row] = order[-1]
+        del order[slip.row if slip.renumbered else -1]
+    return order
+
+
 def _entered(data: Data, slip: Slip, decimals: dict[str, int]) -> Data:
-    columns = {name: list(cells) for name, cells in data.items()}
-    for name, cells in columns.items():
-        if slip.kind == "skipped":
-            cells[slip.row] = cells[-1]
-            cells.pop()
-        elif slip.kind == "twice":
-            cells.append(cells[slip.row])
-        elif name == slip.column and slip.kind == "value":
-            cells[slip.row] = f"{slip.number:.{decimals[name] + 2}f}"
-        elif name == slip.column:
-            other = int(slip.number)
-            cells[slip.row], cells[other] = cells[other], cells[slip.row]
+    order = _order(slip, data.rows)
+    columns = {name: [cells[row] for row in order] for name, cells in data.items()}
+    if slip.kind == "value":
+        columns[slip.column][slip.row] = f"{slip.number:.{decimals[slip.column] + 2}f}"
+    elif slip.kind == "step":
+        cells, other = columns[slip.column], int(slip.number)
+        cells[slip.row], cells[other] = cells[other], cells[slip.row]
     return Data.of({name: tuple(cells) for name, cells in columns.items()})
+
+
+def _columns(variant: Variant) -> Data:
+    """The data's own, and those that the sheet prints beside or in place of them, such as residuals."""
+    printed = {name: cells for name, cells in variant.draw.given.items() if not isinstance(cells, str)}
+    return Data.of({**variant.draw.data, **printed})
+
+
+def _shown(variant: Variant) -> list[str]:
+    """The columns of numbers that a student can miscopy."""
+    book, given = variant.book, variant.draw.given
+    in_file = book.data_columns if variant.has_data_file else ()
+    return [
+        name for name in _columns(variant) if name not in book.levels and (name in in_file or name in given)
+    ]
 
 
 def _premise(slip: Slip, rivals: Sequence[Slip], data: Data, decimals: dict[str, int]) -> Premise:

@@ -21,9 +21,12 @@ from grader.tables.records import Data
 def other_problems(
     variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim], doubts: Sequence[Claim]
 ) -> Iterator[Candidate]:
-    """In other units, all can follow from the first answer. Any other problem leaves several astray."""
+    """In other units, or from a critical value, all can follow from the first answer."""
     for code, other in variant.book.manifest.other_problems.items():
-        numbers = [claim for claim in (doubts if other.scaled else strays) if isinstance(claim.typed, Digits)]
+        is_alone = other.scaled or (
+            other.setting and len(strays) == 1 and strays[0].quantity not in variant.book.from_data
+        )
+        numbers = [claim for claim in (doubts if is_alone else strays) if isinstance(claim.typed, Digits)]
         for changed, message in _readings(variant, other, numbers) if len(numbers) > 1 else ():
             if _points_to(changed, numbers):
                 yield Candidate(Premise("other-problem", code, message), changed.panel, claims)

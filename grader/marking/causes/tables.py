@@ -25,7 +25,7 @@ class Tables(Calculations):
     def __init__(self, keys: Keys, columns: Columns) -> None:
         super().__init__(keys, Precision(by_hand=False))
         self.rows, self.count = next(iter(columns.values())).shape
-        self._values = derive(keys.book, columns)
+        self._values = derive(keys.book, columns) | {n: c for n, c in columns.items() if n in keys.book}
 
     def exact(self, name: str) -> Any:
         if name not in self._values:
