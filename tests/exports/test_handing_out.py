@@ -86,7 +86,7 @@ def test_starting_over_removes_the_exports_of_the_old_variants(folder):
 
 
 def test_keys_as_pages(folder):
-    (index,) = export(folder, "keys").paths
+    index, _ = export(folder, "keys").paths
     listing = index.read_text("utf-8")
     assert 'href="students/c%20%231.html"' in listing and "<script>" not in listing
     assert "<mfrac>" in (index.parent / "students" / "c #1.html").read_text("utf-8")
