@@ -42,12 +42,20 @@ class Tally:
     rates: dict[tuple[str, str, str], Rate] = field(default_factory=lambda: defaultdict(Rate))
     failures: dict[tuple[str, str, str, str], list[Marked]] = field(default_factory=lambda: defaultdict(list))
 
-    def missed(self, *, surely: bool = False) -> list[tuple[str, str, str]]:
+    def missed(self) -> list[tuple[str, str, str]]:
         """The aims that are missed. One homework or part has few cases, so it must miss beyond chance."""
         return [
             (kind, measure, place)
             for (kind, measure, place), rate in self.rates.items()
-            if (rate.is_surely_over if surely or place else rate.is_over)(aim(kind, measure))
+            if (rate.is_surely_over if place else rate.is_over)(aim(kind, measure))
+        ]
+
+    def surely_missed(self) -> list[tuple[str, str]]:
+        """For a small run. Homeworks are pooled, since one of hundreds would miss by chance."""
+        return [
+            (kind, measure)
+            for (kind, measure, place), rate in self.rates.items()
+            if not place and rate.is_surely_over(aim(kind, measure))
         ]
 
     def add(self, sheets: Iterable[Marked]) -> Self:

@@ -6,11 +6,12 @@ from zlib import crc32
 import pytest
 
 from benchmarks.fairness.answers import NUMERIC
+from benchmarks.fairness.claims import COST, aim
 from benchmarks.fairness.classroom import HOMEWORK, Homework, hand_out, marked_sheets
 from benchmarks.fairness.handout import read_handout
 from benchmarks.fairness.methods import METHODS
 from benchmarks.fairness.students import KINDS
-from benchmarks.fairness.tally import Tally, reproducers, summary
+from benchmarks.fairness.tally import Rate, Tally, reproducers, summary
 
 BANK = {path.stem for path in (Path(__file__).parents[2] / "exercises").glob("*.toml")}
 VARIANTS = 2
@@ -34,4 +35,8 @@ def test_marking_is_fair():
         kinds = KINDS if name == "full-analysis" else ["correct", *KINDS[1:][share::SHARES]]
         tally.add(marked_sheets(name, VARIANTS, seed=1, kinds=kinds))
     assert set(tally.sheets) == set(KINDS)
-    assert not tally.missed(surely=True), "\n".join([*summary(tally), *reproducers(tally)][:400])
+    report = "\n".join([*summary(tally), *reproducers(tally)][:400])
+    assert not tally.surely_missed(), report
+    costs = [rate for (_, measure, place), rate in tally.rates.items() if measure == COST and not place]
+    together = Rate(sum(rate.failed for rate in costs), sum(rate.cases for rate in costs))
+    assert not together.is_surely_over(aim("slip", COST)), report

@@ -69,7 +69,7 @@ def dummy_variables(sheet: Handout) -> Method:
 
 @solves("interaction")
 def interaction(sheet: Handout) -> Method:
-    other = sheet.settings["at_x2"] != _levels(sheet)[0]
+    other: bool = sheet.settings["at_x2"] != _levels(sheet)[0]
 
     def parallel(w: Working) -> float:
         return w["b0"] + w.jot(w["b1"] * w["at_x1"]) + other * w["b2"]
