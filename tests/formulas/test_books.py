@@ -15,7 +15,7 @@ from grader.formulas.grammar import parse
 from grader.formulas.shelf import Shelf, load_book
 from grader.solver import solve, solve_model
 
-ENGINE = ("formulas", "solver", "submission", "marking")
+ENGINE = ("formulas", "solver", "algebra", "submission", "marking")
 # Also ordinary words or letters: a kind of part, an index of a book, a column of any table.
 ORDINARY = {"line", "level", "k", "x", "y"}
 # The Greek letter spelled out, and "n" for no.
