@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from grader.assignment.accounts import Account
+from grader.assignment.accounts import LinkedAccount
 from grader.tables.ids import id_fault, id_key
 from grader.tables.records import Student
 from grader.tables.register import institution_ids, loose_key, words
@@ -13,7 +13,7 @@ from grader.tables.register import institution_ids, loose_key, words
 _NUMBERS = "sis_id", "id_number"  # the roster's columns that a platform sends as the institution's number
 
 
-def match_accounts(accounts: Sequence[Account], students: Sequence[Student]) -> list[Account]:
+def match_accounts(accounts: Sequence[LinkedAccount], students: Sequence[Student]) -> list[LinkedAccount]:
     """Each account that has no student gets one of `students`, a new id or a doubt."""
     roster, done = _Roster(students), {account.id: account for account in accounts}
     taken = {(account.issuer, account.student) for account in accounts if account.student}
@@ -34,11 +34,11 @@ def match_accounts(accounts: Sequence[Account], students: Sequence[Student]) -> 
     return list(done.values())
 
 
-def given_to(account: Account, student: str) -> Account:
+def given_to(account: LinkedAccount, student: str) -> LinkedAccount:
     return replace(account, student=student, is_new=False, doubt="", candidates=())
 
 
-def as_new(account: Account, students: Iterable[Student]) -> Account:
+def as_new(account: LinkedAccount, students: Iterable[Student]) -> LinkedAccount:
     """With an id that none of `students` goes by."""
     return _as_new(account, {key for student in students for key in _keys_of_student(student)})
 
@@ -48,7 +48,7 @@ class _Roster:
         self.names = {student.id: _name(student.name) for student in students}
         self._exact, self._loose = _index(students, str), _index(students, loose_key)
 
-    def fitting(self, account: Account) -> list[Student]:
+    def fitting(self, account: LinkedAccount) -> list[Student]:
         """By a number, a login or an address. Failing those, 007 fits 7 and s1@a.example fits s1."""
         keys = _keys_of_account(account)
         exact = [student for key in keys for student in self._exact.get(key, ())]
@@ -64,7 +64,7 @@ def _index(students: Sequence[Student], form: Callable[[str], str]) -> dict[str,
     return found
 
 
-def _doubt(account: Account, found: Sequence[Student], *, is_contested: bool) -> str:
+def _doubt(account: LinkedAccount, found: Sequence[Student], *, is_contested: bool) -> str:
     student = found[0]
     theirs, ours = _name(account.name), _name(student.name)
     if len(found) > 1:
@@ -82,13 +82,13 @@ def _doubt(account: Account, found: Sequence[Student], *, is_contested: bool) ->
     return ""
 
 
-def _has_another_number(account: Account, student: Student) -> bool:
+def _has_another_number(account: LinkedAccount, student: Student) -> bool:
     own = {student.id_kind: student.id, **student.aliases}
     numbers = {loose_key(id_key(own[kind])) for kind in _NUMBERS if kind in own}
     return bool(account.number and numbers) and loose_key(id_key(account.number)) not in numbers
 
 
-def _without_an_id(account: Account, free: Sequence[Student], roster: _Roster) -> Account | None:
+def _without_an_id(account: LinkedAccount, free: Sequence[Student], roster: _Roster) -> LinkedAccount | None:
     """In doubt, unless it is plainly none of the students who have no account yet."""
     name = _name(account.name)
     alike = [
@@ -101,21 +101,21 @@ def _without_an_id(account: Account, free: Sequence[Student], roster: _Roster) -
     return None
 
 
-def _can_compare(account: Account, student: Student) -> bool:
+def _can_compare(account: LinkedAccount, student: Student) -> bool:
     return bool(account.number or (account.name and student.name) or (account.email and student.email))
 
 
-def _doubted(account: Account, doubt: str, candidates: Sequence[Student]) -> Account:
+def _doubted(account: LinkedAccount, doubt: str, candidates: Sequence[Student]) -> LinkedAccount:
     return replace(account, doubt=doubt, candidates=tuple(student.id for student in candidates[:5]))
 
 
-def _as_new(account: Account, used: set[str]) -> Account:
+def _as_new(account: LinkedAccount, used: set[str]) -> LinkedAccount:
     ids = (text for text in (account.number, account.login, account.email) if text and not id_fault(text))
     student = next((text for text in ids if id_key(text) not in used), account.id)
     return replace(given_to(account, student), is_new=True)
 
 
-def _keys_of_account(account: Account) -> list[str]:
+def _keys_of_account(account: LinkedAccount) -> list[str]:
     return [id_key(text) for text in (account.number, account.login, account.email) if text]
 
 

@@ -16,7 +16,7 @@ _REMEDY = "Restore it from a backup, or delete it and sync the class again on th
 
 
 @dataclass(frozen=True)
-class Account:
+class LinkedAccount:
     issuer: str  # the platform's name for itself
     user: str  # the platform's own id for the person, which never changes
     name: str = ""
@@ -50,7 +50,7 @@ class Account:
 @dataclass(frozen=True)
 class _Stored:
     format: int
-    accounts: tuple[Account, ...]
+    accounts: tuple[LinkedAccount, ...]
 
 
 @cache
@@ -63,14 +63,14 @@ def accounts_path(served: Path) -> Path:
     return served / "private" / "accounts.json"
 
 
-def load_accounts(served: Path) -> dict[str, Account]:
+def load_accounts(served: Path) -> dict[str, LinkedAccount]:
     """By id."""
     path = accounts_path(served)
     stored = load_stored(path, _adapter(), _REMEDY).accounts if path.exists() else ()
     return {account.id: account for account in stored}
 
 
-def save_accounts(served: Path, accounts: Iterable[Account]) -> None:
+def save_accounts(served: Path, accounts: Iterable[LinkedAccount]) -> None:
     content = _adapter().dump_json(_Stored(FORMAT, tuple(accounts)), indent=1)
     write_whole(accounts_path(served), sealed(content), durable=True)
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.assignment.accounts import Account, accounts_path, load_accounts
+from grader.assignment.accounts import LinkedAccount, accounts_path, load_accounts
 from grader.assignment.course import served_folders
 from grader.submission.records import Attention
 
@@ -13,7 +13,7 @@ def doubt_items(folder: Path) -> list[Attention]:
     return [doubt_item(account) for account in accounts if account.is_in_doubt]
 
 
-def doubt_item(account: Account) -> Attention:
+def doubt_item(account: LinkedAccount) -> Attention:
     reason = (
         f"{account.described} on the platform may be {' or '.join(account.candidates)}. {account.doubt}"
         " They cannot come in, and get no grade there, until you say who they are."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.assignment import store
 from grader.assignment.account_matching import as_new, given_to, match_accounts
-from grader.assignment.accounts import Account, accounts_path, load_accounts, save_accounts
+from grader.assignment.accounts import LinkedAccount, accounts_path, load_accounts, save_accounts
 from grader.assignment.course import Course, open_course, served_folders
 from grader.assignment.matching import Matched
 from grader.assignment.privacy import keep_course_private, keep_private
@@ -23,7 +23,7 @@ from grader.workflows.generate import enrol_late
 _DETAILS = "name", "email", "number", "login"
 
 
-def take_accounts(served: Path, course: str, listed: Sequence[Account], *, is_whole: bool) -> list[str]:
+def take_accounts(served: Path, course: str, listed: Sequence[LinkedAccount], *, is_whole: bool) -> list[str]:
     """`listed` are students of the linked `course`. If the list `is_whole`, all others have left it.
 
     Returns the faults of the assignments in which they could not be enrolled.
@@ -40,7 +40,7 @@ def take_accounts(served: Path, course: str, listed: Sequence[Account], *, is_wh
     return enrol_accounts(served)
 
 
-def match(folder: Path, names: Sequence[str], student: str | None) -> list[Account]:
+def match(folder: Path, names: Sequence[str], student: str | None) -> list[LinkedAccount]:
     """Say whose accounts are, each named by its id or its open item's. With None they are new students."""
     served = next((each for each in served_folders(folder) if accounts_path(each).exists()), None)
     if served is None:
@@ -93,7 +93,7 @@ def known_students(course: Course) -> list[Student]:
 
 
 @contextmanager
-def _changing(served: Path) -> Iterator[dict[str, Account]]:
+def _changing(served: Path) -> Iterator[dict[str, LinkedAccount]]:
     course, private = open_course(served), accounts_path(served).parent
     keep_private(served) if course.is_single else keep_course_private(course)
     private.mkdir(mode=0o700, exist_ok=True)
@@ -105,20 +105,20 @@ def _changing(served: Path) -> Iterator[dict[str, Account]]:
             save_accounts(served, accounts.values())
 
 
-def _updated(known: Account, listed: Account, course: str) -> Account:
+def _updated(known: LinkedAccount, listed: LinkedAccount, course: str) -> LinkedAccount:
     """A launch and a class list each tell some details, so a blank one wipes out nothing."""
     details = {key: getattr(listed, key) or getattr(known, key) for key in _DETAILS}
     return replace(known, **details, courses=tuple(sorted({*known.courses, course})))
 
 
-def _named(accounts: Mapping[str, Account], name: str) -> Account:
+def _named(accounts: Mapping[str, LinkedAccount], name: str) -> LinkedAccount:
     named = {identified(doubt_item(account)).id: account for account in accounts.values()} | dict(accounts)
     if name.lower() not in named:
         raise GraderError(f"`{name}` is no open item about an account.{perhaps(name, named)}")
     return named[name.lower()]
 
 
-def _lacking(students: Sequence[Student], owners: Mapping[Account, Student]) -> Matched:
+def _lacking(students: Sequence[Student], owners: Mapping[LinkedAccount, Student]) -> Matched:
     """Who is not among an assignment's `students`, and who has another name on the platform."""
     register, renamed, new = Register(students), {}, {}
     for account, owner in owners.items():

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.assignment.account_matching import match_accounts
-from grader.assignment.accounts import Account
+from grader.assignment.accounts import LinkedAccount
 from grader.tables.records import Student
 
 ROSTER = [
@@ -15,7 +15,7 @@ ROSTER = [
 
 
 def account(user="u", issuer="campus", **details):
-    return Account(issuer, user, courses=("c",), **details)
+    return LinkedAccount(issuer, user, courses=("c",), **details)
 
 
 def outcomes(*accounts, roster=ROSTER):

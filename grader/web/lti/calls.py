@@ -21,7 +21,7 @@ from werkzeug.http import parse_date
 from grader.common.errors import GraderError
 from grader.grading.final_grades import Final
 from grader.web.lti.claims import ClassPage, Listed
-from grader.web.lti.platforms import Column, Platform, PlatformCourse
+from grader.web.lti.platforms import GradebookColumn, Platform, PlatformCourse
 
 TIMEOUT_SECONDS = 20.0
 MOST_PAGES = 2000
@@ -102,15 +102,15 @@ class Calls:
                 url = page["next_page_url"]
         return people
 
-    def own_columns(self, course: PlatformCourse) -> list[Column]:
+    def own_columns(self, course: PlatformCourse) -> list[GradebookColumn]:
         """Those that were made when an instructor picked an assignment."""
         gradebook = self._gradebook(course)
         with self._explained():
             found = gradebook.get_lineitems() if course.columns_url and gradebook.can_read_lineitem() else ()
             ours = (each for each in found if each.get("tag") == TAG and each.get("resourceId"))
-            return [Column(each["id"], course.id, each["resourceId"]) for each in ours]
+            return [GradebookColumn(each["id"], course.id, each["resourceId"]) for each in ours]
 
-    def column_points(self, course: PlatformCourse, column: Column) -> float | None:
+    def column_points(self, course: PlatformCourse, column: GradebookColumn) -> float | None:
         """None where we may not read them. The platform then scales each score itself."""
         gradebook = self._gradebook(course)
         with suppress(Declined), self._explained():
@@ -118,7 +118,7 @@ class Calls:
         return None
 
     def put_score(
-        self, course: PlatformCourse, column: Column, user: str, final: Final | None, at: float
+        self, course: PlatformCourse, column: GradebookColumn, user: str, final: Final | None, at: float
     ) -> None:
         """With no `final`, the platform clears the score that it has."""
         grade = Grade().set_user_id(user).set_extra_claims(_ONLY_A_SCORE)

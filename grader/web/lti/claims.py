@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
 
-from grader.assignment.accounts import Account
+from grader.assignment.accounts import LinkedAccount
 from grader.web.lti.platforms import Platform, PlatformCourse
 from grader.web.people import Role
 
@@ -62,8 +62,8 @@ class Listed(_Said):
     def full_name(self) -> str:
         return self.name or f"{self.given_name} {self.family_name}".strip()
 
-    def account(self, platform: Platform) -> Account:
-        return Account(platform.issuer, self.user, self.full_name, self.email, self.number, self.login)
+    def account(self, platform: Platform) -> LinkedAccount:
+        return LinkedAccount(platform.issuer, self.user, self.full_name, self.email, self.number, self.login)
 
 
 class ClassPage(_Said):

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from grader.assignment.accounts import Account, accounts_path, load_accounts
+from grader.assignment.accounts import LinkedAccount, accounts_path, load_accounts
 from grader.common.digests import short_id
 from grader.web.lti.claims import Listed
 from grader.web.lti.platforms import Platform, PlatformCourse
@@ -19,7 +19,7 @@ class Classes:
         self._site = site
 
     @property
-    def accounts(self) -> dict[str, Account]:
+    def accounts(self) -> dict[str, LinkedAccount]:
         folder = self._site.folder
         return self._site.kept("accounts", [accounts_path(folder)], lambda: load_accounts(folder))
 
@@ -42,7 +42,9 @@ class Classes:
         if self._site.people.find(_staff_id(course, former)):
             self._site.people.remove(_staff_id(course, former))
 
-    def admit_student(self, platform: Platform, course: PlatformCourse, listed: Listed, name: str) -> Account:
+    def admit_student(
+        self, platform: Platform, course: PlatformCourse, listed: Listed, name: str
+    ) -> LinkedAccount:
         """They have a sheet in the assignment `name` afterwards, unless their account is in doubt."""
         told = listed.account(platform)
         known = self.accounts.get(told.id)
@@ -51,12 +53,12 @@ class Classes:
                 log.warning("%s", fault)
         return self.accounts[told.id]
 
-    def _has_sheets(self, account: Account, name: str) -> bool:
+    def _has_sheets(self, account: LinkedAccount, name: str) -> bool:
         return bool(account.student) and (
             not name or account.student in self._site.assignment(name).enrolments
         )
 
-    def _take(self, course: PlatformCourse, listed: Sequence[Account], *, is_whole: bool) -> list[str]:
+    def _take(self, course: PlatformCourse, listed: Sequence[LinkedAccount], *, is_whole: bool) -> list[str]:
         return self._site.regrader.run(take_accounts, self._site.folder, course.id, listed, is_whole=is_whole)
 
 

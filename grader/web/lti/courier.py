@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from grader.assignment.accounts import Account, accounts_path
+from grader.assignment.accounts import LinkedAccount, accounts_path
 from grader.common.errors import GraderError
 from grader.grading.final_grades import NOT_RELEASED, Final, Withheld, final_grades, grade_sources
 from grader.grading.release import is_released
 from grader.web.kept import changed_at
 from grader.web.lti.calls import Calls, Declined, Unavailable
 from grader.web.lti.classes import Classes
-from grader.web.lti.keys import Keys
-from grader.web.lti.outbox import Outbox, Score
-from grader.web.lti.platforms import Column, Platform, PlatformCourse, Platforms
+from grader.web.lti.keys import SigningKeys
+from grader.web.lti.outbox import Outbox, ScoreToSend
+from grader.web.lti.platforms import GradebookColumn, Platform, PlatformCourse, Platforms
 from grader.web.site import Site
 
 ROUND_SECONDS = 3.0
@@ -41,12 +41,14 @@ class Sync:
 
 
 class Courier:
-    def __init__(self, site: Site, platforms: Platforms, keys: Keys, classes: Classes) -> None:
+    def __init__(self, site: Site, platforms: Platforms, keys: SigningKeys, classes: Classes) -> None:
         self._site, self._platforms, self._keys, self._classes = site, platforms, keys, classes
         self.outbox = Outbox(site.database)
         self.syncs: dict[str, Sync] = {}  # the last of each course
         self._calls: dict[Platform, Calls] = {}
-        self._queued: dict[Column, tuple[float, float]] = {}  # when it was, and for how long that holds
+        self._queued: dict[
+            GradebookColumn, tuple[float, float]
+        ] = {}  # when it was, and for how long that holds
         self._woken, self._closed = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -114,7 +116,7 @@ class Courier:
         if is_due and not self._is_paused(course):
             self.sync(course)
 
-    def _keep_up(self, course: PlatformCourse, column: Column) -> None:
+    def _keep_up(self, course: PlatformCourse, column: GradebookColumn) -> None:
         if not self._is_queued(column):
             self._queue(course, column)
         if not self._is_paused(course) and (due := self.outbox.due(column.url)):
@@ -123,7 +125,7 @@ class Courier:
     def _is_paused(self, course: PlatformCourse) -> bool:
         return time.time() < self.outbox.pause_of(course.platform).until
 
-    def _is_queued(self, column: Column) -> bool:
+    def _is_queued(self, column: GradebookColumn) -> bool:
         """Whether the outbox still holds what the folder says."""
         queued, lasts = self._queued.get(column, (0, 0))
         sources = [accounts_path(self._site.folder)]
@@ -133,7 +135,7 @@ class Courier:
         # A time in the future, from another machine's clock, would outdate the queue for ever.
         return now < queued + lasts and not any(queued < changed_at(each) < now + 1 for each in sources)
 
-    def _queue(self, course: PlatformCourse, column: Column) -> None:
+    def _queue(self, course: PlatformCourse, column: GradebookColumn) -> None:
         began, lasts = time.time(), RECHECK_SECONDS
         try:
             grades, otherwise = self._grades(column.name)
@@ -159,12 +161,12 @@ class Courier:
         results = site.results(name)
         return final_grades(site.assignment(name), results, site.standing(name), now), _NO_SHEET
 
-    def _students(self, course: PlatformCourse) -> list[Account]:
+    def _students(self, course: PlatformCourse) -> list[LinkedAccount]:
         return [
             each for each in self._classes.accounts.values() if course.id in each.courses and each.student
         ]
 
-    def _send(self, course: PlatformCourse, column: Column, due: list[Score]) -> None:
+    def _send(self, course: PlatformCourse, column: GradebookColumn, due: list[ScoreToSend]) -> None:
         with self._calling(course) as calls:
             points = calls.column_points(course, column)
             for row in due:
@@ -174,7 +176,12 @@ class Courier:
                 self.outbox.resume(course.platform)
 
     def _deliver(
-        self, calls: Calls, course: PlatformCourse, column: Column, row: Score, points: float | None
+        self,
+        calls: Calls,
+        course: PlatformCourse,
+        column: GradebookColumn,
+        row: ScoreToSend,
+        points: float | None,
     ) -> None:
         final = row.final and row.final.out_of(points or row.final.max_score)
         try:

@@ -12,7 +12,7 @@ from grader.web.access import ANYONE, STAFF, View, allow, sign_in
 from grader.web.errors import Refused
 from grader.web.lti.claims import Launch
 from grader.web.lti.picking import picker
-from grader.web.lti.platforms import Column, Platform, PlatformCourse
+from grader.web.lti.platforms import GradebookColumn, Platform, PlatformCourse
 from grader.web.lti.tool import own_url, tool
 from grader.web.pages import page
 from grader.web.people import Role
@@ -102,7 +102,7 @@ def _note_column(course: PlatformCourse, launched: Launch) -> None:
         text = Message("The assignment {name} is not here. Tell your instructor.", name=launched.assignment)
         raise Refused(text, 404)
     name = launched.assignment or (next(site.generated(), "") if site.course.is_single else "")
-    column = Column(launched.column_url or "", course.id, name)
+    column = GradebookColumn(launched.column_url or "", course.id, name)
     if column.url and column.name and column not in tool.platforms.columns(course):
         tool.platforms.add_column(column)
         tool.courier.wake()

@@ -24,7 +24,7 @@ from grader.web.database import Database
 from grader.web.errors import Refused
 from grader.web.lti import calls
 from grader.web.lti.claims import Launch
-from grader.web.lti.keys import Keys
+from grader.web.lti.keys import SigningKeys
 from grader.web.lti.platforms import Platform, Platforms
 
 LOGIN_SECONDS = 300  # as long as the library's cookie lasts
@@ -50,7 +50,7 @@ _INCOMPLETE = Message("The platform did not send a whole sign-in. Open the link 
 
 
 class Handshakes:
-    def __init__(self, database: Database, platforms: Platforms, keys: Keys) -> None:
+    def __init__(self, database: Database, platforms: Platforms, keys: SigningKeys) -> None:
         self._database, self.platforms, self.keys = database, platforms, keys
         self._key_sets: dict[Platform, tuple[TKeySet, float]] = {}
         database.create(_SCHEMA)

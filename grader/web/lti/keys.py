@@ -14,7 +14,7 @@ CREATE TABLE IF NOT EXISTS own_key (id INTEGER PRIMARY KEY, private TEXT NOT NUL
 """
 
 
-class Keys:
+class SigningKeys:
     def __init__(self, database: Database) -> None:
         self._database = database
         database.create(_SCHEMA)

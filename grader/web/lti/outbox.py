@@ -29,7 +29,7 @@ _SAVE = "REPLACE INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreToSend:
     url: str  # of its column
     user: str
     student: str
@@ -46,14 +46,14 @@ class Score:
     def final(self) -> Final | None:
         return None if self.score is None or self.max_score is None else Final(self.score, self.max_score)
 
-    def towards(self, student: str, grade: Final | Withheld) -> "Score":
+    def towards(self, student: str, grade: Final | Withheld) -> "ScoreToSend":
         """The row once this is what the student should have."""
         if isinstance(grade, Final):
             row = replace(self, student=student, is_held=False, note="")
             return row if grade == self.final else row._waiting(grade.score, grade.max_score)
         row = replace(self, student=student, is_held=False, note=grade.reason)
         if not self.stamp:
-            return Score(self.url, self.user, student, note=grade.reason)
+            return ScoreToSend(self.url, self.user, student, note=grade.reason)
         if self.final is None:
             return row
         return (
@@ -62,7 +62,7 @@ class Score:
             else replace(row, is_held=True)
         )
 
-    def _waiting(self, score: float | None, max_score: float | None) -> "Score":
+    def _waiting(self, score: float | None, max_score: float | None) -> "ScoreToSend":
         return replace(self, score=score, max_score=max_score, state="waiting", fault="")
 
     def is_due(self, now: float) -> bool:
@@ -83,29 +83,31 @@ class Outbox:
         self._database = database
         database.create(_SCHEMA)
 
-    def scores(self, url: str) -> list[Score]:
-        return [Score(*row) for row in self._database.rows("SELECT * FROM scores WHERE url = ?", url)]
+    def scores(self, url: str) -> list[ScoreToSend]:
+        return [ScoreToSend(*row) for row in self._database.rows("SELECT * FROM scores WHERE url = ?", url)]
 
-    def due(self, url: str) -> list[Score]:
+    def due(self, url: str) -> list[ScoreToSend]:
         """Those tried longest ago come first, so that one that always fails holds up no other."""
         rows = self._database.rows(
             "SELECT * FROM scores WHERE url = ? AND state != 'sent' ORDER BY stamp", url
         )
-        return [score for row in rows if (score := Score(*row)).is_due(time.time())]
+        return [score for row in rows if (score := ScoreToSend(*row)).is_due(time.time())]
 
     def queue(self, url: str, grades: Mapping[str, tuple[str, Final | Withheld]]) -> None:
         """`grades` has the student and their grade for each of the platform's users."""
         rows = {row.user: row for row in self.scores(url)}
-        wanted = (rows.get(user, Score(url, user, own[0])).towards(*own) for user, own in grades.items())
+        wanted = (
+            rows.get(user, ScoreToSend(url, user, own[0])).towards(*own) for user, own in grades.items()
+        )
         self.save(*(row for row in wanted if row != rows.get(row.user)))
 
-    def stamped(self, row: Score) -> Score:
+    def stamped(self, row: ScoreToSend) -> ScoreToSend:
         """Later than every earlier try, so the platform drops one that comes late. Moodle counts seconds."""
         row = replace(row, stamp=max(time.time(), row.stamp + 1))
         self.save(row)
         return row
 
-    def save(self, *rows: Score) -> None:
+    def save(self, *rows: ScoreToSend) -> None:
         if rows:
             with self._database.writing() as change:
                 change.executemany(_SAVE, map(astuple, rows))

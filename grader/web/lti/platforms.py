@@ -53,7 +53,7 @@ class PlatformCourse:
 
 
 @dataclass(frozen=True)
-class Column:
+class GradebookColumn:
     url: str
     course: str
     name: str  # of the assignment
@@ -101,14 +101,14 @@ class Platforms:
     def unlink(self, course: PlatformCourse) -> None:
         self._write("DELETE FROM platform_courses WHERE id = ?", course.id)
 
-    def columns(self, course: PlatformCourse) -> list[Column]:
+    def columns(self, course: PlatformCourse) -> list[GradebookColumn]:
         rows = self._database.rows("SELECT * FROM platform_columns WHERE course = ? ORDER BY name", course.id)
-        return [Column(*row) for row in rows]
+        return [GradebookColumn(*row) for row in rows]
 
-    def add_column(self, column: Column) -> None:
+    def add_column(self, column: GradebookColumn) -> None:
         self._write("REPLACE INTO platform_columns VALUES (?, ?, ?)", column.url, column.course, column.name)
 
-    def remove_column(self, column: Column) -> None:
+    def remove_column(self, column: GradebookColumn) -> None:
         self._write("DELETE FROM platform_columns WHERE url = ?", column.url)
 
     def _read(self, adapter: TypeAdapter[T], table: str) -> dict[str, T]:

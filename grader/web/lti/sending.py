@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from grader.common.text import some_of
 from grader.web.access import allow
-from grader.web.lti.outbox import Score
-from grader.web.lti.platforms import Column, PlatformCourse
+from grader.web.lti.outbox import ScoreToSend
+from grader.web.lti.platforms import GradebookColumn, PlatformCourse
 from grader.web.lti.tool import tool
 from grader.web.people import Role
 from grader.web.site import site
@@ -61,7 +61,7 @@ def forget(column: str) -> ResponseReturnValue:
     )
 
 
-def column_summaries(course: PlatformCourse) -> list[tuple[Column, list[tuple[str, str]]]]:
+def column_summaries(course: PlatformCourse) -> list[tuple[GradebookColumn, list[tuple[str, str]]]]:
     return [(column, _counts(column)) for column in tool.platforms.columns(course)]
 
 
@@ -69,23 +69,23 @@ def clock(time: float) -> str:
     return datetime.fromtimestamp(time).astimezone().strftime("%d %b %H:%M:%S %Z")
 
 
-def _without_an_account(column: Column, rows: list[Score]) -> list[str]:
+def _without_an_account(column: GradebookColumn, rows: list[ScoreToSend]) -> list[str]:
     if column.name not in site.generated():
         return []
     return sorted(site.stored_results(column.name).keys() - {row.student for row in rows})
 
 
-def _counts(column: Column) -> list[tuple[str, str]]:
+def _counts(column: GradebookColumn) -> list[tuple[str, str]]:
     """The text and the tone of a badge for each status."""
     counts = Counter(map(_status, tool.courier.outbox.scores(column.url)))
     return [(f"{counts[status]:,} {status}", tone) for status, tone in STATUSES.items() if counts[status]]
 
 
-def _status(row: Score) -> str:
+def _status(row: ScoreToSend) -> str:
     return "not sent" if row.is_held or (row.state == "sent" and not row.final) else row.state
 
 
-def _column(column: str) -> tuple[PlatformCourse, Column]:
+def _column(column: str) -> tuple[PlatformCourse, GradebookColumn]:
     courses = tool.platforms.courses().values()
     found = (
         (course, each) for course in courses for each in tool.platforms.columns(course) if each.id == column

@@ -8,7 +8,7 @@ from werkzeug.local import LocalProxy
 from grader.web.lti.classes import Classes
 from grader.web.lti.courier import Courier
 from grader.web.lti.handshake import Handshakes
-from grader.web.lti.keys import Keys
+from grader.web.lti.keys import SigningKeys
 from grader.web.lti.platforms import PlatformCourse, Platforms
 from grader.web.pages import base_url
 from grader.web.site import Site
@@ -16,7 +16,11 @@ from grader.web.site import Site
 
 class Tool:
     def __init__(self, site: Site) -> None:
-        self.platforms, self.keys, self.classes = Platforms(site.database), Keys(site.database), Classes(site)
+        self.platforms, self.keys, self.classes = (
+            Platforms(site.database),
+            SigningKeys(site.database),
+            Classes(site),
+        )
         self.handshakes = Handshakes(site.database, self.platforms, self.keys)
         self.courier = Courier(site, self.platforms, self.keys, self.classes)
 

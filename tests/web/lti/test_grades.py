@@ -15,8 +15,8 @@ from grader.grading.release import release, take_back
 from grader.web.database import Database
 from grader.web.lti import calls, courier
 from grader.web.lti import outbox as queue
-from grader.web.lti.outbox import Outbox, Score
-from grader.web.lti.platforms import Column
+from grader.web.lti.outbox import Outbox, ScoreToSend
+from grader.web.lti.platforms import GradebookColumn
 from grader.workflows.decide import decide
 from grader.workflows.generate import generate, numbered_students
 from tests.web.lti.visiting import Visit, until
@@ -33,7 +33,7 @@ def page(room, staff, campus, link):
     room.submit("s003", {"1.b1": "987654"})
     room.grade()
     Visit().launch(campus.address("teacher", link))
-    path = f"/staff/platforms/column/{Column(campus.columns[link]['id'], '', '').id}"
+    path = f"/staff/platforms/column/{GradebookColumn(campus.columns[link]['id'], '', '').id}"
 
     def text():
         return staff.text(path)
@@ -141,7 +141,7 @@ def test_every_grade_arrives_once_the_platform_is_back(monkeypatch, room, campus
     release(room.folder, "test")
     until(lambda: told in page() and "3 waiting" in page())
     score(room, "s001", "50%")
-    until(lambda: "3 of 6 points" in page())
+    until(lambda: "1.5 of 3 points" in page())
     campus.trouble = lambda: None
     trouble or campus.start()
     until(lambda: "3 sent" in page())
@@ -229,7 +229,7 @@ def test_each_pause_is_longer_up_to_a_limit(tmp_path, monkeypatch):
     assert pauses[-1] == pytest.approx(queue.LONGEST_PAUSE_SECONDS, abs=5)
 
 
-SENT = Score("c", "u", "s1", 4, 6, "sent", stamp=1)
+SENT = ScoreToSend("c", "u", "s1", 4, 6, "sent", stamp=1)
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ SENT = Score("c", "u", "s1", 4, 6, "sent", stamp=1)
         (SENT, "s2", Withheld("An item is open."), None),  # the score there is another student's
         (SENT.towards("s1", Final(5, 6)), "s1", Final(4, 6), Final(4, 6)),  # the 5 may have got through
         (
-            Score("c", "u", "s1"),
+            ScoreToSend("c", "u", "s1"),
             "s1",
             Withheld("Missing.", clears=True),
             "nothing",
