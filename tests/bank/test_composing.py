@@ -43,8 +43,8 @@ def test_one_story_runs_through_numbers_and_choices(tmp_path, show):
 
 
 def test_the_manuals_example_works_and_a_miscopied_slope_costs_only_the_equation(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text("utf-8")
-    room = Classroom(tmp_path, re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1], count=1)
+    manual = (Path(__file__).parents[2] / "docs" / "assignments.md").read_text("utf-8")
+    room = Classroom(tmp_path, re.search(r"Composing.*?```toml\n(.*?)```", manual, re.DOTALL)[1], count=1)
     room.submit("s001", room.key("s001") | {"1.line": "y = 1234 + 567x"})
     verdicts = {part.id: part.verdict for part in room.grade()["s001"].parts}
     assert len(verdicts) == 10

@@ -38,7 +38,9 @@ def test_the_course_has_a_place_for_every_exercise_and_its_term_starts_with_scat
 def test_every_case_is_worth_the_points_in_the_manual(name):
     found = bank_problem(name)
     totals = {sum(found.part_spec(asked).points for asked in recipe.ask) for recipe in found.recipes.values()}
-    assert totals == {int(re.search(rf"^\| `{name}` \|.*\| (\d+) \|$", MANUAL, re.MULTILINE)[1])}
+    row = re.search(rf"^\| `{name}` \|.*\| (\d+) \|$", MANUAL, re.MULTILINE)
+    assert totals == {int(row[1])}
+    assert ("✎" in row[0]) == any(part.written for part in found.exercise.part.values())
     assert set(found.plans) == set(found.recipes)
 
 
@@ -69,7 +71,7 @@ def test_no_kind_of_scenario_is_the_better_guess():
     kinds = Counter((s.assigned, s.zero_meaningful, s.trend) for s in made_up)
     assert len(kinds) == 8 and len(set(kinds.values())) == 1
     assert all((s.x.range[0] == 0) == s.zero_meaningful for s in made_up)
-    assert all(f"| `{name}` |" in MANUAL for name in BANK.scenarios)
+    assert all(f"| `{name}` |" in MANUAL for name, scenario in BANK.scenarios.items() if scenario.table)
 
 
 @pytest.mark.parametrize(
