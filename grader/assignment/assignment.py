@@ -157,7 +157,7 @@ def open_assignment(folder: Path) -> Assignment:
     if frozen is None:
         store.refuse_if_lost(folder)
         raise GraderError(
-            f"{folder} has no variants yet. Make them with: grader generate {folder} --roster FILE\n"
+            f"{folder} has no sheets yet. Make them with: grader generate {folder} --roster FILE\n"
             f"If the sheets were made in another copy of the folder, fetch its {store.variants_path(folder)}."
         )
     return with_current_rules(folder, spec, frozen)

@@ -119,7 +119,9 @@ def _check_asked(problem: "Problem", book: Book, asked: str, key: str) -> None:
     quantity = spec.quantity or name
     askable = {name for name, q in book.quantities.items() if q.kind != "condition"}
     if quantity not in askable:
-        hint = suggestion(quantity, askable | problem.exercise.part.keys() - {asked})
+        labelled = (name for name, each in book.spellings.items() if quantity in each.labels.split())
+        meant = next((name for name in labelled if name in askable), quantity)
+        hint = suggestion(meant, askable | problem.exercise.part.keys() - {asked})
         raise GraderError(f"{key}: `{quantity}` is not a quantity. {hint}")
     if dot and not (quantity in book.per_observation and row.isdecimal() and int(row) > 0):
         raise GraderError(f"{key}: `{asked}`: only a per-observation quantity takes a row: `residual.3`.")

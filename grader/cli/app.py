@@ -30,7 +30,8 @@ from grader.cli.verify import verify
 from grader.common.errors import GraderError, explained
 
 app = typer.Typer(
-    help="Randomized linear-regression homework, graded fairly.",
+    help="Set and grade regression homework, in which each student has their own data.",
+    epilog="New here? Run `grader demo`. For your own class, run init, generate and grade, in that order.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -41,27 +42,27 @@ COMMANDS: list[Callable[..., None]] = [
     demo,
     init,
     generate,
-    check,
     grade,
-    history,
+    export,
     decide,
     accept,
     withdraw,
+    history,
     mark,
     enter,
     term,
-    export,
     serve,
     release,
     match,
-    solve,
+    list_bank,
+    show,
     verify,
+    solve,
+    check,
     practice,
 ]
 for command in COMMANDS:
-    app.command()(command)
-app.command("list")(list_bank)
-app.command()(show)
+    app.command("list" if command is list_bank else None)(command)
 
 
 def main() -> None:

@@ -10,11 +10,13 @@ from grader.cli.options import ExerciseName, LanguageCode, LibraryFolder, langua
 
 
 def list_bank(
-    topic: Annotated[list[str] | None, typer.Argument(help="Words to look for, such as `intervals`.")] = None,
+    topic: Annotated[
+        list[str] | None, typer.Argument(help="List only the exercises on this, such as `intervals`.")
+    ] = None,
     folder: LibraryFolder = None,
-    parts: Annotated[bool, typer.Option("--parts", help="List the parts that any problem can ask.")] = False,
+    parts: Annotated[bool, typer.Option("--parts", help="List the parts that a problem can borrow.")] = False,
 ) -> None:
-    """List the exercises, the ready assignments and the scenarios, or search the exercises by topic."""
+    """List the exercises, ready assignments and scenarios."""
     from grader.workflows.browse import bank_lines
 
     lines = bank_lines(folder, " ".join(topic or ()), parts=parts)
@@ -23,14 +25,14 @@ def list_bank(
 
 def show(
     exercise: ExerciseName,
-    seed: Annotated[int, typer.Option(min=0, help="Another number gives another variant.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="Another number gives other data.")] = 1,
     language: LanguageCode = "en",
     scenario: Annotated[str | None, typer.Option(help="A scenario from `grader list`.")] = None,
     folder: LibraryFolder = None,
     answers: Annotated[bool, typer.Option("--answers", help="Add the worked solution.")] = False,
     page: Annotated[Path | None, typer.Option(help="Also write the plots to this HTML file.")] = None,
 ) -> None:
-    """Preview one variant of an exercise."""
+    """Preview an exercise as one student would get it."""
     from grader.workflows import browse
 
     spoken = language_named(language)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Filled = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[FILE]...", help="Workbooks that are filled in; else a new one is written."),
+    typer.Argument(metavar="[FILE]...", help="Workbooks that you have filled in."),
 ]
 
 
@@ -24,18 +24,21 @@ def mark(
     folder: AssignmentFolder,
     files: Filled = None,
     markers: Annotated[
-        str, typer.Option(metavar="NAME,NAME", help="Share the answers among these, a workbook each.")
+        str, typer.Option(metavar="NAME,NAME", help="Write a workbook for each of these markers.")
     ] = "",
     everything: Annotated[bool, typer.Option("--all", help="Include answers that have a mark.")] = False,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Let these marks replace those that the workbook did not show.")
+        bool, typer.Option("--replace", help="Also replace marks given since the workbook was written.")
     ] = False,
 ) -> None:
-    """Write a workbook of the written answers to mark, or take the marks from one."""
+    """Mark written answers in a workbook.
+
+    With no FILE, this writes the workbook. Fill it in, and run the command again with the workbook as FILE.
+    """
     from grader.workflows import written
 
     if (files and (markers or everything)) or (replace and not files):
-        raise GraderError("--markers and --all are for writing workbooks, and --replace for taking one back.")
+        raise GraderError("--markers and --all are for writing workbooks, and --replace for reading one.")
     if files:
         with progress_bars() as progress:
             taken, graded = written.hand_back(folder, files, replace=replace, progress=progress)
@@ -67,7 +70,10 @@ def _tell_marks(taken: "MarksTaken") -> None:
 
 
 def enter(folder: AssignmentFolder, files: Filled = None) -> None:
-    """Write a workbook to type a paper quiz into, or take the answers from one."""
+    """Type in a paper quiz through a workbook.
+
+    With no FILE, this writes the workbook. Fill it in, and run the command again with the workbook as FILE.
+    """
     from grader.common.text import some_of
     from grader.workflows import quiz
 

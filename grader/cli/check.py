@@ -12,7 +12,10 @@ def check(
     file: Annotated[Path, typer.Argument(help="Your answer file.")],
     sheet: Annotated[Path | None, typer.Option(help="Your sheet.json, if it is not beside the file.")] = None,
 ) -> None:
-    """For students: show how each answer will be read. It does not mark them."""
+    """For students: see how your answers will be read.
+
+    It does not say whether they are right.
+    """
     from grader.workflows.actions import announce_checks
     from grader.workflows.check import check_file
     from grader.workflows.check_report import check_lines

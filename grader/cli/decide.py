@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from grader.grading.record.entries import Decision
 
 Note = Annotated[str, typer.Option(metavar="TEXT", help="Your reason. Students never see it.")]
-By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides; else your login.")]
+By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. By default, your login.")]
 
 
 def history(
     folder: AssignmentFolder,
-    student: Annotated[str | None, typer.Argument(help="An id; else the whole class, in brief.")] = None,
+    student: Annotated[
+        str | None, typer.Argument(help="A student's id. By default, the whole class.")
+    ] = None,
 ) -> None:
     """Show what was handed in and decided, and when."""
     from grader.views.report.history import history_lines
@@ -35,7 +37,7 @@ def decide(
         str | None, typer.Option(metavar="POINTS", help="Set the score: points, a percentage, or `full`.")
     ] = None,
     excuse: Annotated[bool, typer.Option("--excuse", help="Excuse the student.")] = False,
-    comment: Annotated[str | None, typer.Option(metavar="TEXT", help="For the student's feedback.")] = None,
+    comment: Annotated[str | None, typer.Option(metavar="TEXT", help="Show this in their feedback.")] = None,
     part: Annotated[
         str, typer.Option("--part", metavar="PART", help="Score, excuse or comment on one part, such as 1b.")
     ] = "",
@@ -46,16 +48,23 @@ def decide(
         str | None, typer.Option(metavar="DATE", help="Give the student this deadline.")
     ] = None,
     file: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Count this file as the student's: its name or an id.")
+        str | None, typer.Option(metavar="NAME", help="Count this file as theirs. Give its name or id.")
     ] = None,
     group: Annotated[
         bool | None,
-        typer.Option("--group/--alone", help="For whom in a group; else a part or a deadline is for all."),
+        typer.Option(
+            "--group/--alone",
+            help="Apply it to their whole group, or only to them. "
+            "By default, only a part or a deadline applies to the group.",
+        ),
     ] = None,
     note: Note = "",
     by: By = None,
 ) -> None:
-    """Set or adjust a student's score, excuse them, extend their deadline, or comment."""
+    """Set a score, excuse, extend a deadline or comment.
+
+    For example: grader decide hw1 s002 --part 1b --score full
+    """
     from grader.grading.record.entries import Decision
     from grader.grading.scores import EXCUSED
 
@@ -78,9 +87,11 @@ def decide(
 
 def accept(
     folder: AssignmentFolder,
-    items: Annotated[list[str] | None, typer.Argument(metavar="[ITEM]...", help="Ids of open items.")] = None,
+    items: Annotated[
+        list[str] | None, typer.Argument(metavar="[ITEM]...", help="Ids that `grader grade` prints in [ ].")
+    ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Every item, except those of students who have no mark yet.")
+        bool, typer.Option("--all", help="Accept all items of students who have a mark.")
     ] = False,
     note: Note = "",
     by: By = None,
@@ -101,7 +112,10 @@ def withdraw(
     note: Note = "",
     by: By = None,
 ) -> None:
-    """Stop counting a hand-in, or take back a decision. The history keeps both."""
+    """Stop counting a hand-in, or take back a decision.
+
+    It stays in the history, and you can withdraw the withdrawal.
+    """
     from grader.grading.record.entries import Decision
 
     _decide(folder, [Decision("withdraw", subject=name) for name in names], note, by)

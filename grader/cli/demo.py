@@ -14,14 +14,14 @@ from grader.cli.serve import LOOPBACK, run_server
 def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new or empty folder.")] = Path("demo"),
     course: Annotated[
-        bool, typer.Option("--course", help="A whole course, with pairs, a written part and a paper quiz.")
+        bool, typer.Option("--course", help="Make a whole course, with groups and a paper quiz.")
     ] = False,
     serve: Annotated[
-        bool, typer.Option("--serve", help="That course in the browser, as staff and as a student.")
+        bool, typer.Option("--serve", help="Open that course in the browser, as staff and student.")
     ] = False,
     port: Port = 8000,
 ) -> None:
-    """Do the whole job on a made-up class, and leave every file to look at."""
+    """Grade a made-up class, to see how it all works."""
     if serve:
         return _served(folder, port)
     if course:

@@ -14,7 +14,7 @@ from grader.exports.targets import TARGETS
 def export(
     folder: AnyFolder,
     target: Annotated[str, typer.Argument(help=f"One of: {', '.join(TARGETS)}, links.")],
-    out: Annotated[Path | None, typer.Option(help="Where to write; else under DIR/results/exports.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Where to write. By default, DIR/results/exports.")] = None,
     into: Annotated[
         Path | None, typer.Option(help="Canvas, Moodle: the gradebook or worksheet that you downloaded.")
     ] = None,
@@ -24,14 +24,26 @@ def export(
     replace: Annotated[
         bool, typer.Option("--replace", help="Canvas, Moodle: also replace grades that were typed in there.")
     ] = False,
-    url: Annotated[str | None, typer.Option(help="links: the address at which students reach you.")] = None,
+    url: Annotated[str | None, typer.Option(help="links: the server's address.")] = None,
 ) -> None:
-    """Write files for a learning platform, for CI or for handing out."""
+    """Write sheets, grades or feedback to send out.
+
+    \b
+    handouts, feedback   a file for each student, and a table for mail merge
+    keys                 answer keys; one PDF with --out keys.pdf
+    links                each student's link to `grader serve`
+    canvas, moodle       grades and feedback to upload
+    moodle-sheets        the sheets, in one upload
+    moodle-quiz          questions that Moodle marks itself
+    gradescope           an autograder
+    junit                a test report for CI
+    """
     from grader.workflows import export as workflow
 
     if (target == "links") != bool(url) or (url and (into or column or replace)):
         raise GraderError(
-            f"`links` goes with --url, and takes only --out: grader export {folder} links --url BASE"
+            "`links` needs the server's address in --url, and its only other option is --out: "
+            f"grader export {folder} links --url http://127.0.0.1:8000"
         )
     if url:
         from grader.web.links import export_links

@@ -16,20 +16,28 @@ if TYPE_CHECKING:
 
 def generate(
     folder: AnyFolder,
-    roster: Annotated[Path | None, typer.Option(help="A table of students, or a platform's export.")] = None,
-    count: Annotated[int | None, typer.Option(min=1, help="So many students, named s001, s002, ...")] = None,
+    roster: Annotated[
+        Path | None, typer.Option(help="A table of students, or a Canvas or Moodle export.")
+    ] = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, help="With no roster: make this many, s001, s002, ...")
+    ] = None,
     seed: Annotated[
-        int | None, typer.Option(help="In place of the secret, for a run that must repeat.")
+        int | None,
+        typer.Option(help="Get the same sheets every time. Easy to guess, so not for a real class."),
     ] = None,
     pdf: Annotated[bool, typer.Option("--pdf", help="Also make PDF sheets and answer keys.")] = False,
     start_over: Annotated[
-        bool, typer.Option("--start-over", help="Draw every variant anew. Only before handing out.")
+        bool, typer.Option("--start-over", help="Replace every sheet. Only before handing out.")
     ] = False,
     regroup: Annotated[
-        bool, typer.Option("--regroup", help="Follow the roster's groups, though work has been handed in.")
+        bool, typer.Option("--regroup", help="Change groups even if they have handed in.")
     ] = False,
 ) -> None:
-    """Make a variant and a handout for each student. Those who have one keep it."""
+    """Make each student's sheet.
+
+    Run it again to add students. Those who have a sheet keep it.
+    """
     from grader.assignment.course import is_course, open_course
     from grader.tables.roster import read_roster
     from grader.workflows import generate as workflow

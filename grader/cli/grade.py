@@ -20,9 +20,7 @@ def grade(
     folder: AnyFolder,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...", help="Files, folders or zips to add. DIR/submissions always counts."
-        ),
+        typer.Argument(metavar="[PATH]...", help="Files, folders or zips to add, besides DIR/submissions."),
     ] = None,
     no_feedback: Annotated[
         bool, typer.Option("--no-feedback", help="Skip the feedback pages and the report.")
@@ -34,7 +32,10 @@ def grade(
         ),
     ] = 0,
 ) -> None:
-    """Mark a class's answer files, and write results, grades and feedback."""
+    """Grade the class, and write feedback and a report.
+
+    Files from earlier runs still count. The exit status is 1 if something needs your attention.
+    """
     from grader.assignment.course import is_course, open_course
     from grader.workflows import grade as workflow
 

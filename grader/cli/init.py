@@ -13,7 +13,7 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder for the assignment.")],
     template: Annotated[
         str | None,
-        typer.Option(help="A ready-made assignment: starter (the default), intro, inference or replicates."),
+        typer.Option(help="A ready assignment from `grader list`. By default, starter."),
     ] = None,
     ci: Annotated[
         str | None,
@@ -25,10 +25,13 @@ def init(
         str | None, typer.Option(metavar="GIT_URL", help="Where the workflows install grader from.")
     ] = None,
     course: Annotated[
-        bool, typer.Option("--course", help="Start a whole course from the ready-made assignments.")
+        bool, typer.Option("--course", help="Start a whole course from the ready assignments.")
     ] = False,
 ) -> None:
-    """Start an assignment with a commented assignment.toml."""
+    """Start an assignment or a course.
+
+    This writes DIR/assignment.toml. Edit it, and then run `grader generate`.
+    """
     from grader.workflows import init as workflow
     from grader.workflows.whole_course import init_course
 

@@ -16,7 +16,7 @@ LibraryFolder = Annotated[
     Path | None, typer.Option("--dir", help="A folder with your own exercises/ and solutions/.")
 ]
 ExerciseName = Annotated[str, typer.Argument(help="A name from `grader list`, or a TOML file.")]
-Port = Annotated[int, typer.Option(min=0, max=65535, help="To listen on; 0 takes any free one.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The server's port. 0 takes any free one.")]
 LanguageCode = Annotated[str, typer.Option(help="en, da or sv.")]
 
 

@@ -16,10 +16,10 @@ from grader.cli.options import ExerciseName, LanguageCode, language_named
 
 def practice(
     exercise: ExerciseName = "fit-line",
-    seed: Annotated[int | None, typer.Option(min=0, help="Get the same problem again.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="The same number gives the same problem.")] = None,
     language: LanguageCode = "en",
 ) -> None:
-    """Work a fresh problem, with instant feedback."""
+    """For students: work a new problem, with instant feedback."""
     import secrets
 
     from grader.workflows.practice import Terminal, practise

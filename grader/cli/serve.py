@@ -18,10 +18,15 @@ LOOPBACK = "127.0.0.1"
 def serve(
     folder: AnyFolder,
     port: Port = 8000,
-    host: Annotated[str, typer.Option(help="By default only this computer can connect.")] = LOOPBACK,
-    url: Annotated[str | None, typer.Option(help="The address of an HTTPS proxy in front of it.")] = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. The default is this computer only.")
+    ] = LOOPBACK,
+    url: Annotated[str | None, typer.Option(help="The address that students use, if behind a proxy.")] = None,
 ) -> None:
-    """Open an assignment or a course in the browser, for students and staff."""
+    """Start the server, for work in the browser.
+
+    It prints your staff link. `grader export DIR links` writes the students' links.
+    """
     run_server(folder, host, port, url)
 
 
@@ -56,7 +61,10 @@ def release(
     folder: AssignmentFolder,
     undo: Annotated[bool, typer.Option("--undo", help="Hide the feedback, and take hand-ins again.")] = False,
 ) -> None:
-    """Let students see their feedback in the browser. It ends their hand-ins."""
+    """Show students their feedback in the browser.
+
+    They can then no longer hand in.
+    """
     from grader.assignment.assignment import open_assignment
     from grader.grading import release as state
     from grader.workflows.decide import user_name
@@ -76,7 +84,7 @@ def match(
     student: Annotated[str | None, typer.Option(metavar="ID", help="The student on the roster.")] = None,
     new: Annotated[bool, typer.Option("--new", help="They are not on the roster: enrol them.")] = False,
 ) -> None:
-    """Say whose an account in Canvas or Moodle is."""
+    """Match a Canvas or Moodle account to a student."""
     from grader.workflows import accounts
 
     if new == (student is not None):

@@ -37,10 +37,10 @@ def solve(
     h0_slope: Annotated[float, typer.Option(help="The slope under the null hypothesis.")] = 0,
     h0_intercept: Annotated[float, typer.Option(help="The intercept under the null hypothesis.")] = 0,
     alternative: Annotated[
-        AlternativeOption, typer.Option(help="Of the slope's test.")
+        AlternativeOption, typer.Option(help="For the test of the slope.")
     ] = AlternativeOption.TWO_SIDED,
     alternative_intercept: Annotated[
-        AlternativeOption, typer.Option(help="Of the intercept's test.")
+        AlternativeOption, typer.Option(help="For the test of the intercept.")
     ] = AlternativeOption.TWO_SIDED,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print every quantity, with its exact value.")
@@ -51,7 +51,7 @@ def solve(
     ] = None,
     language: LanguageCode = "en",
 ) -> None:
-    """Fit a line, or any linear model, to a table, exactly."""
+    """Fit a line or any linear model to a table."""
     from grader.views.solution.summary import notes, summary
     from grader.views.terminal import summary_lines
     from grader.workflows.solve import solution_json, solve_table, write_solution_page

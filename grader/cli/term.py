@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def term(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course's folder.")]) -> None:
-    """Sum up a course: each student's grades and total, as CSV, a workbook and a page."""
+    """Write a course's table of grades and totals."""
     from grader.views.term.page import PAGE_FILE, term_lines
     from grader.workflows.term import write_term
 

@@ -19,7 +19,10 @@ def verify(
         bool, typer.Option("--proofs", help="List every proof, not only their number.")
     ] = False,
 ) -> None:
-    """Prove the formulas, and try the exercises with right answers, mistakes and guesses."""
+    """For authors: test an exercise and its formulas.
+
+    It checks the formulas, and marks right answers, named mistakes and guesses on many variants.
+    """
     from grader.workflows import verify as workflow
     from grader.workflows.verify_report import report_lines
 

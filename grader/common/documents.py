@@ -31,7 +31,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise GraderError(f"{path}: this is not valid TOML: {error}.") from None
+        raise GraderError(f"{path}: this is not valid TOML: {error}.{_toml_advice(error)}") from None
+
+
+def _toml_advice(error: tomllib.TOMLDecodeError) -> str:
+    if str(error).startswith("Invalid value"):
+        return ' Put words in straight quotes, as in "fit-line".'
+    return ""
 
 
 def validated(shape: type[T], content: Any, source: Path | str) -> T:
@@ -64,7 +70,7 @@ def _place(fault: ErrorDetails, content: Any) -> str:
 
 def _explain(fault: ErrorDetails, shape: Any) -> str:
     if fault["type"] == "extra_forbidden":
-        return f"unknown key. {suggestion(str(fault['loc'][-1]), _keys_beside(shape, fault['loc'][:-1]))}"
+        return _unknown(str(fault["loc"][-1]), shape, fault["loc"][:-1])
     if fault["type"] == "literal_error":
         allowed = fault["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"`{fault['input']}` is not allowed. {suggestion(str(fault['input']), allowed)}"
@@ -76,6 +82,12 @@ def _explain(fault: ErrorDetails, shape: Any) -> str:
     if fault["type"] in ("too_short", "too_long"):
         message = message.replace("Tuple", "the list").replace(" after validation", "")
     return message.rstrip(".") + "." * (not message.endswith("?"))
+
+
+def _unknown(key: str, shape: Any, path: tuple[int | str, ...]) -> str:
+    if isinstance(shape, type) and key in _keys_beside(shape, ()):
+        return "unknown key here. Move it to the top of the file, above the first heading in square brackets."
+    return f"unknown key. {suggestion(key, _keys_beside(shape, path))}"
 
 
 def _as_a_list(written: Any) -> str:

@@ -118,4 +118,5 @@ def enrolled(written: str, students: Iterable[str]) -> str:
 
 
 def not_a_student(written: str, students: Iterable[str]) -> GraderError:
-    return GraderError(f"`{written}` is not a student here.{perhaps(written, students)}")
+    advice = perhaps(written, students) or " Give the id that `grader grade` lists."
+    return GraderError(f"`{written}` is not a student here.{advice}")

@@ -116,4 +116,5 @@ def _existing(folder: Path | None) -> Path | None:
 def _outline(scenario: Scenario) -> str:
     notes = [scenario.field, "x assigned" if scenario.assigned else "x observed"]
     notes += ["real data"] if scenario.table else []
-    return f"{scenario.y.name} on {scenario.x.name} ({', '.join(filter(None, notes))})"
+    *predictors, y = (f"{'ln ' * each.log}{each.name}" for each in scenario.variables.values())
+    return f"{y} on {', '.join(predictors)} ({', '.join(filter(None, notes))})"

@@ -55,9 +55,7 @@ def init(
 def _assignment(folder: Path, template: str, title: str) -> str:
     templates = list(ready_assignments())
     if template not in templates:
-        raise GraderError(
-            f"There is no ready-made assignment `{template}`. {suggestion(template, templates)}"
-        )
+        raise GraderError(f"There is no ready assignment `{template}`. {suggestion(template, templates)}")
     if (folder / FILE).exists():
         raise GraderError(f"{folder / FILE} already exists. Edit it, or choose another folder.")
     problems = (READY_MADE / f"{template}.toml").read_text("utf-8").strip()

@@ -24,7 +24,9 @@ from tests.bank.bank_support import drawn, own_problem
 from tests.classroom import Classroom, problem
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = "".join((DOCS / f"{name}.md").read_text("utf-8") for name in ("authoring", "exercise-files", "formulas"))
+PAGE = "".join(
+    (DOCS / f"{name}.md").read_text("utf-8") for name in ("authoring", "exercise-files", "formulas")
+)
 FILES = dict(re.findall(r"```toml\n# (hw1/\S+)\n(.*?)```", PAGE, re.DOTALL))
 
 
@@ -104,6 +106,11 @@ def test_an_own_exercise_replaces_the_built_in_one_of_its_name(tmp_path):
     write(tmp_path / "exercises/fit-line.toml", 'title = "Just the slope"\nask = ["b1"]')
     assert drawn(load_problem("fit-line", Library(tmp_path))).variant.asked == {"b1"}
     assert "Just the slope" in run(f"list --dir {tmp_path}")
+
+
+def test_the_list_names_every_predictor_of_a_scenario_and_its_logarithms():
+    listed = run("list")
+    assert "jump length on body height, sex (" in listed and "ln species count on ln island area (" in listed
 
 
 def test_show_gives_the_answers_only_when_asked(tmp_path):

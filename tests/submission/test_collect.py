@@ -137,7 +137,7 @@ def test_an_ordinary_hand_in_is_graded_with_no_fuss(tmp_path, files):
         ({"a.txt": answers("s999")}, {}, "`s999` is not on the roster"),
         ({"s001.txt": answers("s999")}, {"s001": REVIEW}, "`s999`, who is not on the roster"),
         ({"s001.txt": answers("s0001", code="ABCD-EEEE")}, {"s001": "1"}, "counts for s001"),
-        ({"a.txt": answers()}, {}, "Nothing says whose"),
+        ({"a.txt": answers()}, {}, "says whose it is"),
         ({"roster.csv": "id,name,year\ns001,Ann,1\ns002,Bo,2\n"}, {}, "No column of this table"),
         ({"s001.txt": ""}, {"s001": REVIEW}, "empty"),
         ({"a.txt": TEMPLATE}, {"s001": REVIEW}, "no answer"),

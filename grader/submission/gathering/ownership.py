@@ -205,7 +205,7 @@ def _nobody(hand_in: HandIn, unknown: str | None, lists: PlatformLists) -> str |
     if hand_in.upload and hand_in.upload.account.kind in _HOW_TO_LINK:
         account = hand_in.upload.account
         return f"{account} is not linked to the roster. {_linking(account, lists)}"
-    advice = "Nothing says whose this is."
+    advice = "Nothing in this file or its name says whose it is."
     return None if hand_in.fault else advice
 
 

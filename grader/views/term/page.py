@@ -113,4 +113,4 @@ def open_lines(table: TermTable) -> Iterator[str]:
         if waiting := [row.student.id for row in table.rows if row.cells[position].state == "open"]:
             yield f"No total until {column.name} is settled: {some_of(waiting)}."
         if unowned := column.open_items.get(None):
-            yield f"Open in {column.name}, and nobody's yet: {some_of([item.file for item in unowned])}."
+            yield f"Files in {column.name} with no known owner: {some_of([item.file for item in unowned])}."
