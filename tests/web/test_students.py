@@ -160,7 +160,11 @@ def test_the_draft_at_the_deadline_is_kept_whatever_is_typed_later(room, served)
     assert room.grade()["s001"].score == 3
 
 
-@pytest.mark.parametrize("line", [f"opens = {hours(1)}", "opens = 2999-01-01", "online = false"])
+@pytest.mark.parametrize(
+    "line",
+    [f"opens = {hours(1)}", "opens = 2999-01-01", "online = false"],
+    ids=["in an hour", "on a later day", "on paper"],
+)
 def test_a_sheet_that_is_not_open_shows_nothing(room, served, line):
     tab = Tab(served, "s001")
     room.edit("[[problem]]", f"{line}\n[[problem]]")
