@@ -22,6 +22,7 @@ from typer.testing import CliRunner
 from grader.assignment.course import CourseSpec, ListedAssignment
 from grader.assignment.spec import AssignmentSpec, Late, ProblemSpec
 from grader.cli.app import app
+from tests.submission.reading_support import answer, shown
 from tests.tables.table_support import zipped
 
 ROOT = Path(__file__).parent.parent
@@ -71,15 +72,15 @@ def save(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def run(line, shown=""):
+def run(line, output=""):
     arguments = shlex.split(line, comments=True)
     if {"serve", "--serve"} & set(arguments):  # These never end. tests/web runs them.
         COMMANDS[arguments[0]].make_context(arguments[0], arguments[1:])
         return
     result = CliRunner().invoke(app, arguments, catch_exceptions=False)
-    status = int("exits with 1" in line or "Needs your attention" in shown)
+    status = int("exits with 1" in line or "Needs your attention" in output)
     assert result.exit_code == status, (line, result.output)
-    assert doctest.OutputChecker().check_output(shown or "...", result.output, doctest.ELLIPSIS)
+    assert doctest.OutputChecker().check_output(output or "...", result.output, doctest.ELLIPSIS)
 
 
 def follow(page):
@@ -93,8 +94,8 @@ def follow(page):
             for line in re.findall(r"(?:^|\.venv/bin/)grader (.*)", text, re.M):
                 run(line)
         elif block["kind"] == "console":
-            for line, shown in re.findall(r"^\$ grader (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-                run(line, shown)
+            for line, output in re.findall(r"^\$ grader (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+                run(line, output)
 
 
 def generate_alone(problems, tables):
@@ -158,6 +159,31 @@ def test_every_command_is_in_the_manual():
 def test_the_page_names_every_key(page, documents):
     keys = {key for document in documents for key in document.model_fields}
     assert [key for key in keys if not re.search(rf"`{key}`|^\[*{key}\b", text_of(DOCS / page), re.M)] == []
+
+
+def examples(first_cell):
+    """What stands between backticks in the row of the students' page that starts so."""
+    row = re.search(rf"^\| {first_cell} \|.*", text_of(DOCS / "students.md"), re.M)[0]
+    return re.findall(r"`(.*?)`", row)
+
+
+@pytest.mark.parametrize(
+    ("kind", "part"),
+    [
+        ("Number", "b1"),
+        ("Slope or change", "b1"),
+        ("R²", "r2"),
+        ("Interval", "ci_b1"),
+        ("p-value", "p_b1"),
+        ("Fitted line", "line"),
+        ("Decision", "decision"),
+        ("One option", "meaning"),
+        ("Several options", "true"),
+    ],
+)
+def test_what_students_are_told_to_type_can_be_read(kind, part):
+    typed = examples(kind)
+    assert typed and [text for text in typed if shown(answer(part, text).reading) is None] == []
 
 
 def anchors(page):
