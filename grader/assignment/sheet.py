@@ -5,7 +5,7 @@ It is all that reading an answer file needs, so this module stays quick to impor
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -69,11 +69,12 @@ class Sheet:
 
 
 def sheet_json(sheet: Sheet) -> str:
-    fields = asdict(sheet)
-    for written, problem in zip(fields["problems"], sheet.problems, strict=True):
-        del written["own_spellings"]
-        written.update(spelling_tables(problem))
-    return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False) + "\n"
+    return json.dumps({"format": FORMAT, **_as_json(sheet)}, ensure_ascii=False, default=_as_json) + "\n"
+
+
+def _as_json(item: Sheet | SheetProblem | SheetPart) -> dict[str, Any]:
+    written = {name: getattr(item, name) for name in item.__dataclass_fields__ if name != "own_spellings"}
+    return written | spelling_tables(item) if isinstance(item, SheetProblem) else written
 
 
 def spelling_tables(problem: SheetProblem) -> dict[str, Any]:

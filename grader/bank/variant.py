@@ -16,7 +16,7 @@ from grader.models.scenario import Scenario
 from grader.solver.binding import Binding
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Printed
-from grader.solver.settings import Settings, constants, with_defaults
+from grader.solver.settings import Settings, constants, exact_decimal, with_defaults
 from grader.tables.records import Data
 
 
@@ -166,5 +166,5 @@ class Variant:
 
     def _constants(self) -> dict[str, Fraction]:
         cases = {case: Fraction(case == self.draw.case) for case in self.problem.exercise.case}
-        values = {name: Fraction(text) for name, text in self.draw.values.items()}
+        values = {name: exact_decimal(text) for name, text in self.draw.values.items()}
         return constants(self.book, self.draw.settings) | facts(self.scenario) | cases | values

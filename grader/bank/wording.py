@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from grader.bank.variant import Part, Variant
@@ -23,7 +23,7 @@ _AMOUNT = re.compile(r"(?:\{(?P<number>\w+)\}|(?<![\w.,])1) \{\w+_unit\}")
 
 @dataclass(frozen=True)
 class Question:
-    part: Part
+    part: Part = field(hash=False)
     prompt: Prose
     options: tuple[Prose, ...]  # in the order shown, lettered a, b, ...
 

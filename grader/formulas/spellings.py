@@ -1,7 +1,7 @@
 """What people call a book's names: on the left of an answer, and in a typed formula. Quick to import."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 
 from grader.common.content import SPELLINGS, standard_file
@@ -43,7 +43,7 @@ def from_table(table: Mapping[str, object]) -> Spelling:
 
 
 def as_table(spelling: Spelling) -> dict[str, object]:
-    return {key: value for key, value in asdict(spelling).items() if value}
+    return {key: value for key, value in vars(spelling).items() if value}
 
 
 def unusual(spellings: Spellings, names: Collection[str]) -> Spellings:

@@ -12,7 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grader.common.content import BUILT_IN
 
@@ -62,8 +62,9 @@ def _with_words(template: str, words: dict[str, str]) -> str:
     )
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
+    """A tuple, since it is in the key of many a cache."""
+
     code: str = "en"
     notation: Notation = "b0-b1"
 
@@ -88,7 +89,8 @@ class Language:
 
     def say(self, template: str, /, **values: object) -> str:
         """The translated sentence with its `{placeholders}` filled. Values are never read as templates."""
-        return PLACEHOLDER.sub(lambda m: self._show(values.get(m[1], m[0])), self.translate(template))
+        text = self.translate(template)
+        return PLACEHOLDER.sub(lambda m: self._show(values.get(m[1], m[0])), text) if values else text
 
     def render(self, message: Message) -> str:
         return self.say(message.template, **dict(message.values))
@@ -104,6 +106,8 @@ class Language:
         return decimal.replace(".", self.decimal_mark)
 
     def _show(self, value: object) -> str:
+        if isinstance(value, str):
+            return str(value)
         if isinstance(value, Message):
             return self.render(value)
         if isinstance(value, Decimal):

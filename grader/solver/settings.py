@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Real
 from typing import Annotated
 
@@ -66,11 +67,17 @@ def with_defaults(book: Book, settings: Settings) -> Settings:
     return Settings.of({key: value for key, value in values if value is not None})
 
 
+@lru_cache(maxsize=1024)
+def exact_decimal(text: str) -> Fraction:
+    """Reading one is slow, and a class has few different settings."""
+    return Fraction(text)
+
+
 def constants(book: Book, settings: Settings) -> dict[str, Fraction]:
     """The settings under the names that formulas use, as the decimals that were written."""
     found = {}
     for key, value in with_defaults(book, settings).items():
         setting = book.manifest.settings[key]
         number = setting.choices[value] if isinstance(value, str) else value
-        found[setting.constant or key] = Fraction(repr(number))
+        found[setting.constant or key] = exact_decimal(repr(number))
     return found

@@ -1,6 +1,6 @@
 """The one template environment, from which every self-contained page is made."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -14,7 +14,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from grader.formulas.grammar import parse
-from grader.formulas.typeset import mathml, mathml_terms, plain
+from grader.formulas.typeset import mathml, mathml_equation, plain
 from grader.language import Language, Message
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -57,14 +57,16 @@ def environment(language: Language, *folders: Path) -> Environment:
         "say": partial(_say, language),
         "inline": _inline,
         "is_wide": _is_wide,
+        "once": _once,
     }
     pages.filters |= {
         "math": _typesetter(mathml, language),
-        "terms": _typesetter(mathml_terms, language),
+        "equation": _typesetter(mathml_equation, language),
         "plain": _typesetter(plain, language),
         "formula": parse,
         "number": partial(_number, language),
         "digits": language.digits,
+        "out_of": partial(_out_of, language),
     }
     return pages
 
@@ -78,12 +80,24 @@ def _number(language: Language, value: float | Fraction, figures: int = 6, zeros
     return language.number(value, figures, zeros=zeros).replace("-", "−")
 
 
+@lru_cache(maxsize=1024)
+def _out_of(language: Language, score: float, most: float) -> str:
+    shown_score, shown_most = (_number(language, round(points, 2)) for points in (score, most))
+    return language.say("{score} of {most}", score=shown_score, most=shown_most)
+
+
 def _typesetter(write: Any, language: Language) -> Any:
     @pass_context
     def typeset(context: Context, text: Any, book: Any = None) -> Any:
         return write(text, language, book or context.get("book"))
 
     return typeset
+
+
+@lru_cache(maxsize=1024)
+def _once(macro: Callable[..., Markup], *arguments: object) -> Markup:
+    """For an imported macro, which sees only its arguments, where most of a class gives it the same."""
+    return macro(*arguments)
 
 
 def _is_wide(rows: Iterable[Sequence[str]]) -> bool:

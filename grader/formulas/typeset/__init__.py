@@ -1,7 +1,7 @@
 """Formulas for reading: as one line of Unicode, as MathML, or as boxes for a PDF template to walk."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from itertools import chain
@@ -48,15 +48,25 @@ def mathml(text: Node | Prose | str, language: Language, book: "Book | None" = N
     return Markup(kept.replace(" %", "\xa0%").replace(" − ", "\xa0−\xa0"))
 
 
+def mathml_equation(sides: Sequence[Node], language: Language, book: "Book | None" = None) -> Markup:
+    """A span for each side. An `=` stays with the term that follows it."""
+    lines = []
+    for place, side in enumerate(sides):
+        first, *rest = _terms(side, language, book)
+        equals = "<math><mo>=</mo></math>" if place else ""
+        lines.append(f'<span><span class="whole">{equals}{first}</span>{"".join(rest)}</span>')
+    return Markup("".join(lines))
+
+
 @lru_cache(maxsize=4096)
-def mathml_terms(node: Node, language: Language, book: "Book | None" = None) -> tuple[Markup, ...]:
+def _terms(node: Node, language: Language, book: "Book | None") -> tuple[str, ...]:
     """One formula in pieces that each start at an operator, since a browser breaks no line in a `<math>`."""
     terms = [""]
     for item in chain.from_iterable(map(_breakable, items_of(lay_out(node, language, book)))):
         if item["kind"] == "operator":
             terms.append("")
         terms[-1] += _element(item)
-    return tuple(Markup(f"<math>{term}</math>") for term in terms if term)
+    return tuple(f"<math>{term}</math>" for term in terms if term)
 
 
 def _breakable(box: Box) -> list[Box]:

@@ -111,8 +111,7 @@ def _drawing(plot: Plot, language: Language, room: _Room) -> dict[str, Any]:
         "curves": [(_path(frame, c.points), *style) for c, style in zip(plot.curves, styles, strict=True)],
         "joins": _path(frame, plot.points) if plot.joined else "",
         "boxes": [_box(frame, place, box) for place, box in enumerate(plot.boxes, 1)],
-        "dots": dots,
-        "radius": round(radius, 1),
+        "circles": _circles(dots, round(radius, 1)),
         "groups": [
             point_shapes(i, _dots(frame, group.points), radius) for i, group in enumerate(plot.groups)
         ],
@@ -206,6 +205,11 @@ def _dots(frame: _Frame, points: Sequence[Point]) -> list[Point]:
     dots = [(frame.x(x), frame.y(y)) for x, y in points]
     dots = [(x, y) for x, y in dots if 0 <= x <= frame.width and 0 <= y <= frame.height]
     return dots if len(dots) < _CROWD else sorted({(2 * round(x / 2), 2 * round(y / 2)) for x, y in dots})
+
+
+def _circles(dots: Sequence[Point], radius: float) -> Markup:
+    """Not in the template, which would escape every number."""
+    return Markup("".join(f'<circle cx="{x}" cy="{y}" r="{radius}"/>' for x, y in dots))
 
 
 def _notes(frame: _Frame, plot: Plot) -> Iterator[tuple[float, float, str, float, str]]:

@@ -271,13 +271,13 @@ class Worker:
         return reduce(lambda left, right: Apply("+", (left, right)), terms)
 
     def tables(self, formula: Node) -> tuple[WorkedTable, ...]:
-        if _is_raw_sum(formula) or self.counts_rows(formula):
-            return ()
         sums = [
             total
             for total in _sums(formula)
             if not self.keys.book.per_observation.isdisjoint(names_in(total))
         ]
+        if not sums or _is_raw_sum(formula) or self.counts_rows(formula):
+            return ()
         alike: dict[object, list[Apply]] = {}
         for total in sorted(sums, key=lambda total: total.operator != "sum"):
             among = self.keys.book.among_a_level(total.operands[0])
