@@ -33,7 +33,11 @@ routes = Blueprint("entrance", __name__, url_prefix="/lti")
 
 def _for_platforms(**headers: object) -> Callable[[View], View]:
     """A platform's form has no token of ours. The login's state guards against a forged one."""
-    return lambda view: cast(View, csrf.exempt(talisman(**headers)(view)))
+
+    def opened(view: View) -> View:
+        return cast(View, csrf.exempt(talisman(**headers)(view)))
+
+    return opened
 
 
 @routes.get("/jwks")
