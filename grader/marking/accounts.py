@@ -43,6 +43,10 @@ class Account:
         return [claim for claim, found in self.findings.items() if found.stray]
 
     @property
+    def slips(self) -> list[Claim]:
+        return [claim for claim, found in self.findings.items() if found.status == "slip"]
+
+    @property
     def has_drifted(self) -> bool:
         """Whether some answer is off only through the rounding of others."""
         return any(found.status == "own-rounding" for found in self.findings.values())
@@ -141,7 +145,7 @@ def _slips_behind(found: Finding, account: Account) -> tuple[Claim, ...]:
 
 
 def _same_cause(claim: Claim, account: Account, bearers: Sequence[Claim]) -> Iterator[Claim]:
-    """Earlier slips that already bear this one's cause: too few digits, or one mistake in a shared input."""
+    """Earlier slips that already bear this one's cause: too few digits, or one mistake that shows in both."""
     found = account.findings[claim]
     is_short = found.nearness == "short" and not found.named
     form = found.named
@@ -153,5 +157,11 @@ def _same_cause(claim: Claim, account: Account, bearers: Sequence[Claim]) -> Ite
             continue
         if is_short and before.nearness == "short" and not before.named:
             yield other
+        if (
+            form
+            and before.named
+            and (form.formula.inputs, before.named.formula.inputs) == ((other.quantity,), (claim.quantity,))
+        ):
+            yield other  # two answers in each other's places
         if carried_in and before.named and carried_in == (before.named.origin, before.named.code):
             yield other

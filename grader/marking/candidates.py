@@ -125,7 +125,11 @@ class Trial:
         spans = [
             min(TOLERANCES.slip_spread * size, guess) for size, guess in zip(sizes, guesses, strict=True)
         ]
-        return [window / span if span > window else 1 for span in spans[-2:]]
+        # An answer that is off only in its last digit or so needs no cause.
+        return [
+            window / span if size > 2 * window and span > window else 1
+            for size, span in list(zip(sizes, spans, strict=True))[-2:]
+        ]
 
 
 def _is_lone_mistake(plain: Account) -> bool:

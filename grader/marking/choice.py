@@ -13,9 +13,6 @@ from grader.marking.causes.unasked import unasked_slips
 from grader.marking.claims import Claim
 from grader.marking.findings import Trail, Work, findings_of, first_findings, sort_out
 
-# More stray answers than this have no one cause on the way.
-MOST_STRAYS = 8
-
 
 def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozenset[str]) -> Account:
     """The searches are slow beside marking, so each runs only if the account so far leaves room for it."""
@@ -36,7 +33,14 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozense
             if trial.is_evident(first) and trial.is_certain(first):
                 return trial.account(first)
     plain = plain_account(findings_of(trail), variant, copied)
-    return _cheapest(plain, chain(trials(habits), before_all, trials(_on_the_way(work, plain))))
+    return _cheapest(
+        plain,
+        chain(
+            trials(chain(habits, cut_digits(work, plain.slips))),
+            before_all,
+            trials(unasked_slips(work, plain.slips)),
+        ),
+    )
 
 
 def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candidate]:
@@ -46,13 +50,6 @@ def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candid
     unexplained = [claim for claim in first.unexplained if claim not in near]
     yield from other_problems(variant, work.claims, unexplained, work.doubts)
     yield from data_slips(variant, work.claims, [c for c in first.strays if c not in ignored], work.doubts)
-
-
-def _on_the_way(work: Work, plain: Account) -> Iterator[Candidate]:
-    slips = [claim for claim in plain.strays if plain.findings[claim].status == "slip"]
-    if 1 < len(slips) <= MOST_STRAYS:
-        yield from unasked_slips(work, slips)
-        yield from cut_digits(work, slips)
 
 
 def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:

@@ -54,8 +54,8 @@ def test_an_own_line_is_marked_against_its_formula(tmp_path):
         return {"reverse": f"y = {key('b0'):.5g} + {key('b1'):.5g}x"}
 
     assert marks(tmp_path / "a", REVERSE, own, scenario="fuel") == [("correct", None)]
-    # The slope is the mistake, and the intercept follows from it.
-    assert marks(tmp_path / "b", REVERSE, usual, scenario="fuel") == [("partial", "least_squares")]
+    # The intercept follows from the mistaken slope, and falls with it.
+    assert marks(tmp_path / "b", REVERSE, usual, scenario="fuel") == [("wrong", "least_squares")]
 
 
 @pytest.mark.parametrize("exercise", ["from-summaries", "read-r-output"])

@@ -78,6 +78,7 @@ def test_one_answer(answers, expected):
         ("sxx = 300 | b1 = 0.2702 | ssr = 21.91", "wrong correct follow-through"),
         ("mse = 0.04373 | s = 0.2091", "divided_by_n_minus_1 follow-through"),
         ("ssr = 0.5247 | sse = 19.13", "ssr_sse_exchanged follow-through"),
+        ("b1 = 0.7131 | b0 = 0.2702", "coefficients_exchanged follow-through"),
         ("ssr = 19.13 | sse = 0.6269 | mse = 0.05699", "correct wrong follow-through"),
         ("mse = 4 | s = 2", "wrong wrong"),
         ("df_err = 11 | mse = 4 | s = 2", "correct wrong wrong"),

@@ -119,6 +119,8 @@ class _Search:
         cells, typos = self.table.size * self.rows, None
         if TYPOS * cells <= self.most_cells:
             tried.append(typos := self._miscopied(*self._typos()))
+        elif cells <= self.most_cells:
+            tried.append(self._tenfold())
         yield from tried
         if cells <= self.most_cells and not any(
             (np.abs(t.residuals).max(axis=0) <= FITS / 2).any() for t in tried
@@ -184,6 +186,11 @@ class _Search:
         typos = sign * np.concatenate([changed.reshape(*whole.shape, -1), swapped, moved], axis=-1)
         columns, rows, _ = found = np.nonzero(typos != whole[..., None])
         return columns, rows, typos[found] / self.scales[columns]
+
+    def _tenfold(self) -> Tried:
+        """A lost point takes a value too far for Newton's steps to find it from the true one."""
+        columns, rows = np.nonzero(self.table)
+        return self._miscopied(columns, rows, 10 * self.table[columns, rows])
 
     def _miscopied(self, columns: Any, rows: Any, values: Any) -> Tried:
         tables = self._copies(len(values))

@@ -51,7 +51,7 @@ def cut_digits(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     """Cutting off at the sheet's own figures shows in no number, and moves none very far."""
     panel = work.panel
     near = (c.typed.lies_in(c.honest(panel).widened(2)) for c in strays if isinstance(c.typed, Digits))
-    if panel.rounding and all(near):
+    if panel.rounding and len(strays) > 1 and all(near):
         yield from _with_habit(work, Precision(panel.precision.figures, cuts=True))
 
 

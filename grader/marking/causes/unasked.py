@@ -34,6 +34,8 @@ PROBE = 1.0371
 BYPASS = 3
 # About so many of the unseen quantities could account for any two answers.
 NAMES = 2
+# More slips than this have no one cause on the way.
+MOST_SLIPS = 8
 # Limits on the work.
 MOST_STRAYS, MOST_DETOURS, MOST_WAYS, MOST_HITS, MOST_CANDIDATES = 5, 2, 8, 40, 3
 
@@ -57,6 +59,8 @@ class Guess(NamedTuple):
 
 
 def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
+    if not 1 < len(strays) <= MOST_SLIPS:
+        return
     keys, answered = work.panel.keys, frozenset(claim.quantity for claim in work.claims)
     numbers = [claim for claim in strays if isinstance(claim.typed, Digits)]
     showing: dict[str, list[Claim]] = {}
