@@ -112,7 +112,7 @@ class Mistakes:
 
 def _by_eye(claim: Claim, panel: Calculations) -> float:
     """A mistake on a reading from a graph is off by as large a share as the reading may be."""
-    key = abs(claim.exact_key(panel.keys)[-1]) if claim.tolerance and claim.part.spec.within else 0
+    key = abs(claim.exact_key(panel.keys)[-1]) if claim.tolerance and claim.part.spec.within else Fraction(0)
     return min(float(claim.tolerance.around(key) / key), TOLERANCES.foreign) if claim.tolerance and key else 0
 
 
