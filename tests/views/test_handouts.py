@@ -82,6 +82,16 @@ def test_the_pdf_has_the_data_row_by_row(tmp_path):
     assert ["1", "3", "1,40"] in lines and ["2", "4", "−1,5"] in lines
 
 
+def test_the_pdf_names_every_column_of_a_file_that_is_too_long_to_print(tmp_path):
+    rows = "".join(f"{i},{i * i % 7},{i % 5 + i}\n" for i in range(1, 80))
+    (tmp_path / "own.csv").write_text("age,brood,wing\n" + rows)
+    own = problem(data="own.csv", model="wing ~ age + brood", ask=["r2"])
+    Classroom(tmp_path, own + problem(exercise="log-with-dummy", scenario="office-pay"), count=1)
+    generate(tmp_path, pdf=True)
+    text = " ".join(pages(tmp_path / "handouts/s001/sheet.pdf"))
+    assert "Data age brood wing" in text and "position: Position" in text
+
+
 @pytest.mark.parametrize(
     "text", ["<script>a</script>", "=1+1", "#panic()", "[bold] *a* $b$ \\ @c", "\x1b[31mred"]
 )

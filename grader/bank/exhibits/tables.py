@@ -44,7 +44,7 @@ def data_table(variant: Variant, exhibit: Exhibit, language: Language) -> DataTa
     return DataTable(
         headings=tuple(
             language.translate(v.column)
-            if v.name == v.column and not (v.unit or as_x_and_y)
+            if v.name == v.column and not (v.unit or as_x_and_y or variant.scenario.story)
             else heading(v, language)
             for v in variables.values()
         ),

@@ -136,7 +136,7 @@ def _data(table: DataTable, file: str | None, room: int, language: Language) -> 
         "caption": language.say("Data"),
         "number": language.say("No."),
         "symbols": list(map(one_line, table.symbols)),
-        "legend": [[one_line(symbol), one_line(heading)] for heading, symbol in table.labelled if symbol],
+        "legend": [[one_line(symbol), one_line(heading)] for heading, symbol in table.labelled],
         "blocks": [columns_of(rows[start : start + length]) for start in range(0, len(rows), length)],
         "file": where if file else "",
     }

@@ -36,7 +36,7 @@
 } else {
   block(breakable: false, {
     caption(shown.caption)
-    block(below: 0.7em, shown.legend.map(((symbol, words)) => [#emph(symbol): #words]).join(h(1.5em, weak: true) + [ ]))
+    block(below: 0.7em, shown.legend.map(((symbol, words)) => if symbol == "" [#words] else [#emph(symbol): #words]).join(h(1.5em, weak: true) + [ ]))
     stack(dir: ltr, spacing: 1.4em, ..shown.blocks.map(columns => number-columns(
       (small(shown.number), ..shown.symbols.map(emph)), (text(fill: muted, columns.first()), ..columns.slice(1)),
     )))
