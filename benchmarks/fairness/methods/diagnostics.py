@@ -74,7 +74,7 @@ def breusch_pagan(sheet: Handout) -> Method:
 
 @solves("brown-forsythe")
 def brown_forsythe(sheet: Handout) -> Method:
-    (split,) = sheet.find("with x up to #")
+    (split,) = sheet.find("with x up to and including #")
     groups = (1, 2)
 
     def errors(w: Working, group: int) -> list[float]:
