@@ -121,7 +121,7 @@ def _same(one: Decision | None, other: Decision | None) -> bool:
 
 
 def decisions_for(answer: WrittenAnswer, score: str, comment: str, by: str = "") -> Iterator[Decision]:
-    """For what differs from the mark that stands."""
+    """For what differs from the mark that stands, and for each member whom that mark is for."""
     for result in answer.results:
         decision = Decision("score", result.id, answer.part, score, by=by)
         if score and score != answer.score:

@@ -82,7 +82,7 @@ def set_marks(
             for own_id, mark in taken.items()
             for decision in decisions_for(answers[own_id], mark.score, mark.comment, mark.by)
         )
-        add_decisions(assignment, decisions, results, user_name())
+        add_decisions(assignment, decisions, results, user_name(), group=False)
     return MarksTaken(tuple(taken.values()), tuple(outdated), tuple(clashes), tuple(superseded))
 
 

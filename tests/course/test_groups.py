@@ -252,3 +252,16 @@ def test_a_mover_with_no_work_is_pointed_out_if_the_old_group_has_some(folder):
     hand_in(folder, "s1")
     (item,) = graded(folder).attention
     assert item.student == "s2" and "group that they have left" in item.reason
+
+
+@pytest.mark.parametrize(("apart", "expected"), [("1", 5), ("excused", 8)])
+def test_a_groups_mark_leaves_the_member_who_was_set_apart(tmp_path, apart, expected):
+    folder = started(tmp_path / "hw", GROUPS + WHY, "AAA")
+    hand_in(folder, "s1", {"1.why": "Ours."})
+    decide(folder, [Decision("score", "s3", "1.why", apart)], group=False)
+    assignment = open_assignment(folder)
+    for score in "2", "3":
+        results = graded(folder)
+        (answer,) = written_answers(assignment, results)
+        set_marks(assignment, results, [MarkGiven(answer.ref, score)])
+    assert scores(folder) == [7, 7, expected]
