@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.assignment.course import Course
+from grader.common.content import COURSE_FILE
 from grader.common.errors import GraderError
 from grader.common.storage import write_whole
 from grader.exports import canvas
@@ -31,6 +32,12 @@ def export_term(
     heading: str | None,
     replace: bool,
 ) -> Exported:
+    for empty in table.without_work:
+        if empty.listing.weight and not empty.listing.closed:
+            raise GraderError(
+                f"{empty.name} has closed, but nobody's work is in it, so nothing was exported. Grade its"
+                f" files first. If it should count 0 for everyone, give it `closed = true` in {COURSE_FILE}."
+            )
     path = _destination(course, table, f"{target}-term.csv", out, into)
     scores = {row.student.id: Score(row.percent, 100) for row in table.rows if row.percent is not None}
     sent = None if replace else load_sent(course.folder)

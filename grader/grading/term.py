@@ -11,7 +11,7 @@ from grader.assignment.course import CourseSpec, ListedAssignment
 from grader.grading.decisions import Standing
 from grader.grading.lateness import days_late, deadline_for
 from grader.grading.results import Results, StudentResult
-from grader.submission.records import Attention
+from grader.submission.records import Attention, by_student
 from grader.tables.records import Student
 from grader.tables.register import Register
 
@@ -33,37 +33,35 @@ class TermColumn:
     assignment: Assignment | None = None  # None until it is generated
     results: Results | None = None  # None until it is graded
     standing: Standing = field(default_factory=lambda: Standing(()))
+    takes_hand_ins: bool = False  # students have begun in the browser, and the feedback is not released
 
     @property
     def name(self) -> str:
         return self.listing.folder
 
     @cached_property
-    def by_student(self) -> dict[str, StudentResult]:
+    def _results(self) -> dict[str, StudentResult]:
         return {result.id: result for result in self.results.students} if self.results else {}
 
     @cached_property
     def open_items(self) -> dict[str | None, list[Attention]]:
         """By student. Those that are nobody's yet are under None."""
-        found: dict[str | None, list[Attention]] = {}
-        for item in self.results.attention if self.results else ():
-            found.setdefault(item.student, []).append(item)
-        return found
+        return by_student(self.results.attention if self.results else ())
 
     @cached_property
     def has_work(self) -> bool:
-        return any(result.status in ("graded", "needs-review") for result in self.by_student.values())
+        return any(result.status in ("graded", "needs-review") for result in self._results.values())
 
     def result_of(self, student: Student) -> StudentResult | None:
         """An assignment may know them by the id of an earlier roster."""
-        return self.by_student.get(self._register.same_as(student) or "")
+        return self._results.get(self._register.same_as(student) or "")
 
     def has_closed(self, student: str, now: datetime) -> bool:
         if self.listing.closed is not None:
             return self.listing.closed
         late = self.assignment.spec.late if self.assignment else None
         if late is None:
-            return self.has_work
+            return self.has_work and not self.takes_hand_ins
         return days_late(now, deadline_for(late, student, self.standing.of(student).extension), late) > 0
 
     @cached_property
@@ -101,6 +99,15 @@ class TermTable:
     @property
     def has_open_items(self) -> bool:
         return any(row.is_open for row in self.rows) or any(column.open_items for column in self.columns)
+
+    @property
+    def without_work(self) -> list[TermColumn]:
+        """Those that count 0 for everyone, as when the class's work is still on a platform."""
+        return [
+            column
+            for at, column in enumerate(self.columns)
+            if not column.has_work and any(row.cells[at].state == "missing" for row in self.rows)
+        ]
 
 
 def term_table(

@@ -18,6 +18,8 @@ from grader.common.text import some_of
 from grader.grading.decisions import Standing
 from grader.grading.freshness import current_results, has_news
 from grader.grading.record.store import load_record
+from grader.grading.record.typed import BROWSER, receipts
+from grader.grading.release import is_released
 from grader.grading.results import Results, results_path
 from grader.grading.term import TermColumn, TermTable, term_table
 from grader.tables.records import Student
@@ -67,9 +69,10 @@ def _column(listing: ListedAssignment, folder: Path, regrade: bool, progress: Pr
     results = None
     if results_path(folder).exists() or has_news(folder) or listing.closed:
         results = up_to_date(folder, progress) if regrade else _stored(assignment)
-    return TermColumn(
-        listing, assignment.spec.title, assignment, results, Standing(load_record(folder).decisions)
-    )
+    record = load_record(folder)
+    in_browser = any(receipt.hand_in.source == BROWSER for receipt in receipts(record.entries))
+    standing, takes_hand_ins = Standing(record.decisions), in_browser and not is_released(folder)
+    return TermColumn(listing, assignment.spec.title, assignment, results, standing, takes_hand_ins)
 
 
 def _stored(assignment: Assignment) -> Results:
@@ -93,6 +96,5 @@ def _notes(course: Course, table: TermTable, gone: Sequence[str]) -> Iterator[st
         yield f"Left out, since {course.roster.name} no longer lists them: {some_of(gone)}."
     if course.unlisted:
         yield f"Left out, since the course does not list them: {some_of(course.unlisted)}."
-    for position, column in enumerate(table.columns):
-        if not column.has_work and any(row.cells[position].state == "missing" for row in table.rows):
-            yield f"{column.name} counts 0, though nobody's work is in it. Is there a zip to grade?"
+    for column in table.without_work:
+        yield f"{column.name} counts 0, though nobody's work is in it. Is there a zip to grade?"

@@ -10,13 +10,15 @@ import pytest
 from grader.assignment.course import ListedAssignment, open_course
 from grader.common.errors import GraderError
 from grader.grading.record.entries import Decision
+from grader.grading.record.typed import add_hand_in
+from grader.grading.release import release
 from grader.grading.term import TermCell, term_row
 from grader.tables.records import Student
 from grader.workflows.course import term_order
 from grader.workflows.decide import decide
 from grader.workflows.export import export
 from grader.workflows.term import term_of, write_term
-from tests.course.support import LINE, csv_rows, graded, hand_in, rows_in, run
+from tests.course.support import LINE, csv_rows, graded, hand_in, rows_in, run, solved
 
 STATES = {"x": TermCell("excused"), "-": TermCell("not-closed"), "?": TermCell("open")}
 
@@ -193,3 +195,21 @@ def test_init_starts_a_course_from_the_ready_assignments(tmp_path):
     course.roster.write_text("id\ns1\n")
     run("generate", next(iter(course.folders.values())))
     assert "not generated yet" in run("term", course.folder)
+
+
+def test_the_first_hand_in_in_the_browser_gives_nobody_a_zero(tmp_path):
+    folder = course_with(tmp_path) / "hw1"
+    add_hand_in(folder, "s1", solved(folder, "s1"))
+    assert states(tmp_path) == ["graded", "not-closed"]
+    release(folder, "Ada")
+    assert states(tmp_path) == ["graded", "missing"]
+
+
+def test_no_totals_are_exported_while_a_whole_class_has_zero_for_work_that_was_never_graded(tmp_path):
+    folder = course_with(tmp_path, "late = { deadline = 2020-01-01 }\n") / "hw1"
+    (folder / "submissions" / "s1.txt").unlink()
+    run("grade", tmp_path)
+    with pytest.raises(GraderError, match="hw1 has closed, but nobody's work is in it"):
+        export(tmp_path, "canvas")
+    (tmp_path / "course.toml").write_text('[[assignment]]\nfolder = "hw1"\nclosed = true\n')
+    assert [row[-1] for row in csv_rows(export(tmp_path, "canvas").paths[0])[-2:]] == ["0.00"] * 2
