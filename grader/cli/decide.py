@@ -24,10 +24,9 @@ def history(
     ] = None,
 ) -> None:
     """Show what was handed in and decided, and when."""
-    from grader.views.report.history import history_lines
-    from grader.workflows.decide import history_of
+    from grader.workflows.history import history_text
 
-    show(*history_lines(history_of(folder, student), in_full=student is not None))
+    show(*history_text(folder, student))
 
 
 def decide(

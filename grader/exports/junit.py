@@ -42,7 +42,12 @@ def _suite(student: StudentResult) -> Element:
         if (value := getattr(student, name)) is not None:
             SubElement(properties, "property", name=name, value=str(value))
     if student.status in ("missing", "excused"):
-        _case(suite, "submission", "skipped", "Nothing was handed in.")
+        _case(
+            suite,
+            "submission",
+            "skipped",
+            "Excused." if student.status == "excused" else "Nothing was handed in.",
+        )
     elif student.score is None:
         _case(suite, "submission", "error", f"Needs review. {student.review}")
     elif student.override is not None or student.penalty:

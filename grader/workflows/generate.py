@@ -111,7 +111,8 @@ def _print(assignment: Assignment, progress: Progress, *, asked: bool) -> list[s
     folder, to_print = assignment.folder, ", ".join(map(str, write_pdfs(assignment, progress)))
     return [
         f"{'Print' if asked else 'The PDFs were brought up to date. Print'} the class from {to_print}. "
-        f"The answer keys are in {keys_folder(folder)}; for one PDF, run: grader export {folder} keys",
+        f"The answer keys are in {keys_folder(folder)}; for one PDF, run: "
+        f"grader export {folder} keys --out keys.pdf",
         *version_notes(assignment),
         *unprintable_notes(assignment),
     ]

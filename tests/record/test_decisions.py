@@ -181,7 +181,13 @@ def test_the_latest_decision_counts_and_the_history_keeps_all(slipped):
     assert slipped.scores()[0] == 2.5
     told = slipped.run("history", "s001").output
     assert "the total set to 2 (by Ada; second) [withdrawn]" in told and "(by overrides.csv; first)" in told
-    assert "1.sxx = -987.6" in told
+    assert "1c (1.sxx) = -987.6" in told
+
+
+def test_the_history_calls_parts_as_the_sheet_does(slipped):
+    slipped.run("decide", "s001", "--part", "1.sxx", "--score", "full")
+    assert "1c set to full" in slipped.run("history", "s001").output
+    assert "s001  1c set to full" in slipped.run("history").output
 
 
 def test_a_decision_is_tied_to_the_work_that_its_maker_saw_and_waits_for_no_run(slipped):

@@ -1,7 +1,7 @@
 """The record and its open items, as the terminal shows them."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.assignment.part_labels import part_labels, with_labels
@@ -83,16 +83,21 @@ def left_out_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
         yield f"Settle them and export again. To accept the marks as they are: grader accept {folder} --all"
 
 
-def history_lines(events: Sequence[Event], *, in_full: bool) -> Iterator[str]:
-    """`in_full` is for one student: with the answers, and without the student's id on each line."""
+def history_lines(
+    events: Sequence[Event], labels: Mapping[str, Mapping[str, str]], *, in_full: bool
+) -> Iterator[str]:
+    """`labels` are by student. `in_full` is for one student: with the answers, and without their id."""
     if not events:
         yield "Nothing has been handed in or decided."
     for event in events:
         who = "" if in_full else f"{', '.join(event.students) or '-'}  "
-        yield f"{event.time:%Y-%m-%d %H:%M}  [{event.id}]  {who}{event_text(event)}"
+        own = labels.get(event.students[0], {}) if event.students else {}
+        text = with_labels(event_text(event), own) if isinstance(event, Decided) else event_text(event)
+        yield f"{event.time:%Y-%m-%d %H:%M}  [{event.id}]  {who}{text}"
         if in_full and isinstance(event, HandedIn):
+            names = {part: f"{label} ({part})" for part, label in own.items()}
             details = [event.trouble, event.copy and f"Kept as {event.copy}"]
-            details += (f"{label} = {text}" for label, text in event.answers.items())
+            details += (f"{names.get(label, label)} = {typed}" for label, typed in event.answers.items())
             yield from (f"    {detail}" for detail in details if detail)
 
 
