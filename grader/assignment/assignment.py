@@ -104,6 +104,16 @@ class Assignment:
         entry = self.enrolments[student]
         return self._holders[entry.code] if self.spec.groups else [entry.student]
 
+    def authors(self, student: str) -> list[str]:
+        """The ids of all who may have worked on this student's sheet: also those who have left the group."""
+        code = self.enrolments[student].code
+        left = (other for other, entry in self._moved.items() if code in entry.former and entry.code != code)
+        return [*(member.id for member in self.members(student)), *left]
+
+    @cached_property
+    def _moved(self) -> dict[str, store.Enrolment]:
+        return {student: entry for student, entry in self.enrolments.items() if entry.former}
+
     @cached_property
     def _holders(self) -> dict[str, list[Student]]:
         found: dict[str, list[Student]] = {}

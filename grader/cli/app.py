@@ -23,7 +23,7 @@ from grader.cli.generate import generate
 from grader.cli.grade import grade
 from grader.cli.init import init
 from grader.cli.practice import practice
-from grader.cli.serve import match, release, serve
+from grader.cli.serve import match, open_, release, serve
 from grader.cli.solve import solve
 from grader.cli.term import term
 from grader.cli.verify import verify
@@ -52,6 +52,7 @@ COMMANDS: list[Callable[..., None]] = [
     enter,
     term,
     serve,
+    open_,
     release,
     match,
     list_bank,
@@ -61,8 +62,9 @@ COMMANDS: list[Callable[..., None]] = [
     check,
     practice,
 ]
+_NAMES: dict[Callable[..., None], str] = {list_bank: "list", open_: "open"}
 for command in COMMANDS:
-    app.command("list" if command is list_bank else None)(command)
+    app.command(_NAMES.get(command))(command)
 
 
 def main() -> None:

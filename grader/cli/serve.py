@@ -1,4 +1,4 @@
-"""`grader serve`, `release` and `match`."""
+"""`grader serve`, `open`, `release` and `match`."""
 
 import shlex
 import signal
@@ -55,6 +55,26 @@ def run_server(folder: Path, host: str, port: int, url: str | None = None, *, st
         server.run()
     finally:
         site.regrader.close()
+
+
+def open_(
+    folder: AssignmentFolder,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the opening back.")] = False,
+) -> None:
+    """Let students see their sheets in the browser, in a course that is served."""
+    from grader.assignment.assignment import open_assignment
+    from grader.grading.availability import is_online
+    from grader.grading.release import close_sheets, open_sheets
+    from grader.workflows.decide import user_name
+
+    if not is_online(open_assignment(folder)):
+        raise GraderError(f"{folder} is done on paper. To answer it in the browser, set `online = true`.")
+    if undo:
+        close_sheets(folder)
+        show("In its course, students now see the sheets only from the time that `opens` gives.")
+    else:
+        open_sheets(folder, user_name())
+        show("Students can see their sheets in the browser, and hand in.")
 
 
 def release(

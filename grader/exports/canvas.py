@@ -45,7 +45,11 @@ def grade_file(column: ScoreColumn, book: Gradebook | None, heading: str | None 
     grades = _filled(column, book, heading) if book else _new(column, heading or column.title)
     written = grades.rows[0][-1]
     if found := _TOTAL.search(written):
-        remedy = "Rename the assignment in Canvas and export again" if book else "Give another with --column"
+        remedy = (
+            "Rename the assignment in Canvas and export again"
+            if book
+            else "Give the column another name (--column)"
+        )
         raise GraderError(
             f"Canvas's import would skip the column `{written}`, because its name has `{found[0]}` in it."
             f" {remedy}."
@@ -107,7 +111,7 @@ def _index(book: Gradebook, title: str, heading: str | None) -> int:
     if len(fits) != 1:
         raise GraderError(
             f"{book.path}: {'several columns are' if fits else 'no column is'} called `{wanted}`. "
-            "Name the one to fill in with --column. "
+            "Name the one to fill in (--column). "
             f"{suggestion(wanted, [headers[i] for i in fits or titles])}"
         )
     return fits[0]
@@ -124,10 +128,12 @@ def _new(column: ScoreColumn, heading: str) -> GradeFile:
         number = student.aliases.get(CANVAS_ID, "")
         sis_id, login = student.aliases.get("sis_id", student.id), student.aliases.get("username", student.id)
         rows.append([student.name or student.id, number, sis_id, login, "", grades[student.id]])
+    if not maximum:
+        return GradeFile(rows, [f"Nobody has a score for `{heading}` yet."])
     notes = [
         f"Wrote {len(grades)} grades for `{heading}`, out of {maximum}. In Grades, choose Import.",
         "The import gives the assignment those points. To keep the points and the grades that are set in"
-        " Canvas, add --into GRADEBOOK.",
+        " Canvas, export again with its gradebook (--into).",
     ]
     return GradeFile(rows, notes)
 

@@ -117,7 +117,9 @@ def is_theirs(column: ScoreColumn, student: str, cell: str, maximum: Decimal | N
 
 
 def kept_note(platform: str, students: Sequence[str]) -> list[str]:
-    remedy = "To keep such a grade, set it here too with grader decide. To replace it, export with --replace."
+    remedy = (
+        "To keep such a grade, set it here too (grader decide). Or export again, and replace it (--replace)."
+    )
     said = note(f"Left out, since {platform} has a grade that did not come from here", students)
     return [*said, remedy] if said else []
 

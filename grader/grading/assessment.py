@@ -1,6 +1,6 @@
 """Grading a record. Results are a function of the record, the assignment and `overrides.csv`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment
@@ -17,8 +17,7 @@ from grader.grading.results import Results
 from grader.grading.student import Marked
 from grader.submission.collect import Sorted, collect, sort_out
 from grader.submission.gathering.search import Found
-from grader.submission.gathering.sharing import Sharing
-from grader.submission.records import Attachment, Attention
+from grader.submission.records import Attention
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,7 @@ def assess(
     """`earlier` shows what a new row of overrides was set on, and `known` are marks that may be reused."""
     standing = Standing(record.decisions)
     handed = hand_ins_of(assignment, record, KeptFiles(record).standing(), standing)
-    attachments = dict(_attachments(record, standing, handed.sharing))
-    collection = replace(collect(handed, standing.rulings), attachments=attachments)
+    collection = collect(handed, standing.rulings)
     work, marks = counted_work(assignment, collection, standing, known, progress)
     marked = {student: own.marked for student, own in work.items()}
     seen = {student.id: student for student in earlier.students} if earlier else {}
@@ -53,7 +51,8 @@ def assess(
         standing = Standing(record.plus(entry).decisions)
         work, marks = counted_work(assignment, collection, standing, marks, progress)
     items = (*collection.attention, *overrides.unread_files(assignment.folder), *other_items)
-    return Assessment(class_results(assignment, work, items, standing.accepted), entry, marks)
+    results = class_results(assignment, work, items, standing.accepted)
+    return Assessment(replace(results, platform_deadlines=handed.lists(None).deadlines), entry, marks)
 
 
 def hand_ins_of(assignment: Assignment, record: Record, files: Iterable[Found], standing: Standing) -> Sorted:
@@ -76,20 +75,3 @@ def hand_ins_by_sheet(assignment: Assignment) -> dict[str, tuple[str, ...]]:
         for student in filter(None, [rulings[hand_in.id]] if hand_in.id in rulings else candidate.students):
             found.setdefault(handed.sharing.sheet_of(student, hand_in), set()).add(hand_in.digest)
     return {code: tuple(sorted(digests)) for code, digests in found.items()}
-
-
-def _attachments(
-    record: Record, standing: Standing, sharing: Sharing
-) -> Iterator[tuple[str, tuple[Attachment, ...]]]:
-    """As with answers, the latest hand-in that attaches anything to a part counts for that part."""
-    latest: dict[str, dict[str, list[Attachment]]] = {}
-    rulings = standing.rulings
-    for receipt in typed.receipts(record.entries):
-        attached = receipt.hand_in.attachments
-        if attached and (student := rulings.get(receipt.id, receipt.hand_in.student)):
-            if sharing.in_groups and student in sharing.own:
-                student = sharing.sheet_of(student, typed.candidate(receipt).hand_in)
-            own = latest.setdefault(student, {})
-            own |= {one.part: [each for each in attached if each.part == one.part] for one in attached}
-    for student, parts in latest.items():
-        yield student, tuple(each for part in parts.values() for each in part)

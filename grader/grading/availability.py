@@ -1,11 +1,13 @@
 """What a student may see and do in the browser, at one moment of the server's clock."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from grader.assignment.assignment import Assignment
 from grader.grading.decisions import Standing
-from grader.grading.lateness import days_late, deadline_for
+from grader.grading.lateness import days_late, deadline_for, later_of, share_lost
 
 
 @dataclass(frozen=True)
@@ -22,34 +24,79 @@ class Availability:
         return self.shows_sheet and not self.shows_feedback
 
 
-def availability(
-    assignment: Assignment, student: str, standing: Standing, now: datetime, *, released: bool
-) -> Availability:
-    """Feedback waits while the student, or any member of their group, has an extension that still runs."""
-    late = assignment.spec.late
-    deadline = deadline_for(late, student, standing.of(student).extension) if late else None
-    days = days_late(now, deadline, late) if late and deadline else 0
-    penalty = min(late.penalty + late.per_day * days, 1) if late and days else 0
-    members = (member.id for member in assignment.members(student))
-    waits = released and any(has_more_time(assignment, member, standing, now) for member in members)
-    shows_sheet = is_online(assignment) and has_opened(assignment, now)
-    return Availability(deadline, days > 0, penalty, shows_sheet, released and not waits)
+@dataclass(frozen=True)
+class Timetable:
+    """One assignment's, for the whole class."""
+
+    assignment: Assignment
+    standing: Standing
+    on_platform: Mapping[str, datetime]  # by student: the deadline in a platform's worksheet
+    now: datetime
+    released: bool
+    opened: bool = False  # by the instructor
+    alone: bool = False  # whether the students' links are for this assignment and no other
+
+    def of(self, student: str) -> Availability:
+        late, deadline = self.assignment.spec.late, self.deadline(student)
+        days = days_late(self.now, deadline, late) if late and deadline else 0
+        penalty = share_lost(days, late) if late else 0
+        shows_feedback = self.released and not self._waits(student)
+        return Availability(deadline, days > 0, penalty, self.is_open, shows_feedback)
+
+    def deadline(self, student: str) -> datetime | None:
+        late = self.assignment.spec.late
+        if late is None:
+            return self.on_platform.get(student)
+        own = deadline_for(late, student, self.standing.of(student).extension)
+        return later_of(own, self.on_platform.get(student), late)
+
+    def was_late(self, student: str, submitted: datetime | None) -> bool:
+        late, deadline = self.assignment.spec.late, self.deadline(student)
+        return bool(late and deadline and submitted and days_late(submitted, deadline, late))
+
+    @property
+    def is_open(self) -> bool:
+        """A course's sheets are made weeks ahead, and some are quizzes, so making them shows none."""
+        opens = self.assignment.spec.opens
+        return is_online(self.assignment) and (
+            self.opened or (self._has_come(opens) if opens else self.alone)
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether everyone has their feedback, so that its keys can help nobody."""
+        return self.released and not self.extended
+
+    @cached_property
+    def extended(self) -> set[str]:
+        """The students who have an extension that has not run out."""
+        late = self.assignment.spec.late
+        named = {*self.on_platform, *self.standing.extended, *(late.extensions if late else ())}
+        return set(filter(self._has_more_time, named & self.assignment.enrolments.keys()))
+
+    @property
+    def has_common_keys(self) -> bool:
+        """Whether one student's feedback can hold another's answers."""
+        return bool(self.assignment.versions) or any(self.assignment.shared)
+
+    def _waits(self, student: str) -> bool:
+        if self.has_common_keys:
+            return bool(self.extended)
+        return any(member.id in self.extended for member in self.assignment.members(student))
+
+    def _has_more_time(self, student: str) -> bool:
+        late, own = self.assignment.spec.late, self.deadline(student)
+        if late is None or own is None:
+            return own is not None and not self._has_come(own)
+        return days_late(own, late.deadline, late) > 0 and not days_late(self.now, own, late)
+
+    def _has_come(self, time: datetime) -> bool:
+        late = self.assignment.spec.late
+        return self.now >= (
+            time if time.tzinfo else time.replace(tzinfo=late.zone if late else None).astimezone()
+        )
 
 
 def is_online(assignment: Assignment) -> bool:
     """Or else it is done on paper."""
     return not assignment.spec.versions if assignment.spec.online is None else assignment.spec.online
-
-
-def has_opened(assignment: Assignment, now: datetime) -> bool:
-    opens, zone = assignment.spec.opens, assignment.spec.late.zone if assignment.spec.late else None
-    return opens is None or now >= (opens if opens.tzinfo else opens.replace(tzinfo=zone).astimezone())
-
-
-def has_more_time(assignment: Assignment, student: str, standing: Standing, now: datetime) -> bool:
-    """Whether the student has an extension, and it has not run out."""
-    late = assignment.spec.late
-    if late is None:
-        return False
-    own = deadline_for(late, student, standing.of(student).extension)
-    return days_late(own, late.deadline, late) > 0 and not days_late(now, own, late)

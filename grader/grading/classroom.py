@@ -59,7 +59,9 @@ def counted_work(
     found = {}
     for student, own in competing.items():
         versions = [
-            Version(work.submission, late, _with_files(assignment, marks[work.key], collection))
+            Version(
+                work.submission, late, _with_files(assignment, marks[work.key], work.submission, collection)
+            )
             for work, late in own
         ]
         found[student] = counted(versions, items.get(student, ()), spec, standing.of(student))
@@ -75,10 +77,12 @@ def _picked(assignment: Assignment, submission: Submission | None) -> set[str]:
     }
 
 
-def _with_files(assignment: Assignment, marked: Marked, collection: Collection) -> Marked:
+def _with_files(
+    assignment: Assignment, marked: Marked, work: Submission | None, collection: Collection
+) -> Marked:
     """A written part that is blank may be answered in one of them, so a person has to look."""
     result, unread = marked.result, collection.unread.get(marked.result.id, ())
-    attached = collection.attachments.get(result.sheet if assignment.spec.groups else result.id, ())
+    attached = work.attachments if work else ()
     if not (unread or attached):
         return marked
     blank = {part.id for part in result.parts if part.verdict == "blank"}

@@ -42,6 +42,7 @@ class Standing:
             if decision.action == "withdraw" and decision.id not in self.withdrawn:
                 self.withdrawn.update(decision.subject.split())
         self.accepted: set[str] = set()  # ids of items
+        self.extended: set[str] = set()  # ids of students
         self._own: dict[str, OwnDecisions] = {}
         self._owners: dict[str, str] = {}
         for decision in history:
@@ -71,6 +72,7 @@ class Standing:
                 own.adjustments.append(decision)
             case "extend":
                 own.extension = decision
+                self.extended.add(decision.student)
             case "accept":
                 self.accepted.add(decision.subject)
             case "assign":

@@ -8,7 +8,7 @@ from grader.assignment import spec
 from grader.assignment.assignment import Assignment
 from grader.assignment.store import variants_path
 from grader.grading import overrides
-from grader.grading.availability import availability
+from grader.grading.availability import Timetable
 from grader.grading.decisions import Standing
 from grader.grading.freshness import settled_only
 from grader.grading.record.entries import SUBMISSIONS
@@ -38,9 +38,10 @@ def final_grades(
     assignment: Assignment, results: Results, standing: Standing, now: datetime
 ) -> dict[str, Final | Withheld]:
     """By student, for an assignment that is released. `results` must be from `now` or later."""
+    timetable = Timetable(assignment, standing, results.platform_deadlines, now, released=True)
 
     def final(result: StudentResult) -> Final | Withheld:
-        if not availability(assignment, result.id, standing, now, released=True).shows_feedback:
+        if not timetable.of(result.id).shows_feedback:
             return Withheld("An extension still runs.")
         return _settled(result)
 

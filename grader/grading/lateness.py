@@ -24,8 +24,15 @@ def deadline_for(
 ) -> datetime:
     """A decision replaces the assignment's deadline. An extension on the platform counts if it is later."""
     own = datetime.fromisoformat(granted.value) if granted else late.extensions.get(student, late.deadline)
-    until = submission.extension.until if submission and submission.extension else None
-    return until if until and days_late(until, own, late) else own
+    return later_of(own, submission.extension.until if submission and submission.extension else None, late)
+
+
+def later_of(deadline: datetime, other: datetime | None, late: Late) -> datetime:
+    return other if other and days_late(other, deadline, late) else deadline
+
+
+def share_lost(days: int, late: Late) -> float:
+    return min(late.penalty + late.per_day * days, 1) if days else 0
 
 
 def days_late(submitted: datetime, deadline: datetime, late: Late) -> int:
@@ -57,8 +64,7 @@ def _of_one(submission: Submission, late: Late | None, granted: Decision | None)
     days = _days(submission, late, granted)
     if late is None or not days:
         return Lateness(submission.late, 0, submission.submitted)
-    share = min(late.penalty + late.per_day * min(days), 1) if min(days) else 0
-    return Lateness(min(days) > 0, share, submission.submitted)
+    return Lateness(min(days) > 0, share_lost(min(days), late), submission.submitted)
 
 
 def _days(submission: Submission, late: Late | None, granted: Decision | None) -> list[int]:

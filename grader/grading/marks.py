@@ -27,7 +27,8 @@ class StudentsWork:
         """Covers all that `mark_student` reads of a submission."""
         versions = self.submission.versions if self.submission else []
         read = [(each.file, each.entries, each.review, each.has_sheet_code, each.sheet) for each in versions]
-        return file_digest(ascii((self.student, read)).encode())
+        has_files = bool(self.submission and self.submission.attachments)
+        return file_digest(ascii((self.student, read, has_files)).encode())
 
 
 def mark_all(

@@ -1,4 +1,4 @@
-"""Whether the instructor has let students see their feedback."""
+"""Whether the instructor has let students see their sheets, and their feedback."""
 
 from datetime import datetime
 from pathlib import Path
@@ -18,10 +18,30 @@ def is_released(folder: Path) -> bool:
 
 
 def release(folder: Path, by: str) -> None:
-    keep_private(folder)
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    write_whole(release_path(folder), f"Feedback was released at {now} by {by}.\n", durable=True)
+    _note(folder, release_path(folder), "Feedback was released", by)
 
 
 def take_back(folder: Path) -> None:
     release_path(folder).unlink(missing_ok=True)
+
+
+def is_opened(folder: Path) -> bool:
+    return _opening_path(folder).exists()
+
+
+def open_sheets(folder: Path, by: str) -> None:
+    _note(folder, _opening_path(folder), "The sheets were opened", by)
+
+
+def close_sheets(folder: Path) -> None:
+    _opening_path(folder).unlink(missing_ok=True)
+
+
+def _opening_path(folder: Path) -> Path:
+    return folder / RECORD / "opened.txt"
+
+
+def _note(folder: Path, path: Path, what: str, by: str) -> None:
+    keep_private(folder)
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    write_whole(path, f"{what} at {now} by {by}.\n", durable=True)

@@ -1,6 +1,7 @@
 """`results.json`: every mark of one run. It is for the instructor, and holds keys."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -66,6 +67,7 @@ class Results:
     feedback: str = "full"  # the level that any pages were written at
     graded_under: dict[str, str] = field(default_factory=dict)  # see `basis`; empty in older files
     needs_record: bool = False  # whether they rest on more than submissions/ and overrides.csv
+    platform_deadlines: dict[str, datetime] = field(default_factory=dict)  # by student, from a worksheet
 
 
 @cache

@@ -166,9 +166,9 @@ def _concerns(
     typed = {
         part: each.typed for part, each in answers.by_part.items() if not isinstance(each.reading, Blank)
     }
-    if not typed:
+    if not (typed or submission.attachments):
         yield item(None, "The file holds no answer.", blocks=True)
-    elif all(isinstance(answers.by_part[part].reading, Unreadable) for part in typed):
+    elif typed and all(isinstance(answers.by_part[part].reading, Unreadable) for part in typed):
         yield item(None, "No answer in the file can be read.", blocks=True)
     causes = [each.reading.cause for each in answers.by_part.values() if isinstance(each.reading, Unreadable)]
     for note in (note for note in answers.notes if note not in causes):

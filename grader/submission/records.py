@@ -75,6 +75,15 @@ class Extension:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A picture or another file that goes with an answer. It is kept, and never read."""
+
+    part: str
+    name: str  # as the student called it
+    copy: str  # where it lies, from the assignment's folder
+
+
+@dataclass(frozen=True)
 class Submission:
     """A student's work as it stands after a hand-in, or why none can be graded."""
 
@@ -92,6 +101,7 @@ class Submission:
     has_sheet_code: bool = True
     is_typed: bool = False  # it came in no file, so its labels are part ids
     sheet: str = ""  # the code of the sheet that it answers, where sheets are shared
+    attachments: tuple[Attachment, ...] = ()  # all that stand after this hand-in
 
     @property
     def versions(self) -> list["Submission"]:
@@ -103,21 +113,10 @@ class Submission:
 
 
 @dataclass(frozen=True)
-class Attachment:
-    """A picture or another file that goes with an answer. It is kept, and never read."""
-
-    part: str
-    name: str  # as the student called it
-    copy: str  # where it lies, from the assignment's folder
-
-
-@dataclass(frozen=True)
 class Collection:
     submissions: Mapping[str, Submission]  # by student id; a missing student has none
     attention: tuple[Attention, ...]
     # By student: digests of their files that hold no answers that we read. Decisions are tied to these too.
     unread: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    # By student, or by sheet code where groups hand in.
-    attachments: Mapping[str, tuple[Attachment, ...]] = field(default_factory=dict)
     # By student: work on further sheets, as of a group that they have left. The best counts.
     others: Mapping[str, Sequence[Submission]] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 from flask import Flask, abort, current_app, g, request, session
 from werkzeug.local import LocalProxy
+from werkzeug.test import create_environ
 
 from grader.common.limits import MEGABYTE
 from grader.web.people import NOBODY, Person, Role
@@ -65,6 +66,16 @@ def admit() -> None:
     if g.person.role not in access.roles:
         abort(403)
     request.max_content_length = request.max_form_memory_size = access.most_bytes
+
+
+def most_bytes(app: Flask, method: str, path: str, cookies: str) -> int:
+    """For a request whose body is yet to come. Only those whom a route admits get its higher limit."""
+    with app.request_context(create_environ(method=method) | {"PATH_INFO": path, "HTTP_COOKIE": cookies}):
+        if request.endpoint is None:
+            return REQUEST_BYTES
+        identify()
+        access = access_to(app, request.endpoint)
+        return access.most_bytes if g.person.role in access.roles else REQUEST_BYTES
 
 
 person = cast(Person, LocalProxy(lambda: g.get("person", NOBODY)))

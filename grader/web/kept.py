@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -23,12 +24,13 @@ class _Slot:
 
 
 class Kept:
-    def __init__(self) -> None:
-        self._slots: dict[Hashable, _Slot] = {}
+    def __init__(self, most: int | None = None) -> None:
+        """With `most` keys in use, the one that was asked for longest ago makes room."""
+        self._slot: Callable[[Hashable], _Slot] = lru_cache(most)(lambda key: _Slot())
 
     def __call__(self, key: Hashable, files: Iterable[Path], read: Callable[[], T]) -> T:
         """What `read` gave last time, unless one of these files or folders has changed."""
-        slot, states = self._slots.get(key) or self._slots.setdefault(key, _Slot()), list(map(_state, files))
+        slot, states = self._slot(key), list(map(_state, files))
         with slot.lock:
             if slot.states != states:
                 is_settled = all(abs(time.time() - state[0]) > TICK_SECONDS for state in states)

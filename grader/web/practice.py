@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Container, Iterator, Mapping
-from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,6 @@ from pydantic import BaseModel
 
 from grader.assignment.spec import FILE
 from grader.assignment.store import variants_path
-from grader.grading.availability import has_more_time
 from grader.grading.checks import Checked
 from grader.grading.release import is_released
 from grader.language import Message
@@ -20,6 +18,7 @@ from grader.views.feedback.marks import shown_marks
 from grader.views.feedback.page import feedback_context
 from grader.web.access import ANYONE, allow
 from grader.web.errors import Refused
+from grader.web.gate import PRACTICE
 from grader.web.pages import page
 from grader.web.remarks import readings, verdicts
 from grader.web.sheets import data_response, sent, served_context
@@ -34,7 +33,7 @@ from grader.workflows.fresh_problems import (
     practice_problem,
 )
 
-routes = Blueprint("practice", __name__, url_prefix="/practice")
+routes = Blueprint("practice", __name__, url_prefix=PRACTICE)
 
 SEEDS = 10**9
 TRIES = 5  # at a seed whose numbers are on nobody's sheet
@@ -129,7 +128,7 @@ def _drawn(exercise: str, seed: int) -> Practice | None:
 def _still_graded() -> Iterator[AskedForGrades]:
     """A fault in an assignment's files stops practice too, since nobody can tell what it asks."""
     for name, folder in site.course.folders.items():
-        if not (is_released(folder) and _has_ended(name)):
+        if not (is_released(folder) and site.timetable(name).has_ended):
             yield site.kept(
                 ("graded", folder), [folder / FILE, variants_path(folder)], partial(_graded, name)
             )
@@ -137,8 +136,3 @@ def _still_graded() -> Iterator[AskedForGrades]:
 
 def _graded(name: str) -> AskedForGrades:
     return graded_in(site.assignment(name)) if site.is_generated(name) else planned_in(site.folder_of(name))
-
-
-def _has_ended(name: str) -> bool:
-    assignment, standing, now = site.assignment(name), site.standing(name), datetime.now().astimezone()
-    return not any(has_more_time(assignment, student, standing, now) for student in assignment.enrolments)

@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -26,6 +27,8 @@ log = logging.getLogger("grader.web")
 
 def own_process() -> Executor:
     """Grading in a thread would take turns with every request."""
+    # For the helper that Python starts with the pool. It tidies up after a killed server, and need not say so.
+    sys.warnoptions.append("ignore:resource_tracker:UserWarning")
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_the_parent)
 
 

@@ -2,8 +2,9 @@
 
 import logging
 import sys
+from functools import partial
 from ipaddress import ip_address
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from flask import Flask
@@ -11,9 +12,10 @@ from waitress import create_server
 
 from grader.common.errors import GraderError
 from grader.common.limits import MEGABYTE
+from grader.web.access import most_bytes
+from grader.web.gate import Lanes, channel_class
 
 LOOPBACK = "127.0.0.1"
-THREADS = 16
 CONNECTIONS = 2000
 IDLE_SECONDS = 30  # before a connection is closed, to make room for others
 LARGEST_REQUEST_BYTES = 200 * MEGABYTE  # each route has a limit of its own, at most this
@@ -56,12 +58,14 @@ class Server:
         """`url` is the address at which a proxy in front of the server is reached."""
         public = urlsplit(base_address(url) if url else "")
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
+        listeners: dict[int, Any] = {}
         try:
             self._server: Any = create_server(
                 app,
                 host=host,
                 port=port,
-                threads=THREADS,
+                map=listeners,
+                _dispatcher=cast(Any, Lanes()),
                 connection_limit=_room_for_connections(),
                 channel_timeout=IDLE_SECONDS,
                 cleanup_interval=IDLE_SECONDS // 6,
@@ -76,6 +80,8 @@ class Server:
         except (OSError, ValueError) as error:
             reason = error.strerror if isinstance(error, OSError) else "There is no such host or port"
             raise GraderError(f"Cannot listen at {host}:{port}. {reason}. Change --port or --host.") from None
+        for listener in listeners.values():
+            listener.channel_class = channel_class(partial(most_bytes, app))
         listening = getattr(self._server, "effective_listen", None)  # a name may have several addresses
         listening = listening or [(self._server.effective_host, self._server.effective_port)]
         self.port = int(listening[0][1])

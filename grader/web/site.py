@@ -1,8 +1,9 @@
 """The folder that is served. What is read from it is kept only until its files change."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -16,17 +17,23 @@ from grader.assignment.course import Course, open_course
 from grader.assignment.store import variants_path
 from grader.common.content import COURSE_FILE
 from grader.common.errors import GraderError
+from grader.grading.availability import Timetable
 from grader.grading.decisions import Standing
 from grader.grading.freshness import settled_only
+from grader.grading.lateness import is_past
 from grader.grading.record.entries import Decision
-from grader.grading.record.store import DECISIONS, RECORD, decision_files, load_entries
+from grader.grading.record.store import DECISIONS, HAND_INS, RECORD, decision_files, load_entries
+from grader.grading.release import is_opened, is_released
 from grader.grading.results import Results, StudentResult, load_results, results_path
+from grader.grading.summary import Summary, summary_of
 from grader.language import Language
 from grader.web.database import Database
 from grader.web.drafts import Drafts
 from grader.web.kept import Kept
 from grader.web.people import People
 from grader.web.regrading import Regrader
+
+RESULTS_KEPT = 2  # assignments
 
 _COURSE = "grader.course"
 
@@ -35,6 +42,7 @@ class Site:
     def __init__(self, folder: Path, new_worker: Callable[[], Executor]) -> None:
         self.folder = folder
         self.kept, self._course_files = Kept(), (folder / COURSE_FILE, folder / spec.FILE)
+        self._results = Kept(most=RESULTS_KEPT)
         open_course(folder)  # first, so that nothing is written in a folder that is no course
         self.database = Database(folder)
         self.people = People(self.database)
@@ -84,7 +92,7 @@ class Site:
     def catch_up(self) -> None:
         """Grade in the background what came in while no server ran, or just before the last one stopped."""
         for name in self.generated():
-            if (self.folder_of(name) / RECORD).exists():
+            if (self.folder_of(name) / RECORD / HAND_INS).exists():
                 self.changed(name)
 
     def standing(self, name: str) -> Standing:
@@ -96,15 +104,30 @@ class Site:
 
         return self.kept(("standing", folder), [folder / RECORD / DECISIONS], read)
 
-    def stored_results(self, name: str) -> Mapping[str, StudentResult]:
-        """By student, as last graded and at once. A student with an open item has no grade in them."""
+    def timetable(self, name: str) -> Timetable:
+        """As it stands now. A platform's extensions are looked up only once they can matter."""
+        assignment, now = self.assignment(name), datetime.now().astimezone()
+        folder, late, alone = assignment.folder, assignment.spec.late, self.course.is_single
+        released = is_released(folder)
+        on_platform = self.summary(name).platform_deadlines if released or is_past(late, now) else {}
+        standing = self.standing(name) if late else Standing(())
+        return Timetable(assignment, standing, on_platform, now, released, is_opened(folder), alone)
+
+    def summary(self, name: str) -> Summary:
+        """As last graded and at once. It is small, so it is kept for every assignment."""
+        path = results_path(self.folder_of(name))
+        return self.kept(("summary", name), [path], lambda: summary_of(self.last_results(name)))
+
+    def last_results(self, name: str) -> Results | None:
+        """As last graded and at once. They are large, so they are kept for the last few assignments only."""
         folder = self.folder_of(name)
+        path = results_path(folder)
+        return self._results(name, [path], lambda: load_results(folder) if path.exists() else None)
 
-        def read() -> dict[str, StudentResult]:
-            students = settled_only(load_results(folder)).students if results_path(folder).exists() else ()
-            return {student.id: student for student in students}
-
-        return self.kept(("results", folder), [results_path(folder)], read)
+    def stored_result(self, name: str, student: str) -> StudentResult | None:
+        """With no grade while they have an open item."""
+        results = self.last_results(name)
+        return next((s for s in settled_only(results).students if s.id == student), None) if results else None
 
 
 @lru_cache(maxsize=50_000)

@@ -46,7 +46,7 @@ def use_attempt(assignment: Assignment, student: str, typed: Mapping[str, str]) 
     else:
         checked(assignment, paper, answers)  # first, so that a fault of ours costs no attempt
         try:
-            limit, members = assignment.spec.attempts, _members(assignment, student)
+            limit, members = assignment.spec.attempts, assignment.authors(student)
             add_check(assignment.folder, student, own, limit, sheet=paper.sheet.code, members=members)
             remark = None
         except NoAttemptsLeft:
@@ -58,9 +58,5 @@ def use_attempt(assignment: Assignment, student: str, typed: Mapping[str, str]) 
 
 def _checks(assignment: Assignment, student: str) -> Sequence[Receipt]:
     code = assignment.enrolments[student].code
-    receipts = receipts_on(assignment.folder, _members(assignment, student), code)
+    receipts = receipts_on(assignment.folder, assignment.authors(student), code)
     return [receipt for receipt in receipts if receipt.hand_in.is_check]
-
-
-def _members(assignment: Assignment, student: str) -> list[str]:
-    return [member.id for member in assignment.members(student)]

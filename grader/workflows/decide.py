@@ -62,7 +62,7 @@ def result_ref(result: StudentResult) -> str:
 
 def as_marked(results: Results, note: str = "") -> Iterator[Decision]:
     """Decisions that accept every open item, except those that leave a student with no mark to accept."""
-    waiting = {item.student for item in results.attention if item.blocks}
+    waiting = {item.student for item in results.attention if item.blocks and item.kind != "written"}
     for item in results.attention:
         if item.student not in waiting and "accept" in item.actions:
             yield Decision("accept", subject=item.id, note=note)

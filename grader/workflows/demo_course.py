@@ -15,7 +15,7 @@ from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import write_whole
 from grader.grading.record.entries import Decision
-from grader.grading.release import release
+from grader.grading.release import open_sheets, release
 from grader.grading.scores import EXCUSED
 from grader.views.sheet.handouts import handout_files
 from grader.views.workbooks.entry import PaperEntry
@@ -152,6 +152,8 @@ def _set_up(folder: Path, progress: Progress) -> None:
     _hand_in(open_assignment(folder / "hw1"), {student: "" for student in CLASS if student != _MISSING})
     _pairs(open_assignment(folder / "hw2"), progress)
     _quiz(open_assignment(folder / "quiz"), progress)
+    for name in ASSIGNMENTS.keys() - {"quiz"}:
+        open_sheets(folder / name, "The instructor")
     for name in ASSIGNMENTS.keys() - {STILL_OPEN}:
         release(folder / name, "The instructor")
 

@@ -63,13 +63,29 @@ def whole_uploads(events: Iterable[Event]) -> dict[str, int]:
 
 
 def packed_export(
-    folder: Path, target: str, into: Path | None = None, column: str | None = None, name: str = ""
+    folder: Path,
+    target: str,
+    into: Path | None = None,
+    column: str | None = None,
+    name: str = "",
+    replace: bool = False,
 ) -> Packed:
     """Written where `grader export` writes it, or there under `name`. A folder is also zipped."""
     place = exports_folder(folder)
-    exported, items = export_with_items(folder, target, place / name if name else None, into, column)
+    try:
+        exported, items = export_with_items(
+            folder, target, place / name if name else None, into, column, replace
+        )
+    except GraderError as error:
+        raise GraderError(_without_commands(str(error))) from None
     tops = dict.fromkeys(path.resolve().relative_to(place.resolve()).parts[0] for path in exported.paths)
-    return Packed(tuple(_as_a_file(place / top).name for top in tops), exported.notes, items)
+    notes = tuple(map(_without_commands, exported.notes))
+    return Packed(tuple(_as_a_file(place / top).name for top in tops), notes, items)
+
+
+def _without_commands(text: str) -> str:
+    """An export's messages give the option or the command in brackets, after saying it in words."""
+    return re.sub(r" \((--|grader )[a-z]+\)", "", text)
 
 
 def _as_a_file(path: Path) -> Path:

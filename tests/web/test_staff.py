@@ -315,3 +315,18 @@ def test_a_fault_in_an_assignment_is_told_on_the_first_page(room, served):
     client = served.client("instructor")
     room.edit('"r2"', '"sse"')
     assert "since the sheets were generated" in client.get("/staff/").text
+
+
+def test_an_export_speaks_of_no_option_and_no_grades_out_of_nothing(room, served):
+    client = served.client("instructor")
+
+    def told(target):
+        reply = client.post(
+            f"/staff/assignment/hw1/files/export/{target}", headers={"Accept": "application/json"}
+        )
+        return reply.text
+
+    assert "Nobody has a score" in told("canvas")
+    room.submit("s001", room.key("s001"))
+    said = [told(target) for target in ("canvas", "moodle", "moodle-sheets")]
+    assert "its gradebook." in said[0] and "--" not in "".join(said)

@@ -3,7 +3,9 @@ import os
 from datetime import datetime, timedelta
 
 import pytest
+from typer.testing import CliRunner
 
+from grader.cli.app import app
 from grader.grading.record.entries import Decision
 from grader.grading.record.typed import receipts_of
 from grader.grading.release import release, take_back
@@ -224,3 +226,136 @@ def test_a_full_disk_gives_an_error_and_no_receipt(room, served, monkeypatch, ca
     assert reply.status_code == 507 and list(reply.json) == ["error"]
     assert len(receipts_of(room.folder, "s001")) == 1
     assert tab.hand_in().status_code == 200 and room.grade()["s001"].score == 3
+
+
+def detach(tab, file):
+    data = {"sheet": tab.sheet, "part": file["part"], "copy": file["copy"]}
+    tab.draft = tab.client.post(tab.base + "detach", data=data).json
+
+
+@pytest.fixture
+def essay(tmp_path):
+    return Classroom(tmp_path / "hw1", problem(ask=["b1"]) + WRITTEN, count=1)
+
+
+def test_a_file_that_is_removed_and_handed_in_again_is_withdrawn(essay, serve):
+    tab = Tab(serve(essay.folder), "s001")
+    (file,) = tab.attach("1.why", "private.png", b"the wrong photograph").json["attachments"]
+    tab.hand_in(essay.key("s001"))
+    assert essay.grade()["s001"].status == "needs-review"
+    detach(tab, file)
+    assert "Changes not handed in" in tab.client.get("/work/").text
+    tab.hand_in()
+    result = essay.grade()["s001"]
+    assert (result.attachments, result.score) == ((), 1)
+
+
+@pytest.mark.parametrize(("mark", "score"), [("2", 1.5), ("0", 1)])
+def test_a_file_that_is_attached_after_the_deadline_is_late(essay, serve, mark, score):
+    tab = Tab(serve(essay.folder), "s001")
+    tab.hand_in(essay.key("s001"))
+    set_deadline(essay, hours(0))
+    tab.attach("1.why", "a.png", b"a plot")
+    tab.hand_in()
+    essay.grade()
+    decide(essay.folder, [Decision("score", "s001", "1.why", mark)])
+    assert essay.grade()["s001"].score == score
+
+
+def test_a_file_alone_is_a_hand_in_that_goes_to_the_marker(essay, serve):
+    tab = Tab(serve(essay.folder), "s001")
+    tab.attach("1.why", "a.png", b"a plot")
+    tab.hand_in()
+    essay.grade()
+    assert [item.kind for item in essay.graded.results.attention] == ["written"]
+
+
+def test_a_draft_that_was_lost_starts_from_the_last_hand_in(essay, serve):
+    served = serve(essay.folder)
+    tab = Tab(served, "s001")
+    tab.attach("1.why", "a.png", b"a plot")
+    tab.hand_in({"1.b1": "1.25"})
+    with served.site.database.writing() as database:
+        database.execute("DELETE FROM drafts")
+    assert Tab(served, "s001").draft == tab.draft
+
+
+def test_accepting_all_does_not_wait_for_the_written_marks(essay, serve):
+    Tab(serve(essay.folder), "s001").hand_in({"1.b1": "1O.5", "1.why": "Because."})
+    essay.grade()
+    made, graded = decide(essay.folder, None)
+    assert len(made) == 1 and [item.kind for item in graded.results.attention] == ["written"]
+
+
+def test_an_extension_afterwards_puts_the_later_draft_in_time(room, served):
+    tab = Tab(served, "s001")
+    tab.save({"1.b1": "77.25"})
+    set_deadline(room, hours(0))
+    tab.save(room.key("s001"))
+    decide(room.folder, [Decision("extend", "s001", value=hours(0))])
+    with served.app.app_context():
+        assert left_drafts("hw1")["s001"].answers == room.key("s001")
+
+
+def test_a_change_of_groups_hides_no_receipt_or_draft_and_gives_no_new_attempt(serve, pairs):
+    served = serve(pairs)
+    Tab(served, "s003").save({"1.b1": "7.25"})
+    mover = Tab(served, "s001")
+    mover.check({"1.b1": "1.234"})
+    receipt = mover.hand_in({"1.b1": "1.234"}).json["url"]
+    generate(pairs, [Student(f"s00{n}", f"Name {n}", group="BAB"[n - 1]) for n in (1, 2, 3)], regroup=True)
+    stayer = Tab(served, "s002")
+    assert stayer.client.get(receipt).status_code == 200 and stayer.carried["attempts"]["left"] == 0
+    with served.app.app_context():
+        assert left_drafts("hw1").keys() == {"s001", "s003"}
+
+
+def test_in_a_course_no_sheet_shows_until_its_assignment_is_opened(room, serve):
+    (room.folder.parent / "course.toml").write_text('[[assignment]]\nfolder = "hw1"\n')
+    served = serve(room.folder.parent)
+    student, instructor = served.client("s001"), served.client("instructor")
+
+    def statuses():
+        return {student.get(f"/work/hw1/{path}").status_code for path in ("", "data/1")}
+
+    assert statuses() == {403} and "Not open" in student.get("/work/").text
+    assert "hidden from students" in instructor.get("/staff/").text
+    instructor.post("/staff/assignment/hw1/open")
+    assert statuses() == {200} and Tab(served, "s001").hand_in({"1.b1": "1"}).status_code == 200
+    instructor.post("/staff/assignment/hw1/close")
+    assert statuses() == {403}
+    assert CliRunner().invoke(app, ["open", str(room.folder)]).exit_code == 0 and statuses() == {200}
+    assert CliRunner().invoke(app, ["open", str(room.folder), "--undo"]).exit_code == 0 and statuses() == {
+        403
+    }
+    room.edit("[[problem]]", f"opens = {hours(-1)}\n[[problem]]")
+    assert statuses() == {200}
+
+
+@pytest.mark.parametrize("has_deadline", [True, False])
+def test_an_extension_in_moodles_worksheet_holds_back_the_feedback(room, served, has_deadline):
+    if has_deadline:
+        set_deadline(room, hours(-2))
+    year = datetime.now().year + 2
+    rows = [
+        "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Last modified (submission)",
+        f'Participant 1,A,s001,"No submission - Extension granted until: 1 February {year}, 12:00 PM",,100,-',
+        'Participant 2,B,s002,"No submission - Extension granted until: 1 February 2020, 12:00 PM",,100,-',
+    ]
+    (room.folder / "submissions" / "worksheet.csv").write_text("\n".join(rows))
+    release(room.folder, "me")
+    assert [served.client(s).get("/work/hw1/feedback").status_code for s in ("s001", "s002")] == [403, 200]
+    assert not Tab(served, "s001").draft["late"]
+    assert "extended to" in served.client("instructor").get("/staff/assignment/hw1/").text
+
+
+@pytest.mark.parametrize(
+    "text", ["versions = 2\n" + problem(ask=["b1"]), problem(ask=["b1"], scenario="fuel")]
+)
+def test_keys_that_the_class_has_in_common_wait_for_the_last_extension(tmp_path, serve, text):
+    room = Classroom(tmp_path / "hw1", text, count=2)
+    client = serve(room.folder).client("s002")
+    release(room.folder, "me")
+    for until, status in (1, 403), (-1, 200):
+        set_deadline(room, hours(-2), f", extensions = {{ s001 = {hours(until)} }}")
+        assert client.get("/work/hw1/feedback").status_code == status

@@ -82,7 +82,7 @@ def _grade_index(book: Gradebook, found: int | None, heading: str | None) -> int
         return names.index(heading)
     if not found:
         raise GraderError(
-            f"{book.path}: name the grade's column with --column. The columns are: {', '.join(names)}."
+            f"{book.path}: name the grade's column (--column). The columns are: {', '.join(names)}."
         )
     return found
 

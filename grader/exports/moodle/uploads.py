@@ -26,7 +26,7 @@ def export_sheets(request: ExportRequest) -> Exported:
     if book is None or not _is_worksheet(book):
         raise GraderError(
             "Moodle hands out files by the participant numbers in the assignment's grading worksheet."
-            " In the assignment, choose Download grading worksheet, and give that file with --into."
+            " In the assignment, choose Download grading worksheet, and give that file (--into)."
         )
     students = request.assignment.students
     linked = {student.aliases.get(MOODLE_PARTICIPANT) for student in students}
@@ -70,7 +70,7 @@ def export_grades(request: ExportRequest) -> Exported:
         *[_UPLOAD_ZIP] * bool(files),
         *returning.left_out(request),
         *note(
-            "No feedback is packed without a participant number, which --into WORKSHEET gives",
+            "No feedback is packed without a participant number, which the grading worksheet gives (--into)",
             [student for student in column.scores if student not in numbers],
         ),
     ]

@@ -1,6 +1,6 @@
 """Hand-ins that come in no file: typed in a browser, or typed in from paper."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -56,7 +56,8 @@ def add_hand_in(
     """Keep answers, by part id. They are on the disk when this returns, and count at the next grading.
 
     A deadline is held against the time of a hand-in from the browser, and against no other. `submitted`
-    takes the place of that time, and `sheet` is the code of the sheet that was answered.
+    takes the place of that time, and `sheet` is the code of the sheet that was answered. A hand-in from the
+    browser names all its files, so one that it leaves out is withdrawn.
     """
     entry = new_entry(by)
     submitted = submitted or (entry.time if source == BROWSER else None)
@@ -105,8 +106,12 @@ def receipts_of(folder: Path, student: str) -> list[Receipt]:
 
 def receipts_on(folder: Path, students: Sequence[str], sheet: str) -> list[Receipt]:
     """Those of several students, without any for another sheet than the one with this code."""
-    own = (receipt for student in students for receipt in receipts_of(folder, student))
-    return sorted((each for each in own if each.hand_in.sheet in ("", sheet)), key=lambda each: each.run)
+    return on_sheet((receipt for student in students for receipt in receipts_of(folder, student)), sheet)
+
+
+def on_sheet(found: Iterable[Receipt], sheet: str) -> list[Receipt]:
+    """The earliest first."""
+    return sorted((each for each in found if each.hand_in.sheet in ("", sheet)), key=lambda each: each.run)
 
 
 def receipts(entries: Sequence[RecordEntry]) -> Iterator[Receipt]:
@@ -129,9 +134,9 @@ def candidate(receipt: Receipt) -> CandidateHandIn:
     own_digest = digest(typed.answers, typed.file)
     hand_in = HandIn(file, names, upload_in(names), content, typed.fault, receipt.id, own_digest, arrival)
     students = (typed.student,) * bool(typed.student)
-    return CandidateHandIn(
-        replace(hand_in, is_typed=True, marked_late=typed.late), students, typed.student or None
-    )
+    attachments = typed.attachments if typed.attachments or typed.source == BROWSER else None
+    hand_in = replace(hand_in, is_typed=True, marked_late=typed.late, attachments=attachments)
+    return CandidateHandIn(hand_in, students, typed.student or None)
 
 
 def unenrolled(typed: CandidateHandIn) -> CandidateHandIn:

@@ -11,7 +11,7 @@ from grader.submission.gathering.ownership import CandidateHandIn
 from grader.submission.gathering.sequence import in_sequence, is_before, substance
 from grader.submission.numbering import PART_LABEL
 from grader.submission.reading import read_answers
-from grader.submission.records import Attention, ItemKind, Submission
+from grader.submission.records import Attachment, Attention, ItemKind, Submission
 
 FILES_NAMED = 10
 LONGEST_GREETING = 200  # characters
@@ -62,6 +62,8 @@ def item_about(
 
 def _has_answers(candidate: CandidateHandIn, sheet: Sheet) -> bool:
     entries = candidate.hand_in.content.entries
+    if candidate.hand_in.attachments:
+        return True
     if candidate.off_topic:
         return any(entry.text for entry in entries)
     parts = {part.id for part in sheet.parts}
@@ -104,12 +106,21 @@ def _counted(
     so_far: _Given = {}
     for position, (candidate, given) in enumerate(ordered):
         # Handing in the same answers again changes nothing, and is not late.
-        if not given.items() <= so_far.items():
+        if not given.items() <= so_far.items() or _changes_files(candidate, submission):
             if any(so_far.get(part, text) != text for part, text in given.items()):
                 items += _unproven(student, candidate, [earlier for earlier, _ in ordered[:position]])
             submission = _submission(student, candidate, submission)
             so_far |= given
     return submission or _submission(student, usable[0], None), items
+
+
+def _changes_files(candidate: CandidateHandIn, earlier: Submission | None) -> bool:
+    return set(_files_after(candidate, earlier)) != set(earlier.attachments if earlier else ())
+
+
+def _files_after(candidate: CandidateHandIn, earlier: Submission | None) -> tuple[Attachment, ...]:
+    own = candidate.hand_in.attachments
+    return own if own is not None else earlier.attachments if earlier else ()
 
 
 def _rivals(ordered: Sequence[tuple[CandidateHandIn, _Given]]) -> list[CandidateHandIn]:
@@ -141,6 +152,7 @@ def _submission(student: str, candidate: CandidateHandIn, earlier: Submission | 
         hand_in=hand_in.id,
         has_sheet_code=bool(hand_in.content.code) or hand_in.is_typed,
         is_typed=hand_in.is_typed,
+        attachments=_files_after(candidate, earlier),
     )
 
 

@@ -8,7 +8,7 @@ from grader.common.digests import short_id
 from grader.submission.containers import UnreadableFile, read_file
 from grader.submission.gathering.accounts import Upload, upload_in
 from grader.submission.gathering.search import Arrival, Found, for_instructor
-from grader.submission.records import AnswerFile
+from grader.submission.records import AnswerFile, Attachment
 from grader.tables.handed_back import command_for
 
 # With the `-1` or ` (2)` that a platform or a browser adds.
@@ -30,6 +30,7 @@ class HandIn:
     digest: str = ""  # of the whole file
     arrival: Arrival = field(default_factory=Arrival)
     is_typed: bool = False  # into a browser or from paper, so that it is no file
+    attachments: tuple[Attachment, ...] | None = None  # in place of all earlier ones; None leaves those
     marked_late: bool = False
 
     @property

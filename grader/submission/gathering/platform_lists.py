@@ -93,6 +93,12 @@ class PlatformLists:
             )
         return submission
 
+    @property
+    def deadlines(self) -> dict[str, datetime]:
+        """By student, also for those who have handed in nothing yet."""
+        given = {student: sent.extension for (kind, student), sent in self.sent.items() if kind == "student"}
+        return {student: own.until for student, own in sorted(given.items()) if student and own and own.until}
+
     def sent_with(self, submission: Submission, run: str) -> WorksheetRow | None:
         """The row for an upload in a worksheet of that run, if it was submitted at a known time."""
         upload = upload_in(submission.file.split("/"))

@@ -1,18 +1,17 @@
 """Who has opened and handed in an assignment, their deadlines, and the release of their feedback."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.assignment.assignment import Assignment
-from grader.grading.availability import has_more_time, is_online
-from grader.grading.decisions import Standing
-from grader.grading.lateness import deadline_for, is_past
-from grader.grading.release import release, take_back
-from grader.grading.results import StudentResult
+from grader.grading.availability import Timetable, is_online
+from grader.grading.lateness import is_past
+from grader.grading.release import close_sheets, open_sheets, release, take_back
+from grader.grading.results import Results, StudentResult
+from grader.grading.summary import has_handed_in
 from grader.views.report.wording import score_words
 from grader.web.access import allow, person
 from grader.web.drafts import Draft
@@ -20,7 +19,6 @@ from grader.web.people import Role
 from grader.web.site import site
 from grader.web.staff.drafts import left_behind
 from grader.web.staff.frame import ASSIGNMENT, STUDENT, done, enrolled_student, staff_page
-from grader.web.staff.overview import has_handed_in
 from grader.web.student.sheet import preview
 
 STAGES = {"handed-in": "Handed in", "begun": "Begun", "opened": "Opened", "not-opened": "Not opened"}
@@ -50,14 +48,14 @@ class ClassRow:
 @routes.get(f"{ASSIGNMENT}/")
 @allow(Role.INSTRUCTOR)
 def roll(name: str) -> str:
-    assignment, results, standing = site.assignment(name), site.results(name), site.standing(name)
-    drafts, now = site.drafts.all(assignment), datetime.now().astimezone()
+    assignment, results = site.assignment(name), site.results(name)
+    drafts, timetable = site.drafts.all(assignment), whole_timetable(name, results)
     with_items = {item.student for item in results.attention if item.student}
     rows = {
         each.id: ClassRow(
             each,
             *_stage(each, drafts.get(each.id)),
-            _extension(assignment, standing, each.id),
+            _extension(timetable, each.id),
             each.id in with_items,
         )
         for each in results.students
@@ -70,9 +68,10 @@ def roll(name: str) -> str:
         filters=stages | _FILTERS,
         sizes=Counter(each for row in rows.values() for each in row.filters),
         left=left_behind(name),
-        is_early=assignment.spec.late and not is_past(assignment.spec.late, now),
+        is_early=assignment.spec.late and not is_past(assignment.spec.late, timetable.now),
         with_items=len(with_items),
-        with_time=sum(has_more_time(assignment, student, standing, now) for student in rows),
+        timetable=timetable,
+        is_online=is_online(assignment),
         score_words=score_words,
     )
 
@@ -85,14 +84,14 @@ def _stage(result: StudentResult, draft: Draft | None) -> tuple[str, datetime | 
     return ("begun", draft.saved) if draft.answers or draft.attachments else ("opened", draft.opened)
 
 
-def own_deadline(assignment: Assignment, standing: Standing, student: str) -> datetime | None:
-    late = assignment.spec.late
-    return deadline_for(late, student, standing.of(student).extension) if late else None
+def whole_timetable(name: str, results: Results) -> Timetable:
+    """With a platform's extensions, also before the deadline."""
+    return replace(site.timetable(name), on_platform=results.platform_deadlines)
 
 
-def _extension(assignment: Assignment, standing: Standing, student: str) -> datetime | None:
-    own, late = own_deadline(assignment, standing, student), assignment.spec.late
-    return own if late and own != late.deadline else None
+def _extension(timetable: Timetable, student: str) -> datetime | None:
+    own, late = timetable.deadline(student), timetable.assignment.spec.late
+    return own if (late and own != late.deadline) or student in timetable.extended else None
 
 
 @routes.get(f"{STUDENT}/sheet")
@@ -100,8 +99,22 @@ def _extension(assignment: Assignment, standing: Standing, student: str) -> date
 def sheet(name: str, student: str) -> str:
     """The one that their work was graded on: of a quiz, the version that they had."""
     enrolled_student(site.assignment(name), student)
-    result = site.stored_results(name).get(student)
+    result = site.stored_result(name, student)
     return preview(name, student, result.sheet if result else "")
+
+
+@routes.post(f"{ASSIGNMENT}/open")
+@allow(Role.INSTRUCTOR)
+def open_to_students(name: str) -> ResponseReturnValue:
+    open_sheets(site.assignment(name).folder, person.name)
+    return done("Students can see their sheets now, and hand in.", url_for(".roll", name=name))
+
+
+@routes.post(f"{ASSIGNMENT}/close")
+@allow(Role.INSTRUCTOR)
+def take_opening_back(name: str) -> ResponseReturnValue:
+    close_sheets(site.assignment(name).folder)
+    return done("The opening is taken back. All drafts and hand-ins are kept.", url_for(".roll", name=name))
 
 
 @routes.post(f"{ASSIGNMENT}/release")
@@ -109,7 +122,8 @@ def sheet(name: str, student: str) -> str:
 def release_feedback(name: str) -> ResponseReturnValue:
     release(site.assignment(name).folder, person.name)
     site.changed(name)
-    return done("Students can see their feedback now.", url_for(".roll", name=name))
+    waits = " Some of it waits until the extensions end." * (not site.timetable(name).has_ended)
+    return done(f"The feedback is released.{waits}", url_for(".roll", name=name))
 
 
 @routes.post(f"{ASSIGNMENT}/take-back")

@@ -1,14 +1,11 @@
 """Drafts that were left when a student's time ran out, and handing them in for the student."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.common.digests import short_id
-from grader.grading.availability import availability
-from grader.grading.release import is_released
 from grader.web.access import allow, person
 from grader.web.drafts import Draft
 from grader.web.errors import Refused
@@ -32,14 +29,14 @@ class LeftDraft:
 
 def left_behind(name: str) -> list[LeftDraft]:
     """As each stood at its deadline. Once feedback is out, also those that were only begun after it."""
-    assignment, standing, now = site.assignment(name), site.standing(name), datetime.now().astimezone()
-    released = is_released(assignment.folder)
+    timetable = site.timetable(name)
+    assignment, released = timetable.assignment, timetable.released
     if not (released or assignment.spec.late):
         return []
     drafts = (left_drafts(name, in_time=False) if released else {}) | left_drafts(name)
     found: dict[str, LeftDraft] = {}
     for student in sorted(drafts):
-        own = availability(assignment, student, standing, now, released=released)
+        own = timetable.of(student)
         if own.is_late or own.shows_feedback:
             found.setdefault(assignment.members(student)[0].id, LeftDraft(student, drafts[student]))
     return list(found.values())

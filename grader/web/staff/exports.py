@@ -18,6 +18,10 @@ class Offer:
     def takes_column(self) -> bool:
         return self.target in OPTIONS["--column"]
 
+    @property
+    def takes_replace(self) -> bool:
+        return self.target in OPTIONS["--replace"]
+
 
 _CANVAS_BOOK = "The gradebook that Canvas exports"
 _SCALED = "A file to import in the gradebook. Give the gradebook too, and it is scaled to its column."

@@ -91,7 +91,9 @@ def _exported(offer: Offer, folder: Path, name: str | None) -> ResponseReturnVal
     column = request.form.get("column", "").strip() or None
     with _uploaded("into") as paths:
         into = next(iter(paths), None)
-        packed = site.regrader.run(packed_export, folder, offer.target, into, column, offer.file)
+        packed = site.regrader.run(
+            packed_export, folder, offer.target, into, column, offer.file, "replace" in request.form
+        )
     fetch = ".exported" if name else ".exported_term"
     links = {file: url_for(fetch, name=name, file=file) for file in packed.files}
     return {"html": staff_page("staff/exported.html", packed=packed, links=links)}

@@ -16,7 +16,7 @@ from grader.web.access import allow
 from grader.web.pages import framed
 from grader.web.people import Role
 from grader.web.site import site
-from grader.web.staff.classroom import own_deadline
+from grader.web.staff.classroom import whole_timetable
 from grader.web.staff.decisions import deciding_context
 from grader.web.staff.exports import TERM_OFFERS
 from grader.web.staff.frame import ASSIGNMENT, STUDENT, staff_page
@@ -44,7 +44,7 @@ def student_view(name: str, student: str) -> str:
     events = history(assignment, load_record(assignment.folder))
     own = [each for each in events if _is_theirs(each, student, members)]
     context = student_context(assignment, result, items, own) | deciding_context(assignment, results, events)
-    context["deadline"] = own_deadline(assignment, site.standing(name), student)
+    context["deadline"] = whole_timetable(name, results).deadline(student)
     context["links"] = {
         "Their sheet": url_for("staff.classroom.sheet", name=name, student=student),
         "Their feedback": url_for(".feedback", name=name, student=student),

@@ -1,13 +1,14 @@
 """Marking written answers, one question at a time. Markers who work at once are given different answers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.common.errors import GraderError
-from grader.grading.results import Results, load_results, results_path
+from grader.grading.results import Results
 from grader.grading.scores import EXCUSED, read_score
 from grader.grading.written import WrittenAnswer
 from grader.views.feedback.marks import paragraphs
@@ -132,9 +133,7 @@ def _answers(name: str, part: str) -> Sequence[WrittenAnswer]:
 
 def _last_results(name: str) -> Results:
     """A marker does not wait for a grading after each mark. A mark is tied to the answer that they saw."""
-    folder = site.folder_of(name)
-    try:
-        # Under one key, so that only the assignment that is being marked stays in memory.
-        return site.kept("being marked", [results_path(folder)], lambda: load_results(folder))
-    except GraderError:
-        return site.results(name)
+    with suppress(GraderError):
+        if results := site.last_results(name):
+            return results
+    return site.results(name)

@@ -1,6 +1,8 @@
 // Sends the staff's forms, so that one that is refused keeps what was typed and says why in place.
 "use strict";
 {
+  const TOO_LARGE = "This is more than the server takes. Choose a smaller file, or upload it in parts.";
+
   const tell = (form, text, tone) => {
     const note = Object.assign(document.createElement("p"), { className: `note prose ${tone}`, textContent: text });
     form.querySelector(".outcome").replaceChildren(note);
@@ -20,6 +22,7 @@
       body: new FormData(form),
       headers: { Accept: "application/json" },
     });
+    if (response.status === 413) return tell(form, TOO_LARGE, "bad");
     const { next, html, error, fields = {} } = await response.json();
     for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
     if (error) tell(form, error[0].toUpperCase() + error.slice(1), response.status === 409 ? "warn" : "bad");
@@ -33,7 +36,7 @@
     if (!form.matches("form.staff")) return;
     event.preventDefault();
     if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-    if (oversized(form)) return tell(form, "This is more than the server takes. Upload it in parts.", "bad");
+    if (oversized(form)) return tell(form, TOO_LARGE, "bad");
     form.ariaBusy = "true";
     const slow = setTimeout(() => tell(form, "Working …", "quiet"), 700);
     const leaving = await send(form).catch(() =>

@@ -9,7 +9,7 @@ from grader.assignment.spec import FILE
 from grader.assignment.store import variants_path
 from grader.grading.record.store import DECISIONS, HAND_INS, RECORD
 from grader.grading.release import release_path
-from grader.grading.results import StudentResult, results_path
+from grader.grading.results import results_path
 from grader.language import Message
 from grader.views.feedback.page import feedback_context
 from grader.web.access import allow
@@ -27,25 +27,35 @@ _waiting = threading.Semaphore(2)
 @routes.get("/<name>/feedback")
 @allow(Role.STUDENT)
 def feedback(name: str) -> ResponseReturnValue:
-    work = own_work(name)
+    if not is_graded(_released_work(name)):
+        _grade_if_few_wait(name)
+    work = _released_work(name)  # again, since the grading may have found an extension in a worksheet
     assignment, language = work.assignment, work.assignment.language
-    if not work.availability.shows_feedback:
-        raise Refused(Message("The feedback has not been released yet."), 403)
-    if not (result := final_result(work)) and _waiting.acquire(blocking=False):
-        try:
-            time.sleep(TICK_SECONDS)  # so that this grading is known to be later than the release
-            site.results(name)
-            result = site.stored_results(name)[work.student]
-        finally:
-            _waiting.release()
+    result = site.stored_result(name, work.student) if is_graded(work) else None
     if not result:
         return page("student/waiting.html", language, work=work), {"Refresh": "3"}
     context = feedback_context(assignment, result)
     return page("student/feedback.html", language, work=work, files=result.attachments, **context)
 
 
-def final_result(work: OwnWork) -> StudentResult | None:
-    """From a grading that is later than the release and the student's hand-ins, if there has been one.
+def _released_work(name: str) -> OwnWork:
+    work = own_work(name)
+    if not work.availability.shows_feedback:
+        raise Refused(Message("The feedback has not been released yet."), 403)
+    return work
+
+
+def _grade_if_few_wait(name: str) -> None:
+    if _waiting.acquire(blocking=False):
+        try:
+            time.sleep(TICK_SECONDS)  # so that this grading is known to be later than the release
+            site.results(name)
+        finally:
+            _waiting.release()
+
+
+def is_graded(work: OwnWork) -> bool:
+    """Whether the last grading is later than the release and the student's hand-ins.
 
     Any other change since then is graded in the background.
     """
@@ -54,4 +64,4 @@ def final_result(work: OwnWork) -> StudentResult | None:
     if graded_at < changed_at(*sources) or not results_path(folder).exists():
         site.regrader.soon(folder, postpone=False)
     needed = [changed_at(release_path(folder)), *(each.received.timestamp() for each in work.receipts)]
-    return site.stored_results(work.name).get(work.student) if graded_at > max(needed) else None
+    return graded_at > max(needed) and work.student in site.summary(work.name).totals

@@ -72,6 +72,6 @@ def receipt(name: str, receipt: str) -> str:
         receipt=found,
         readings=readings(work.sheet, found.hand_in.answers),
         earlier=earlier,
-        is_late=work.was_late(found),
+        is_late=work.timetable.was_late(work.student, found.hand_in.submitted),
         time=shown_time,
     )

@@ -3,17 +3,16 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 
 from grader.common.errors import GraderError
-from grader.grading.availability import has_opened
+from grader.grading.availability import is_online
 from grader.language import Message
 from grader.views.times import shown_time
 from grader.web.access import allow, person
 from grader.web.pages import page
 from grader.web.people import Role
 from grader.web.site import site
-from grader.web.student.feedback import final_result
+from grader.web.student.feedback import is_graded
 from grader.web.student.left_drafts import is_handed_in
 from grader.web.student.work import OwnWork, routes
 
@@ -53,21 +52,22 @@ def _status(work: OwnWork) -> tuple[Message, str]:
     now, spec = work.availability, work.assignment.spec
     if now.shows_feedback:
         return _mark(work)
-    if spec.opens and not has_opened(work.assignment, datetime.now().astimezone()):
+    if not is_online(work.assignment):
+        return Message("Not in the browser"), "quiet"
+    if not now.shows_sheet and spec.opens:
         return Message("Opens {time}", time=shown_time(spec.opens, spec)), "quiet"
     if not now.shows_sheet:
-        return Message("Not in the browser"), "quiet"
+        return Message("Not open in the browser"), "quiet"
     draft = work.draft
     if not is_handed_in(draft, work.receipts):
         return Message("Changes not handed in") if work.receipts else Message("Draft, not handed in"), "warn"
-    graded = None if work.receipts else site.stored_results(work.name).get(work.student)
-    if work.receipts or (graded and graded.parts):
+    if work.receipts or work.student in site.summary(work.name).handed_in:
         return Message("Handed in"), "good"
     return (Message("Overdue"), "bad") if now.is_late else (Message("Not started"), "quiet")
 
 
 def _mark(work: OwnWork) -> tuple[Message, str]:
-    result = final_result(work)
+    result = site.summary(work.name).totals.get(work.student) if is_graded(work) else None
     if result and result.status == "excused":
         return Message("Excused"), "quiet"
     if result and result.status == "missing":

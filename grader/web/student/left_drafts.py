@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from grader.assignment.assignment import Assignment
 from grader.grading.record.store import load_record
-from grader.grading.record.typed import Receipt, add_hand_in, receipts, storable
+from grader.grading.record.typed import BROWSER, Receipt, add_hand_in, on_sheet, receipts, storable
 from grader.web.drafts import Draft
 from grader.web.site import site
 
@@ -14,8 +16,16 @@ def is_handed_in(draft: Draft, handed: Sequence[Receipt]) -> bool:
     if handed and draft.saved and handed[-1].received > draft.saved:
         return True
     answers = {part: text for each in handed for part, text in each.hand_in.answers.items()}
-    attached = {file for each in handed for file in each.hand_in.attachments}
-    return storable(draft.answers).items() <= answers.items() and attached.issuperset(draft.attachments)
+    attached = set(handed[-1].hand_in.attachments if handed else ())
+    return storable(draft.answers).items() <= answers.items() and attached == set(draft.attachments)
+
+
+def begun(draft: Draft, handed: Sequence[Receipt]) -> Draft:
+    """A draft that was lost starts as what was last handed in, or the next hand-in would drop its files."""
+    own = [each.hand_in for each in handed if each.hand_in.source == BROWSER]
+    if draft.opened or not own:
+        return draft
+    return replace(draft, answers=own[-1].answers, attachments=own[-1].attachments)
 
 
 def left_drafts(name: str, *, in_time: bool = True) -> dict[str, Draft]:
@@ -23,13 +33,27 @@ def left_drafts(name: str, *, in_time: bool = True) -> dict[str, Draft]:
 
     Without `in_time`, always as it stands now.
     """
-    assignment, handed = site.assignment(name), defaultdict(list)
-    for receipt in receipts(load_record(assignment.folder).entries):
-        if not receipt.hand_in.is_check and receipt.hand_in.student in assignment.enrolments:
-            for member in assignment.members(receipt.hand_in.student):
-                handed[member.id].append(receipt)
-    drafts = site.drafts.all(assignment, in_time=in_time)
+    assignment, timetable = site.assignment(name), site.timetable(name)
+    drafts, handed = site.drafts.all(assignment), _hand_ins(assignment)
+    if in_time:
+        # An extension that came afterwards puts what was typed meanwhile in time too.
+        timely = {s: draft for s, draft in drafts.items() if not timetable.was_late(s, draft.saved)}
+        drafts = site.drafts.all(assignment, in_time=True) | {s: d for s, d in timely.items() if d.saved}
     return {student: draft for student, draft in drafts.items() if not is_handed_in(draft, handed[student])}
+
+
+def _hand_ins(assignment: Assignment) -> dict[str, list[Receipt]]:
+    """By student: those on the sheet that they have now."""
+    by_author = defaultdict(list)
+    for receipt in receipts(load_record(assignment.folder).entries):
+        if not receipt.hand_in.is_check:
+            by_author[receipt.hand_in.student].append(receipt)
+    return {
+        student: on_sheet(
+            (each for author in assignment.authors(student) for each in by_author[author]), own.code
+        )
+        for student, own in assignment.enrolments.items()
+    }
 
 
 def hand_in_draft(name: str, student: str, draft: Draft, by: str) -> Receipt:

@@ -1,6 +1,7 @@
 """The sheet, and what its script asks for while the student types."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from flask import Response, redirect, url_for
@@ -19,7 +20,7 @@ from grader.web.people import Role
 from grader.web.remarks import readings, verdicts
 from grader.web.sheets import data_response, sent, served_context
 from grader.web.site import site
-from grader.web.student.left_drafts import is_handed_in
+from grader.web.student.left_drafts import begun, is_handed_in
 from grader.web.student.work import OwnWork, open_work, own_work, routes, visible_work
 from grader.workflows.attempts import Attempts, attempts_of, use_attempt
 
@@ -45,7 +46,7 @@ def sheet(name: str) -> ResponseReturnValue:
     if own_work(name).availability.shows_feedback:
         return redirect(url_for(".feedback", name=name))
     work = visible_work(name)
-    draft = work.draft if work.draft.opened else work.change_draft(lambda draft: draft)
+    draft = work.draft if work.draft.opened else work.change_draft(partial(begun, handed=work.receipts))
     carried = {
         "sheet": work.code,
         "key": f"{name} {work.code} {work.student}",

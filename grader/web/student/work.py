@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
-from weakref import WeakKeyDictionary
+from functools import cached_property, lru_cache
+from typing import cast
+from weakref import ref
 
 from flask import Blueprint, abort, g
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.sheet import Sheet
-from grader.grading.availability import Availability, availability
-from grader.grading.decisions import Standing
-from grader.grading.lateness import days_late
+from grader.grading.availability import Availability, Timetable
 from grader.grading.record.typed import Receipt, receipts_on
-from grader.grading.release import is_released
 from grader.language import Message
 from grader.web.access import person
 from grader.web.drafts import Draft
@@ -23,7 +20,7 @@ from grader.web.site import site
 
 routes = Blueprint("student", __name__, url_prefix="/work")
 
-_sheets: WeakKeyDictionary[Assignment, dict[str, Sheet]] = WeakKeyDictionary()
+SHEETS_KEPT = 1000
 
 
 @dataclass(frozen=True)
@@ -33,10 +30,12 @@ class OwnWork:
     student: str
 
     @cached_property
+    def timetable(self) -> Timetable:
+        return site.timetable(self.name)
+
+    @cached_property
     def availability(self) -> Availability:
-        standing = site.standing(self.name) if self.assignment.spec.late else Standing(())
-        now, released = datetime.now().astimezone(), is_released(self.assignment.folder)
-        return availability(self.assignment, self.student, standing, now, released=released)
+        return self.timetable.of(self.student)
 
     @property
     def code(self) -> str:
@@ -45,19 +44,13 @@ class OwnWork:
     @property
     def sheet(self) -> Sheet:
         """It holds no key, and is wanted at every pause in the typing."""
-        known = _sheets.setdefault(self.assignment, {})
-        if self.student not in known:
-            known[self.student] = self.assignment.paper(self.student).sheet
-        return known[self.student]
+        return _sheet(ref(self.assignment), self.student)
 
     @cached_property
     def receipts(self) -> list[Receipt]:
         """Of the student's or the group's typed hand-ins that count, the earliest first."""
-        members = [member.id for member in self.assignment.members(self.student)]
-        found, withdrawn = (
-            receipts_on(self.assignment.folder, members, self.code),
-            site.standing(self.name).withdrawn,
-        )
+        found = receipts_on(self.assignment.folder, self.assignment.authors(self.student), self.code)
+        withdrawn = site.standing(self.name).withdrawn
         return [each for each in found if not each.hand_in.is_check and each.id not in withdrawn]
 
     @property
@@ -67,14 +60,6 @@ class OwnWork:
     def change_draft(self, change: Callable[[Draft], Draft]) -> Draft:
         return site.drafts.change(self.assignment, self.student, change, is_late=self.availability.is_late)
 
-    def was_late(self, receipt: Receipt) -> bool:
-        late, deadline, submitted = (
-            self.assignment.spec.late,
-            self.availability.deadline,
-            receipt.hand_in.submitted,
-        )
-        return bool(late and deadline and submitted and days_late(submitted, deadline, late))
-
     @property
     def member_names(self) -> list[str]:
         return [member.name or member.id for member in self.assignment.members(self.student)]
@@ -82,6 +67,12 @@ class OwnWork:
     def name_of(self, student: str) -> str:
         entry = self.assignment.enrolments.get(student)
         return entry.student.name or student if entry else student
+
+
+@lru_cache(SHEETS_KEPT)
+def _sheet(assignment: ref[Assignment], student: str) -> Sheet:
+    """By a weak reference, so that an assignment leaves memory when its files change."""
+    return cast(Assignment, assignment()).paper(student).sheet
 
 
 def own_work(name: str) -> OwnWork:
