@@ -27,7 +27,7 @@ log = logging.getLogger("grader.web")
 
 def own_process() -> Executor:
     """Grading in a thread would take turns with every request."""
-    # For the helper that Python starts with the pool. It tidies up after a killed server, and need not say so.
+    # For the helper that Python starts with the pool. It tidies up after a kill, and need not say so.
     sys.warnoptions.append("ignore:resource_tracker:UserWarning")
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_the_parent)
 

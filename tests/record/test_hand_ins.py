@@ -288,7 +288,7 @@ def test_checks_stop_at_the_limit_and_are_not_graded(room):
 def test_an_attachment_is_kept_under_a_name_of_ours(room):
     plot = typed.keep_attachment(room.folder, "1.sxx", "../../plot.PNG", b"\x89PNG\r\n")
     typed.add_hand_in(room.folder, "s001", room.key("s001"), attachments=[plot])
-    typed.add_hand_in(room.folder, "s001", {"1.x_mean": "half a pair \ud83d"})
+    typed.add_hand_in(room.folder, "s001", {"1.x_mean": "half a pair \ud83d"}, source="paper")
     assert room.grade()["s001"].attachments == (plot,)
     assert plot.copy.startswith("record/files/") and (room.folder / plot.copy).read_bytes() == b"\x89PNG\r\n"
     with pytest.raises(GraderError, match="limit of 50 MB"):
