@@ -107,7 +107,7 @@ def damaged(content: bytes, generator: random.Random) -> bytes:
 
 def collected(path: Path) -> None:
     """`collect` survives anything, so what it reports is raised here to be counted."""
-    attention = collect(sort_out(search([path]), STUDENTS, SHEETS)).attention
+    attention = collect(sort_out(search(path), STUDENTS, SHEETS)).attention
     if reasons := " ".join(dict.fromkeys(note.reason for note in attention)):
         raise (RuntimeError if "A fault in grader" in reasons else GraderError)(reasons)
 

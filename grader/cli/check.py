@@ -16,9 +16,9 @@ def check(
 
     It does not say whether they are right.
     """
-    from grader.workflows.actions import announce_checks
     from grader.workflows.check import check_file
     from grader.workflows.check_report import check_lines
+    from grader.workflows.github_actions import announce_checks
 
     checks = check_file(file, sheet)
     for position, result in enumerate(checks):

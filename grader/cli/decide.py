@@ -69,14 +69,15 @@ def decide(
 
     if excuse and score:
         raise GraderError("Give --score or --excuse, not both.")
-    decisions = [
-        *[Decision("assign", student, file or "")] * (file is not None),
-        *[Decision("extend", student, "", extend or "")] * (extend is not None),
-        *[Decision("score", student, part, EXCUSED if excuse else score or "")]
-        * (excuse or score is not None),
-        *[Decision("adjust", student, "", adjust or "")] * (adjust is not None),
-        *[Decision("comment", student, part, comment or "")] * (comment is not None),
-    ]
+    options = (
+        Decision("assign", student, file) if file is not None else None,
+        Decision("extend", student, "", extend) if extend is not None else None,
+        Decision("score", student, part, EXCUSED) if excuse else None,
+        Decision("score", student, part, score) if score is not None and not excuse else None,
+        Decision("adjust", student, "", adjust) if adjust is not None else None,
+        Decision("comment", student, part, comment) if comment is not None else None,
+    )
+    decisions = list(filter(None, options))
     if not decisions:
         raise GraderError("Say what you decide: --score, --adjust, --excuse, --extend, --comment or --file.")
     if part and not any(decision.subject == part for decision in decisions):

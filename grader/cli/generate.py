@@ -7,7 +7,7 @@ import typer
 
 from grader.cli.console import progress_bars, show
 from grader.cli.options import AnyFolder
-from grader.cli.term import tell_each
+from grader.cli.outcomes import tell_each
 from grader.common.errors import GraderError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import typer
 
 from grader.cli.console import progress_bars, show, tell_runner
 from grader.cli.options import AnyFolder
-from grader.cli.term import tell_each
+from grader.cli.outcomes import tell_each
 from grader.common.errors import GraderError
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def grade(
 def _tell(folder: Path, graded: "Graded", paths: Sequence[Path], fail_under: float) -> int:
     from grader.views.report.class_table import change_lines, class_lines, untimed_lines
     from grader.views.report.history import attention_lines
-    from grader.workflows.actions import announce_grades
+    from grader.workflows.github_actions import announce_grades
 
     show(*class_lines(graded.results))
     if graded.has_deadline:

@@ -1,17 +1,11 @@
-"""`grader term`, and what `generate` and `grade` print for a whole course."""
+"""`grader term`."""
 
-from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from grader.cli.console import progress_bars, show, warn
-
-if TYPE_CHECKING:
-    from grader.workflows.whole_course import Outcome
-
-T = TypeVar("T")
+from grader.cli.console import progress_bars, show
 
 
 def term(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course's folder.")]) -> None:
@@ -23,19 +17,3 @@ def term(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course'
         done = write_term(folder, progress)
     show(*term_lines(done.table), *done.notes, "", f"The term table is {folder / 'results' / PAGE_FILE}")
     raise typer.Exit(1 if done.table.has_open_items else 0)
-
-
-def tell_each(outcomes: "Iterable[Outcome[T]]", tell: Callable[[Path, T], int]) -> int:
-    """`tell` prints what was done for one assignment. The worst exit status is returned."""
-    status = 0
-    for outcome in outcomes:
-        show(f"== {outcome.name} ==")
-        if outcome.fault:
-            warn(*f"Error: {outcome.fault}".split("\n"))
-            status = 2
-        elif outcome.done is None:
-            show("Nothing has been handed in yet.")
-        else:
-            status = max(status, tell(outcome.folder, outcome.done))
-        show("")
-    return status

@@ -49,6 +49,11 @@ def check_destination(assignment: Assignment, path: Path) -> None:
         raise _in_use(path)
 
 
+def check_not_filled_in(path: Path, into: Path | None) -> None:
+    if into and path.exists() and path.samefile(into):
+        raise GraderError(f"{path} is the file that you gave to fill in. Choose another --out.")
+
+
 def check_course_destination(course: Course, assignments: Sequence[Assignment], path: Path) -> None:
     own = (course.folder / name for name in (*_OWN, COURSE_FILE, course.spec.roster))
     if taken := next((each for each in own if _within(path.resolve(), each)), None):

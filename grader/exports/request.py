@@ -5,9 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.assignment.assignment import Assignment
-from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
-from grader.exports.protected import check_destination
+from grader.exports.protected import check_destination, check_not_filled_in
 from grader.grading.freshness import current_results, settled_only
 from grader.grading.results import Results
 from grader.submission.records import Attention
@@ -55,8 +54,7 @@ class ExportRequest:
         return self.allowed(self.out or exports_folder(self.folder) / name)
 
     def allowed(self, path: Path) -> Path:
-        if self.into and path.exists() and path.samefile(self.into):
-            raise GraderError(f"{path} is the file that you gave to fill in. Choose another --out.")
+        check_not_filled_in(path, self.into)
         if self.out:
             check_destination(self.assignment, path)
         return path

@@ -1,5 +1,7 @@
 """What an assignment hands back: the scores that are final, and those students' feedback."""
 
+from collections.abc import Callable
+
 from grader.common.parallel import map_all
 from grader.exports.request import ExportRequest
 from grader.exports.scores import Score, ScoreColumn, note
@@ -9,8 +11,6 @@ from grader.submission.gathering.accounts import PlatformAccount, upload_in
 from grader.tables.register import Register
 from grader.views.feedback.page import feedback_page
 from grader.views.feedback.text import feedback_text
-
-_TASK = "Writing feedback"
 
 
 def score_column(request: ExportRequest) -> ScoreColumn:
@@ -55,20 +55,19 @@ def feedback_pages(request: ExportRequest, students: list[str]) -> dict[str, byt
         path = feedback_path(request.folder, result.id)
         return path.read_bytes() if path.exists() else feedback_page(request.assignment, result).encode()
 
-    return dict(
-        zip(students, map_all(page, _results(request, students), _TASK, request.progress), strict=True)
-    )
+    return _for_each(request, students, page)
 
 
 def feedback_texts(request: ExportRequest, students: list[str]) -> dict[str, bytes]:
     def text(result: StudentResult) -> bytes:
         return feedback_text(request.assignment, result).encode("utf-8-sig")
 
-    return dict(
-        zip(students, map_all(text, _results(request, students), _TASK, request.progress), strict=True)
-    )
+    return _for_each(request, students, text)
 
 
-def _results(request: ExportRequest, students: list[str]) -> list[StudentResult]:
+def _for_each(
+    request: ExportRequest, students: list[str], make: Callable[[StudentResult], bytes]
+) -> dict[str, bytes]:
     results = {result.id: result for result in request.results.students}
-    return [results[student] for student in students]
+    made = map_all(make, [results[student] for student in students], "Writing feedback", request.progress)
+    return dict(zip(students, made, strict=True))

@@ -10,7 +10,7 @@ from grader.common.storage import write_whole
 from grader.exports import canvas
 from grader.exports.gradebook import Gradebook, GradeFile, read_gradebook
 from grader.exports.moodle import grades as moodle
-from grader.exports.protected import check_course_destination
+from grader.exports.protected import check_course_destination, check_not_filled_in
 from grader.exports.request import Exported, exports_folder
 from grader.exports.scores import Score, ScoreColumn, note
 from grader.exports.sent import load_sent, remember_sent
@@ -62,7 +62,6 @@ def export_term(
 
 def _destination(course: Course, table: TermTable, name: str, out: Path | None, into: Path | None) -> Path:
     path = out / name if out and out.is_dir() else out or exports_folder(course.folder) / name
-    if into and path.exists() and path.samefile(into):
-        raise GraderError(f"{path} is the file that you gave to fill in. Choose another --out.")
+    check_not_filled_in(path, into)
     check_course_destination(course, [each.assignment for each in table.columns if each.assignment], path)
     return path

@@ -12,14 +12,14 @@ from grader.common.content import BUILT_IN, own_folders
 from grader.common.digests import digest, file_digest
 from grader.common.documents import read_toml
 from grader.grading import overrides
-from grader.grading.doubts import doubt_items
+from grader.grading.account_items import account_items
 from grader.grading.record.entries import SUBMISSIONS, RecordEntry
 from grader.grading.record.store import RECORD
 
 PROBLEMS = "problems"
 VARIANTS = "variants"
 PROGRAM = "program"
-DOUBTS = "doubts"
+ACCOUNTS = "doubts"
 SOURCE = "source "  # and its path from the assignment's folder
 # An upgrade or an enrolment seldom changes a grade, so it outdates the results only if it does.
 MOSTLY_HARMLESS = PROGRAM, VARIANTS
@@ -31,7 +31,7 @@ _CHANGES = {
     overrides.FILE: f"{overrides.FILE} has changed",
     PROBLEMS: "an exercise or a solution has changed",
     SOURCE + SUBMISSIONS: f"the files in {SUBMISSIONS}/ have changed",
-    DOUBTS: "the accounts from a platform have changed",
+    ACCOUNTS: "the accounts from a platform have changed",
     RECORD: "a hand-in or a decision has come",
 }
 
@@ -50,7 +50,7 @@ def settings_basis(assignment: Assignment, rows: overrides.Overrides) -> dict[st
         PROBLEMS: digest(exercises, books),
         VARIANTS: digest([file_digest(path.read_bytes()) for path in variants]),
         PROGRAM: _program(),
-        DOUBTS: digest([item.reason for item in doubts]) if (doubts := doubt_items(folder)) else "",
+        ACCOUNTS: digest([item.reason for item in items]) if (items := account_items(folder)) else "",
     }
 
 
@@ -67,7 +67,7 @@ def ungraded(entries: Sequence[RecordEntry], recorded: Mapping[str, str]) -> Seq
     return entries[next(graded, len(entries)) :]
 
 
-def terms(basis: Mapping[str, str]) -> str:
+def marking_basis(basis: Mapping[str, str]) -> str:
     """All that marks and pages depend on, but for a student's own work and decisions."""
     return digest([basis.get(key) for key in (spec.FILE, PROBLEMS, VARIANTS, PROGRAM)])
 

@@ -8,7 +8,7 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.versioned import UNCHECKED_FORMAT
 from grader.common.errors import GraderError
 from grader.grading import basis, overrides
-from grader.grading.doubts import doubt_items
+from grader.grading.account_items import account_items
 from grader.grading.record import upgrade
 from grader.grading.record.commits import add_commits
 from grader.grading.record.deliveries import KeptFiles, delivery, files_in, fingerprint, source_of
@@ -48,7 +48,7 @@ def take_in(assignment: Assignment, record: Record, paths: Sequence[Path], earli
         entries.append(upgrade.carried_over(earlier, deliveries, assignment))
     entries.append(replace(new_entry(after=record), deliveries=deliveries, variants=variants))
     new = tuple(entry for entry in entries if entry.deliveries or entry.hand_ins or entry.variants)
-    fingerprints, items = {source: own for source, (_, own) in found.items()}, doubt_items(folder)
+    fingerprints, items = {source: own for source, (_, own) in found.items()}, account_items(folder)
     for source in (each for each in kept.sources if each not in given):
         present = [replace(each, content=b"", fetch=None) for each in files_in(folder, source)]
         fingerprints[source] = fingerprint(present)

@@ -14,7 +14,7 @@ from grader.grading.student import Marked
 @dataclass(frozen=True)
 class _Kept:
     format: int
-    terms: str
+    basis: str
     marks: dict[str, Marked]  # by the key of the work
 
 
@@ -27,14 +27,14 @@ def marks_path(folder: Path) -> Path:
     return folder / "results" / ".marks.json"
 
 
-def known_marks(folder: Path, terms: str) -> dict[str, Marked]:
+def known_marks(folder: Path, basis: str) -> dict[str, Marked]:
     """None of them if anything that they depend on has changed."""
     try:
         kept = load_stored(marks_path(folder), _adapter(), "")
     except (GraderError, OSError):
         return {}
-    return kept.marks if kept.terms == terms else {}
+    return kept.marks if kept.basis == basis else {}
 
 
-def marks_json(terms: str, marks: dict[str, Marked]) -> bytes:
-    return sealed(_adapter().dump_json(_Kept(FORMAT, terms, marks)))
+def marks_json(basis: str, marks: dict[str, Marked]) -> bytes:
+    return sealed(_adapter().dump_json(_Kept(FORMAT, basis, marks)))

@@ -62,7 +62,7 @@ def autograde(root: Path) -> str:
         return report.not_graded(assignment.language, [together if len(metadata.users) > 1 else _UNKNOWN])
 
     sheet = assignment.paper(student).sheet
-    files = [file for file in search([root / "submission"]) if not file.place.is_readme]
+    files = [file for file in search(root / "submission") if not file.place.is_readme]
     labels = Labels(sheet)
     opened = (each for file in files for each in hand_ins(file, lambda label: bool(labels.fitting(label))))
     handed = sorted(opened, key=lambda each: each.file)

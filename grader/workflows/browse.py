@@ -21,15 +21,14 @@ from grader.models.scenario import Scenario
 from grader.views.feedback.practice import practice_page, problem_lines, question_lines, solution_lines
 from grader.views.terminal import wrapped
 from grader.views.worked.parts import worked_parts
-from grader.workflows.course import course_order, ready_assignments
+from grader.workflows.course_order import every_exercise, ready_assignments
 from grader.workflows.page_file import write_page
 
 
 def bank_lines(folder: Path | None = None, topic: str = "", *, parts: bool = False) -> Iterator[str]:
     """All that the bank holds, or the exercises on a `topic`; or their reusable `parts`."""
     library = Library(_existing(folder))
-    names = dict.fromkeys([*course_order(library), *library.exercise_paths])
-    exercises = {name: library.as_written(name) for name in names}
+    exercises = {name: library.as_written(name) for name in every_exercise(library)}
     topics = sorted({topic for exercise in exercises.values() for topic in exercise.topics})
     found = {name: exercise for name, exercise in exercises.items() if _is_about(topic, name, exercise)}
     if not found:

@@ -13,6 +13,7 @@ from grader.submission.answers import Answers, Blank, Unreadable
 from grader.submission.containers import AnswerFile, UnreadableFile, read_file
 from grader.submission.inferred_sheet import beyond_inference, inferred_sheet
 from grader.submission.reading import read_answers
+from grader.tables.headers import folded
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,7 @@ def _own_sheet(file: AnswerFile, beside: Sheet | None) -> Sheet | None:
 
 
 def _same(claimed: str | None, actual: str) -> bool:
-    return (
-        "".join(filter(str.isalnum, claimed or "")).casefold()
-        == "".join(filter(str.isalnum, actual)).casefold()
-    )
+    return folded(claimed or "") == folded(actual)
 
 
 def _check(file: AnswerFile, sheet: Sheet | None, *, alone: bool) -> Check:

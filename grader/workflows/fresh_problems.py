@@ -31,7 +31,7 @@ from grader.marking.verdicts import points
 from grader.models.scenario import FACTS
 from grader.submission.records import Submission
 from grader.tables.records import Data, Student
-from grader.workflows.course import course_order
+from grader.workflows.course_order import every_exercise
 
 STUDENT = "practice"
 # Of two columns' distinct values. With more in common, they are the same data.
@@ -68,8 +68,7 @@ def bank() -> Library:
 
 @cache
 def exercise_titles() -> dict[str, str]:
-    names = dict.fromkeys([*course_order(bank()), *bank().exercise_paths])
-    return {name: bank().as_written(name).title for name in names}
+    return {name: bank().as_written(name).title for name in every_exercise(bank())}
 
 
 def graded_in(assignment: Assignment) -> AskedForGrades:

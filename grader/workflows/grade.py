@@ -83,7 +83,7 @@ def grade(
                 notes += outdated.remove_exports(stage, folder)
             for name, table in grade_tables(results).items():
                 stage.write(stored.with_name(name), table)
-            stage.write(marks_path(folder), marks_json(basis.terms(results.graded_under), marks))
+            stage.write(marks_path(folder), marks_json(basis.marking_basis(results.graded_under), marks))
             stage.write(stored, results_json(results))
     notes += outdated.remove_term_tables(folder) if is_new else ()
     notes += [*_still_withdrawn(assignment, paths), *kept_out_notes(ignoring)]
@@ -115,7 +115,7 @@ def _recorded_and_marked(
     # Before any marking, so that the hand-ins are kept whatever happens to this run.
     for entry in intake.new:
         append(folder, entry)
-    record, known = intake.record, known_marks(folder, basis.terms(settings))
+    record, known = intake.record, known_marks(folder, basis.marking_basis(settings))
     done = assess(
         assignment, record, rows, earlier=earlier, known=known, other_items=intake.items, progress=progress
     )

@@ -10,7 +10,7 @@ from grader.assignment.store import variants_path
 from grader.common.errors import GraderError, suggestion
 from grader.common.storage import write_whole
 from grader.workflows.ci_files import STUDENT_FOLDER, ci_files, starter
-from grader.workflows.course import READY_MADE, ready_assignments
+from grader.workflows.course_order import READY_MADE, ready_assignments
 
 
 @dataclass(frozen=True)

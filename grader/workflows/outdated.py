@@ -23,9 +23,8 @@ def remove_exports(stage: Stage, folder: Path) -> list[str]:
     paths = _found(exports_folder(folder), _EXPORTS)
     for path in paths:
         stage.remove(path)
-    return [f"The grades and feedback in {exports_folder(folder)} were out of date, and are removed."] * bool(
-        paths
-    )
+    told = f"The grades and feedback in {exports_folder(folder)} were out of date, and are removed."
+    return [told] if paths else []
 
 
 def remove_term_tables(folder: Path) -> list[str]:
@@ -37,9 +36,8 @@ def remove_term_tables(folder: Path) -> list[str]:
             path.unlink(missing_ok=True)
         except OSError:
             return [f"{path} is out of date. Close it, and run: grader term {course}"]
-    return [f"The term table was out of date, and is removed. To make it, run: grader term {course}"] * bool(
-        paths
-    )
+    told = f"The term table was out of date, and is removed. To make it, run: grader term {course}"
+    return [told] if paths else []
 
 
 def _found(folder: Path, patterns: tuple[str, ...]) -> list[Path]:

@@ -9,7 +9,7 @@ from grader.common.digests import short_id
 from grader.common.parallel import map_all
 from grader.common.progress import Progress
 from grader.common.staging import Stage
-from grader.grading.basis import terms
+from grader.grading.basis import marking_basis
 from grader.grading.results import Results, StudentResult, feedback_path, report_path, student_path
 from grader.submission.records import Attention, by_student
 
@@ -43,7 +43,7 @@ def _pages(folder: Path, student: str) -> tuple[Path, Path]:
 
 
 def _outdated(earlier: Results | None, results: Results) -> set[str]:
-    if earlier is None or terms(earlier.graded_under) != terms(results.graded_under):
+    if earlier is None or marking_basis(earlier.graded_under) != marking_basis(results.graded_under):
         return {student.id for student in results.students}
     before = {student.id: student for student in earlier.students}
     changed = {student.id for student in results.students if before.get(student.id) != student}

@@ -13,7 +13,7 @@ from grader.bank.wording import capitalised, question
 from grader.formulas.typeset import plain
 from grader.language import Language
 from grader.views.terminal import wrapped
-from grader.workflows.course import course_order
+from grader.workflows.course_order import course_order
 
 
 class HowItWent(Enum):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.assignment import store
 from grader.common.errors import GraderError
+from grader.exports.request import exports_folder
 from grader.grading import overrides
 from grader.grading.intake import is_irreplaceable
 from grader.grading.record.store import RECORD, load_record
@@ -19,7 +20,7 @@ from grader.workflows.handouts import remove_printouts
 def refuse_if_answered(folder: Path) -> None:
     submissions, results = folder / "submissions", results_path(folder)
     work = []
-    if submissions.is_dir() and next(search([submissions]), None):
+    if submissions.is_dir() and next(search(submissions), None):
         work.append(f"the files in {submissions}")
     if results.exists() and any(student.status != "missing" for student in load_results(folder).students):
         work.append(str(results))
@@ -45,7 +46,7 @@ def clear(folder: Path) -> list[str]:
             (folder / RECORD).rename(folder / "private" / f"{RECORD}-replaced-{secrets.token_hex(3)}")
         )
     results = results_path(folder).parent
-    for made in folder / "handouts", feedback_folder(folder), students_folder(folder), results / "exports":
+    for made in folder / "handouts", feedback_folder(folder), students_folder(folder), exports_folder(folder):
         if made.exists():
             shutil.rmtree(made)
     for made in (

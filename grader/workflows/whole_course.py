@@ -21,7 +21,7 @@ from grader.grading.lateness import is_past
 from grader.grading.results import results_path
 from grader.tables.records import Student
 from grader.workflows.ci_files import starter
-from grader.workflows.course import ready_assignments, term_order
+from grader.workflows.course_order import ready_assignments, term_order
 from grader.workflows.generate import generate
 from grader.workflows.grade import Graded, grade
 from grader.workflows.init import Started, init

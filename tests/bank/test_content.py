@@ -8,7 +8,7 @@ import pytest
 
 from grader.bank.display import display
 from grader.language import PLACEHOLDER, Language
-from grader.workflows.course import READY_MADE, course_order, ready_assignments, term_order
+from grader.workflows.course_order import READY_MADE, course_order, ready_assignments, term_order
 from tests.bank.bank_support import BANK, bank_problem, drawn
 from tests.classroom import Classroom, problem
 

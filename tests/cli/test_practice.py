@@ -11,7 +11,7 @@ from grader.bank.problem import load_problem
 from grader.cli.app import app
 from grader.language import Language
 from grader.views.worked.parts import typed_answer
-from grader.workflows.course import COURSE_ORDER
+from grader.workflows.course_order import COURSE_ORDER
 
 SEED = 5
 

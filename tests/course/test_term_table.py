@@ -14,7 +14,7 @@ from grader.grading.record.typed import add_hand_in
 from grader.grading.release import release
 from grader.grading.term import TermCell, term_row
 from grader.tables.records import Student
-from grader.workflows.course import term_order
+from grader.workflows.course_order import term_order
 from grader.workflows.decide import decide
 from grader.workflows.export import export
 from grader.workflows.term import term_of, write_term

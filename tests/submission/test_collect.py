@@ -47,7 +47,9 @@ def answers(student=None, slope=1, code=None):
 
 
 def collect(paths, students, sheets):
-    return collect_sorted(sort_out(search(paths), students, sheets))
+    return collect_sorted(
+        sort_out((found for path in dict.fromkeys(paths) for found in search(path)), students, sheets)
+    )
 
 
 def collected(tmp_path, files, students=STUDENTS):

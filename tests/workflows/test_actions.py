@@ -8,7 +8,7 @@ from grader.cli.app import app
 from grader.exports.github import ANNOTATIONS, SUMMARY_BYTES, literal
 from grader.grading.results import Results, StudentResult
 from grader.submission.records import Attention
-from grader.workflows.actions import announce_grades
+from grader.workflows.github_actions import announce_grades
 from tests.classroom import Classroom, problem
 
 TYPED = "a%0A::notice::x ##[warning]y | <img src=x> [link](https://example.invalid)"

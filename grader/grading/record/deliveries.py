@@ -127,7 +127,7 @@ def files_in(folder: Path, source: str) -> Iterator[Found]:
     path = Path(os.path.normpath(folder.resolve() / source))
     others = None if source == SUBMISSIONS else folder / SUBMISSIONS
     seen = Counter[str]()
-    for found in search([path], leave_out=others) if path.exists() and source != RECORD else ():
+    for found in search(path, leave_out=others) if path.exists() and source != RECORD else ():
         seen[file := found.place.file] += 1
         again = replace(found.place, file=f"{file} ({seen[file]})") if seen[file] > 1 else None
         yield replace(found, place=again) if again else found

@@ -1,11 +1,11 @@
-"""Every file in some folders and zips. Nothing is unpacked to disk, and no link is followed."""
+"""Every file in a folder or a zip. Nothing is unpacked to disk, and no link is followed."""
 
 import io
 import os
 import re
 import stat
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -94,20 +94,15 @@ class _Allowance:
         return True
 
 
-def search(paths: Sequence[Path], *, leave_out: Path | None = None) -> Iterator[Found]:
-    """The paths themselves may be links, since the instructor named them."""
-    if absent := [path for path in paths if not path.exists()]:
-        raise GraderError(f"{absent[0]}: there is no such file or folder.")
-    real = {path.resolve(): path for path in sorted(paths)}
-    roots = [path for target, path in real.items() if real.keys().isdisjoint(target.parents)]
-    for path in roots:
-        whole = Path(os.path.abspath(path))
-        if path.is_dir():
-            place = FilePlace(path.as_posix() if len(roots) > 1 else "", (_printable(whole.name),))
-            yield from _in_folder(path, place, leave_out)
-        else:
-            names = _printable(whole.parent.name), _printable(whole.name)
-            yield from _on_disk(str(path), FilePlace(path.as_posix() if len(roots) > 1 else names[1], names))
+def search(path: Path, *, leave_out: Path | None = None) -> Iterator[Found]:
+    """The path itself may be a link, since the instructor named it."""
+    if not path.exists():
+        raise GraderError(f"{path}: there is no such file or folder.")
+    whole = Path(os.path.abspath(path))
+    name = _printable(whole.name)
+    if path.is_dir():
+        return _in_folder(path, FilePlace("", (name,)), leave_out)
+    return _on_disk(str(path), FilePlace(name, (_printable(whole.parent.name), name)))
 
 
 def _in_folder(root: Path, place: FilePlace, leave_out: Path | None) -> Iterator[Found]:

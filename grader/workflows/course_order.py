@@ -11,6 +11,11 @@ def course_order(library: Library) -> list[str]:
     return [name for name in COURSE_ORDER.read_text("utf-8").split() if name in library.exercise_paths]
 
 
+def every_exercise(library: Library) -> list[str]:
+    """Those of the course first, in its order."""
+    return list(dict.fromkeys([*course_order(library), *library.exercise_paths]))
+
+
 def term_order() -> list[str]:
     """The ready assignments that make a term."""
     return (READY_MADE / "term.txt").read_text("utf-8").split()

@@ -7,13 +7,13 @@ from grader.assignment.course import served_folders
 from grader.submission.records import Attention
 
 
-def doubt_items(folder: Path) -> list[Attention]:
+def account_items(folder: Path) -> list[Attention]:
     """For the assignment in `folder`. They are nobody's, so no student's own grade waits for them."""
     accounts = (account for served in served_folders(folder) for account in load_accounts(served).values())
-    return [doubt_item(account) for account in accounts if account.is_in_doubt]
+    return [account_item(account) for account in accounts if account.is_in_doubt]
 
 
-def doubt_item(account: LinkedAccount) -> Attention:
+def account_item(account: LinkedAccount) -> Attention:
     reason = (
         f"{account.described} on the platform may be {' or '.join(account.candidates)}. {account.doubt}"
         " They cannot come in, and get no grade there, until you say who they are."
