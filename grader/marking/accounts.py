@@ -9,6 +9,7 @@ from grader.language import Message
 from grader.marking.claims import Claim
 from grader.marking.evidence import unearned
 from grader.marking.findings import Finding, Findings
+from grader.marking.typed import Picks
 from grader.marking.verdicts import CauseKind
 from grader.solver.keys import Keys
 
@@ -145,23 +146,15 @@ def _slips_behind(found: Finding, account: Account) -> tuple[Claim, ...]:
 
 
 def _same_cause(claim: Claim, account: Account, bearers: Sequence[Claim]) -> Iterator[Claim]:
-    """Earlier slips that already bear this one's cause: too few digits, or one mistake that shows in both."""
+    """Earlier slips that already bear this one's cause: too few digits, or the same named mistake."""
     found = account.findings[claim]
     is_short = found.nearness == "short" and not found.named
-    form = found.named
-    carried_in = (form.origin, form.code) if form and form.origin != claim.quantity else None
     if is_short and account.premise and account.premise.kind == "digits":
         yield from bearers
+    # Every wrong decision has the same name, so that shows no common cause.
+    code = found.named.code if found.named and not isinstance(claim.typed, Picks) else None
     for other, before in account.findings.items():
         if other.index >= claim.index or other.part is claim.part or before.status != "slip":
             continue
-        if is_short and before.nearness == "short" and not before.named:
-            yield other
-        if (
-            form
-            and before.named
-            and (form.formula.inputs, before.named.formula.inputs) == ((other.quantity,), (claim.quantity,))
-        ):
-            yield other  # two answers in each other's places
-        if carried_in and before.named and carried_in == (before.named.origin, before.named.code):
+        if before.named.code == code if before.named else is_short and before.nearness == "short":
             yield other

@@ -16,6 +16,9 @@ from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Undefined
 from grader.solver.tolerances import TOLERANCES
 
+# So many numbers typed alike show a habit, even where none of the others has lost a digit by it.
+SHOWS_A_HABIT = 6
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -135,6 +138,8 @@ class Trial:
 def _is_lone_mistake(plain: Account) -> bool:
     """Whether all that is wrong is one named mistake, and no other answer has lost a digit."""
     findings = plain.findings.values()
+    if sum(isinstance(claim.typed, Digits) for claim in plain.findings) >= SHOWS_A_HABIT:
+        return False
     is_named = len(plain.unexplained) == 1 and any(found.named for found in findings)
     return is_named and not any(
         found.status == "near" or (found.nearness and not found.named) for found in findings

@@ -103,6 +103,8 @@ class Verdicts:
             )
             return Remark("follow-through", 1, "follows", message)
         message = Message("This is worked correctly from your slip in {parts}.", parts=parts)
+        if found.status == "slip":
+            message = Message("This repeats the mistake in {parts}, which costs you only once.", parts=parts)
         remark = Remark("follow-through", max(share, own_credit(claim, found)), "follows", message)
         return replace(remark, more=_IMPOSSIBLE) if self._is_impossible(claim) else remark
 

@@ -25,6 +25,7 @@ SHEETS = {
     "n - 1 degrees of freedom": (worked(df_err=12), 1, ["df_n_minus_1"]),
     "miscounted degrees of freedom": (worked(df_err=8), 1, ["slip_in_df_err"]),
     "the root left out of s": (worked(s=lambda s: s**2), 1, ["root_left_out"]),
+    "raw sums for Sxx and SST": ({"sxx": "1562", "sst": "171.3"}, 1, ["uncentred"]),
     "the covariance for Sxy": (worked(sxy=times(1 / 12)), 1, ["variance_for_sum"]),
     "a wrong digit in y": (worked(y=changed(Y, 4, 2.9)), 1, ["value_miscopied"]),
     "two digits of x exchanged": (worked(x=changed(X, 10, 41)), 1, ["value_miscopied"]),

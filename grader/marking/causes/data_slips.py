@@ -38,6 +38,7 @@ class Slip(NamedTuple):
     number: float = 0  # the value as it was read, or the other row
     solved: bool = False  # whether that value was fitted to the answers, being no usual typo
     renumbered: bool = False  # whether the rows after it moved up or down, as they do in a program
+    is_one_of_many: bool = False  # in a long table, other slips that were not tried may fit as well
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class _Search:
         if TYPOS * cells <= self.most_cells:
             tried.append(typos := self._miscopied(*self._typos()))
         elif cells <= self.most_cells:
-            tried.append(self._tenfold())
+            yield self._tenfold()
         yield from tried
         if cells <= self.most_cells and not any(
             (np.abs(t.residuals).max(axis=0) <= FITS / 2).any() for t in tried
@@ -133,6 +134,8 @@ class _Search:
         misfits = np.where(fitting >= self.needed, tried.misfits, np.inf)
         for at in np.argsort(misfits, kind="stable")[:4].tolist():
             if misfits[at] < np.inf:
+                is_long = tried.kind == "value" and self.rows > MOST_CELLS_SOLVED
+                is_vague = is_long and not self.fit.gives_every_digit(tried.residuals[:, at])
                 column = self.names[tried.columns[at]] if tried.kind in ("value", "step") else ""
                 yield (
                     float(misfits[at]),
@@ -143,6 +146,7 @@ class _Search:
                         float(tried.numbers[at]),
                         tried.solved,
                         tried.renumbered,
+                        is_vague,
                     ),
                 )
 
@@ -312,7 +316,7 @@ def _shown(variant: Variant) -> list[str]:
 
 def _premise(slip: Slip, rivals: Sequence[Slip], data: Data, decimals: dict[str, int]) -> Premise:
     row = slip.row + 1
-    if any(rival[:3] != slip[:3] or slip.kind == "step" for rival in rivals):
+    if slip.is_one_of_many or any(rival[:3] != slip[:3] or slip.kind == "step" for rival in rivals):
         code, message = (
             "data_entry",
             Message("Your answers fit a table with one slip in it. Check your data entry."),

@@ -66,6 +66,13 @@ class Fit:
             for at in range(len(typed.values))[-2:]
         ]
         self.widths = np.array(widths)[:, None]
+        self.slacks = np.array([slack for typed in numbers.values() for slack in typed.slacks[-2:]])
+
+    def gives_every_digit(self, residuals: Any) -> bool:
+        """`residuals` are one table's."""
+        return bool(
+            (np.abs(residuals * self.widths[:, 0]) <= 2 * self.slacks + TOLERANCES.noise_around_zero).all()
+        )
 
     def residuals(self, columns: Columns) -> Any:
         """In widths, with a row for each typed number and a column for each table. Undefined is far off."""
