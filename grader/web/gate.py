@@ -20,7 +20,9 @@ MostBytes = Callable[[str, str, str], int]  # from the method, the path and the 
 def channel_class(most_bytes: MostBytes) -> type[HTTPChannel]:
     """Waitress stores a whole body before the application sees any of it, so the limit must come first."""
 
-    class Parser(HTTPRequestParser):
+    class Parser(HTTPRequestParser):  # type: ignore[misc]
+        adj: Any
+
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             if self.chunked or self.content_length > REQUEST_BYTES:
@@ -28,7 +30,7 @@ def channel_class(most_bytes: MostBytes) -> type[HTTPChannel]:
                 self.adj = copy.copy(self.adj)
                 self.adj.max_request_body_size = most + 1
 
-    class Channel(HTTPChannel):
+    class Channel(HTTPChannel):  # type: ignore[misc]
         parser_class = Parser
 
     return Channel

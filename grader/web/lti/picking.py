@@ -26,6 +26,7 @@ class OfferedAssignment:
     points: float = 0
     token: str = ""  # the signed answer to the platform
     fault: str = ""
+    is_hidden: bool = False  # from students, for now
 
 
 class _InOwnWindow(DeepLinkResource):
@@ -56,4 +57,6 @@ def _choice(name: str, answer: DeepLink) -> OfferedAssignment:
             LineItem().set_label(title).set_score_maximum(points).set_tag(TAG).set_resource_id(name)
         )
     claims = {claim: value for claim, value in answer.get_message_jwt([link]).items() if value is not None}
-    return OfferedAssignment(name, title, points, answer.encode_jwt(claims))
+    return OfferedAssignment(
+        name, title, points, answer.encode_jwt(claims), is_hidden=not site.timetable(name).is_open
+    )

@@ -72,7 +72,7 @@ def clock(time: float) -> str:
 def _without_an_account(column: GradebookColumn, rows: list[ScoreToSend]) -> list[str]:
     if column.name not in site.generated():
         return []
-    return sorted(site.stored_results(column.name).keys() - {row.student for row in rows})
+    return sorted(site.summary(column.name).totals.keys() - {row.student for row in rows})
 
 
 def _counts(column: GradebookColumn) -> list[tuple[str, str]]:
