@@ -69,7 +69,7 @@ def _filled(column: ScoreColumn, book: Gradebook, heading: str | None) -> GradeF
     )
     cells = {student: rows[student].cell(index) for student in grades if student in rows}
     kept = [s for s, cell in cells.items() if cell.upper() in _NOT_TO_BE_GRADED]
-    theirs = [s for s in cells if s not in kept and gradebook.is_theirs(column, s, cells[s], maximum)]
+    theirs = [s for s in cells if s not in kept and gradebook.is_platforms_own(column, s, cells[s], maximum)]
     written = [student for student in cells if student not in {*kept, *theirs}]
     header = [*_IDENTITY, book.header.cells[index]]
     scale = f"out of {maximum}" if maximum else "unscaled, as the column states no points"

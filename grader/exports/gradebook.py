@@ -107,7 +107,7 @@ def replaces(grade: Decimal | str, cell: str) -> bool:
     return cell not in ("", "-") and grade not in (cell, number_in(cell))
 
 
-def is_theirs(column: ScoreColumn, student: str, cell: str, maximum: Decimal | None) -> bool:
+def is_platforms_own(column: ScoreColumn, student: str, cell: str, maximum: Decimal | None) -> bool:
     """Whether the platform has a grade that no export gave it, such as one that a teacher typed there."""
     if column.sent is None or cell in ("", "-"):
         return False

@@ -9,7 +9,7 @@ from grader.common.progress import Progress, no_progress
 from grader.exports.protected import check_destination, check_not_filled_in
 from grader.grading.freshness import current_results, settled_only
 from grader.grading.results import Results
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 
 
 def exports_folder(folder: Path) -> Path:
@@ -41,7 +41,7 @@ class ExportRequest:
         return settled_only(self.graded)
 
     @property
-    def open_items(self) -> tuple[Attention, ...]:
+    def open_items(self) -> tuple[OpenItem, ...]:
         """Those that the export has to name: none unless it has used `results`."""
         return self.graded.attention if "results" in vars(self) else ()
 

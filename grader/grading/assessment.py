@@ -15,9 +15,9 @@ from grader.grading.record.entries import SUBMISSIONS, RecordEntry
 from grader.grading.record.store import Record, load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked
-from grader.submission.collect import Sorted, collect, sort_out
+from grader.submission.collect import SortedHandIns, collect, sort_out
 from grader.submission.gathering.search import Found
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def assess(
     *,
     earlier: Results | None = None,
     known: Mapping[str, Marked] = {},
-    other_items: Sequence[Attention] = (),
+    other_items: Sequence[OpenItem] = (),
     progress: Progress = no_progress,
 ) -> Assessment:
     """`earlier` shows what a new row of overrides was set on, and `known` are marks that may be reused."""
@@ -55,7 +55,9 @@ def assess(
     return Assessment(replace(results, platform_deadlines=handed.lists(None).deadlines), entry, marks)
 
 
-def hand_ins_of(assignment: Assignment, record: Record, files: Iterable[Found], standing: Standing) -> Sorted:
+def hand_ins_of(
+    assignment: Assignment, record: Record, files: Iterable[Found], standing: Standing
+) -> SortedHandIns:
     """Those in `files`, and those that were typed in."""
     sheets = {student: assignment.paper(student).sheet for student in assignment.enrolments}
     handed = [typed.candidate(each) for each in typed.receipts(record.entries) if not each.hand_in.is_check]

@@ -9,7 +9,7 @@ from grader.assignment.versioned import FORMAT
 from grader.common.errors import told_at
 from grader.common.progress import Progress, no_progress
 from grader.grading import overrides
-from grader.grading.counting import Counted, Version, contenders, counted
+from grader.grading.counting import Contender, Counted, contenders, counted
 from grader.grading.decisions import Standing, not_a_student
 from grader.grading.marks import StudentsWork, mark_all
 from grader.grading.open_items import identified, worded
@@ -17,7 +17,7 @@ from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked, with_unmarked
 from grader.grading.totals import Review, final, review
-from grader.submission.records import Attention, Collection, Submission, by_student
+from grader.submission.records import Collection, OpenItem, Submission, by_student
 
 
 def mark_class(assignment: Assignment, collection: Collection, progress: Progress = no_progress) -> Results:
@@ -59,7 +59,7 @@ def counted_work(
     found = {}
     for student, own in competing.items():
         versions = [
-            Version(
+            Contender(
                 work.submission, late, _with_files(assignment, marks[work.key], work.submission, collection)
             )
             for work, late in own
@@ -95,7 +95,7 @@ def _with_files(
 
 
 def class_results(
-    assignment: Assignment, work: Mapping[str, Counted], items: Sequence[Attention], accepted: set[str]
+    assignment: Assignment, work: Mapping[str, Counted], items: Sequence[OpenItem], accepted: set[str]
 ) -> Results:
     """Of `items`, those of a student are in `work` already."""
     reviews = {
@@ -120,7 +120,7 @@ def _without_settled_elsewhere(reviews: Mapping[str, Review]) -> dict[str, Revie
     items = [item for own in reviews.values() for item in own.open_items]
     still_open = {hand_in for item in items if item.kind != "named" for hand_in in item.hand_ins}
 
-    def stands(item: Attention) -> bool:
+    def stands(item: OpenItem) -> bool:
         return item.kind != "named" or not still_open.isdisjoint(item.hand_ins)
 
     return {s: replace(own, open_items=list(filter(stands, own.open_items))) for s, own in reviews.items()}

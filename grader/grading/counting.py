@@ -8,11 +8,11 @@ from grader.grading.decisions import TOTAL, OwnDecisions, work_in
 from grader.grading.lateness import Lateness, doubts, lateness
 from grader.grading.scores import EXCUSED, points_of
 from grader.grading.student import Marked
-from grader.submission.records import Attention, Submission
+from grader.submission.records import OpenItem, Submission
 
 
 @dataclass(frozen=True)
-class Version:
+class Contender:
     """A student's work as it stood after one hand-in."""
 
     submission: Submission | None
@@ -24,7 +24,7 @@ class Version:
 class Counted:
     marked: Marked
     lateness: Lateness
-    items: tuple[Attention, ...]  # all that would be open if nothing had been decided
+    items: tuple[OpenItem, ...]  # all that would be open if nothing had been decided
     decisions: OwnDecisions  # without those about later work that does not count
 
 
@@ -53,7 +53,7 @@ def _picks(work: Submission, picked: Container[str]) -> dict[str, str]:
 
 
 def counted(
-    versions: Sequence[Version], items: Sequence[Attention], spec: AssignmentSpec, own: OwnDecisions
+    versions: Sequence[Contender], items: Sequence[OpenItem], spec: AssignmentSpec, own: OwnDecisions
 ) -> Counted:
     """`versions` are the contenders, and `items` those about the student's files."""
     best = versions[0]
@@ -68,7 +68,7 @@ def counted(
     if submission := best.submission:
         if submission.review and not any(item.blocks for item in found):
             found.append(
-                Attention(submission.file, submission.review, submission.student, "file", blocks=True)
+                OpenItem(submission.file, submission.review, submission.student, "file", blocks=True)
             )
         found += doubts(submission, spec.late, own.extension)
     own = own.for_work(best.marked.result)
@@ -81,7 +81,7 @@ def counted(
     return Counted(best.marked, best.lateness, tuple(found), replace(own, scores=scores))
 
 
-def _merit(version: Version, own: OwnDecisions, *, hopeful: bool = False) -> tuple[bool, float]:
+def _merit(version: Contender, own: OwnDecisions, *, hopeful: bool = False) -> tuple[bool, float]:
     """A part that waits for a person counts in full, and work that we failed to mark is never passed over."""
     marked, result = version.marked, version.marked.result
     waiting = {concern.part for concern in marked.concerns if concern.blocks or hopeful}

@@ -99,14 +99,16 @@ def tied(decision: Decision, seen: StudentResult, max_scores: Mapping[str, float
     """A score, an adjustment or a comment, tied to the work that its maker saw and to today's points."""
     part = decision.subject
     if part != TOTAL and part not in max_scores:
-        raise GraderError(f"the sheet of {decision.student} has no part `{part}`.{perhaps(part, max_scores)}")
+        raise GraderError(
+            f"the sheet of {decision.student} has no part `{part}`.{did_you_mean(part, max_scores)}"
+        )
     most = most_for(max_scores, part)
     if decision.action == "score" and exceeds(decision.value, most):
         raise GraderError(f"{decision.value} is more than the {points(most):g} that can be earned.")
     return replace(decision, work=work_in(seen, part), points=points(most))
 
 
-def perhaps(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str]) -> str:
     match = nearest(word, known)
     return f" Did you mean `{match}`?" if match else ""
 
@@ -120,5 +122,5 @@ def enrolled(written: str, students: Iterable[str]) -> str:
 
 
 def not_a_student(written: str, students: Iterable[str]) -> GraderError:
-    advice = perhaps(written, students) or " Give the id that `grader grade` lists."
+    advice = did_you_mean(written, students) or " Give the id that `grader grade` lists."
     return GraderError(f"`{written}` is not a student here.{advice}")

@@ -17,12 +17,12 @@ from grader.grading.results import Results, StudentResult, results_path
 
 
 @dataclass(frozen=True)
-class Final:
+class FinalGrade:
     score: float
     max_score: float
 
-    def out_of(self, points: float) -> "Final":
-        return Final(round(self.score * points / self.max_score, 6), points)
+    def out_of(self, points: float) -> "FinalGrade":
+        return FinalGrade(round(self.score * points / self.max_score, 6), points)
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ NOT_RELEASED = Withheld("The feedback is not released.")
 
 def final_grades(
     assignment: Assignment, results: Results, standing: Standing, now: datetime
-) -> dict[str, Final | Withheld]:
+) -> dict[str, FinalGrade | Withheld]:
     """By student, for an assignment that is released. `results` must be from `now` or later."""
     timetable = Timetable(assignment, standing, results.platform_deadlines, now, released=True)
 
-    def final(result: StudentResult) -> Final | Withheld:
+    def final(result: StudentResult) -> FinalGrade | Withheld:
         if not timetable.of(result.id).shows_feedback:
             return Withheld("An extension still runs.")
         return _settled(result)
@@ -55,11 +55,11 @@ def grade_sources(folder: Path) -> list[Path]:
     return [*(folder / source for source in sources), variants_path(folder), results_path(folder)]
 
 
-def _settled(result: StudentResult) -> Final | Withheld:
+def _settled(result: StudentResult) -> FinalGrade | Withheld:
     if result.status == "needs-review":
         return Withheld(f"An item is open: {result.review}")
     if result.status == "missing":
         return Withheld("Nothing was handed in.", clears=True)
     if result.score is None or not result.max_score:
         return Withheld("The student is excused. Excuse them on the platform too.", clears=True)
-    return Final(result.score, result.max_score)
+    return FinalGrade(result.score, result.max_score)

@@ -8,7 +8,7 @@ from grader.grading.record.entries import Decision
 from grader.grading.results import Results
 from grader.grading.scores import EXCUSED
 from grader.submission.gathering.sharing import Sharing
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 
 
 def sharing_of(assignment: Assignment) -> Sharing:
@@ -48,7 +48,7 @@ def for_the_others(decision: Decision, seen: Results, history: Sequence[Decision
         yield from (replace(decision, student=student) for student in others)
 
 
-def _matter(item: Attention) -> tuple[object, ...]:
+def _matter(item: OpenItem) -> tuple[object, ...]:
     return item.kind, item.file, item.part, item.hand_ins or item.reason
 
 

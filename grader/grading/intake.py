@@ -16,7 +16,7 @@ from grader.grading.record.entries import SUBMISSIONS, RecordEntry
 from grader.grading.record.sources import is_another_assignments
 from grader.grading.record.store import RECORD, RESTORE, Record, new_entry
 from grader.grading.results import Results, results_path
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 
 _CHANGED = (
     "This has changed since it was graded. Grade it again, or accept that what is new in it is left out."
@@ -28,7 +28,7 @@ class Intake:
     record: Record  # with the new entries, which are not stored yet
     new: tuple[RecordEntry, ...]
     fingerprints: dict[str, str]  # for `Results.graded_under`
-    items: tuple[Attention, ...]
+    items: tuple[OpenItem, ...]
 
 
 def take_in(assignment: Assignment, record: Record, paths: Sequence[Path], earlier: Results | None) -> Intake:
@@ -54,7 +54,7 @@ def take_in(assignment: Assignment, record: Record, paths: Sequence[Path], earli
         fingerprints[source] = fingerprint(present)
         unseen = [each for each in present if kept.is_new(source, each, each.place.file)]
         if unseen and not is_another_assignments(assignment, source):
-            items.append(Attention(source, _CHANGED, about=fingerprint(unseen)))
+            items.append(OpenItem(source, _CHANGED, about=fingerprint(unseen)))
     keyed = {basis.SOURCE + source: own for source, own in fingerprints.items()}
     return Intake(Record(folder, (*record.entries, *new)), new, keyed, tuple(items))
 

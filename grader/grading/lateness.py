@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from grader.assignment.spec import Late
 from grader.grading.record.entries import Decision
-from grader.submission.records import Attention, Submission
+from grader.submission.records import OpenItem, Submission
 
 _DAY, _CLOCK_CHANGE = timedelta(days=1), timedelta(hours=1)
 
@@ -76,21 +76,21 @@ def _days(submission: Submission, late: Late | None, granted: Decision | None) -
     return [days_late(time, deadline, late) for time in times]
 
 
-def doubts(submission: Submission, late: Late | None, granted: Decision | None) -> Iterator[Attention]:
+def doubts(submission: Submission, late: Late | None, granted: Decision | None) -> Iterator[OpenItem]:
     if late is None or not (late.penalty or late.per_day):
         return
     days, file, student = _days(submission, late, granted), submission.file, submission.student
     if days and min(days) == 0 < max(days):
         readings = " or ".join(f"{time.day} {time:%B}" for time in submission.possible_times)
         reason = f"The date can be read as {readings}, and only one of them is late. Nothing was taken off."
-        yield Attention(file, reason, student, "late")
+        yield OpenItem(file, reason, student, "late")
     if submission.late and not days and not granted and student not in late.extensions:
         reason = "The platform marks this as late, but gives no time, so nothing was taken off."
-        yield Attention(file, f"{reason} Adjust the score if you wish, and accept this.", student, "late")
+        yield OpenItem(file, f"{reason} Adjust the score if you wish, and accept this.", student, "late")
     stated = submission.extension.stated if submission.extension and not submission.extension.until else None
     if stated and days and min(days) and not granted and student not in late.extensions:
         reason = (
             "Points were taken off for lateness, but the worksheet shows an extension whose date"
             f" cannot be read: `{stated}`. Extend the student's deadline to that date."
         )
-        yield Attention(file, reason, student, "late")
+        yield OpenItem(file, reason, student, "late")

@@ -14,7 +14,7 @@ from grader.grading.old_sheets import old_sheet_concerns, replaced_assignments
 from grader.grading.results import CopyMatch, StudentResult
 from grader.grading.student import Marked, Marking, mark_student, mark_students, traceable_keys
 from grader.marking.outcome import key_numbers
-from grader.submission.records import Attention, Submission
+from grader.submission.records import OpenItem, Submission
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _traced(assignment: Assignment, work: StudentsWork, marking: Marking, sheets
             f"{len(evidence)} answers solve version {theirs}, not {entered}. Is the version typed in right?"
         )
     about = repr([source or sheet, *((match.part, match.typed) for match in evidence)])
-    concern = Attention(marked.result.file or "", reason, student, "copied", about=about)
+    concern = OpenItem(marked.result.file or "", reason, student, "copied", about=about)
     result = replace(marked.result, copied_from=source, copy_evidence=evidence if source else ())
     return replace(marked, result=result, concerns=(*marked.concerns, concern))
 

@@ -7,7 +7,7 @@ from grader.assignment.assignment import Assignment, as_frozen
 from grader.common.errors import GraderError
 from grader.grading.decisions import work_in
 from grader.grading.student import Marked, mark_student
-from grader.submission.records import Attention, Submission
+from grader.submission.records import OpenItem, Submission
 
 _REASON = (
     "These answers fit the sheet that the student had before `generate --start-over`, where they would"
@@ -23,7 +23,7 @@ def replaced_assignments(assignment: Assignment) -> Iterator[Assignment]:
             continue
 
 
-def old_sheet_concerns(old: Assignment, submission: Submission, marked: Marked) -> Iterator[Attention]:
+def old_sheet_concerns(old: Assignment, submission: Submission, marked: Marked) -> Iterator[OpenItem]:
     numeric = [part for part in marked.result.parts if part.numbers]
     if submission.student not in old.enrolments or all(part.verdict == "correct" for part in numeric):
         return
@@ -34,6 +34,4 @@ def old_sheet_concerns(old: Assignment, submission: Submission, marked: Marked) 
         reason = _REASON.format(
             percent=100 * sum(part.score for part in then.result.parts) / then.result.max_score
         )
-        yield Attention(
-            submission.file, reason, submission.student, about=work_in(marked.result), blocks=True
-        )
+        yield OpenItem(submission.file, reason, submission.student, about=work_in(marked.result), blocks=True)

@@ -10,7 +10,7 @@ from grader.grading.record.entries import Decision
 from grader.grading.scores import EXCUSED, exceeds, is_relative
 from grader.grading.student import Marked
 from grader.marking.verdicts import points
-from grader.submission.records import Action, Attention, ItemKind
+from grader.submission.records import Action, ItemKind, OpenItem
 
 ACTIONS: dict[ItemKind, tuple[Action, ...]] = {
     "file": ("assign", "withdraw", "score", "excuse", "accept"),
@@ -30,7 +30,7 @@ ACTIONS: dict[ItemKind, tuple[Action, ...]] = {
 _NEED_A_STUDENT = "score", "excuse", "extend"
 
 
-def identified(item: Attention, marked: Marked | None = None) -> Attention:
+def identified(item: OpenItem, marked: Marked | None = None) -> OpenItem:
     """Its id rests on its work and its points, so that an accepted one is open again if they change."""
     most = points(most_for(marked.max_scores, item.part or TOTAL)) if marked else None
     about = item.about or (item.file, item.reason)
@@ -43,7 +43,7 @@ def identified(item: Attention, marked: Marked | None = None) -> Attention:
     )
 
 
-def worded(item: Attention, assignment: Assignment, marked: Marked) -> Attention:
+def worded(item: OpenItem, assignment: Assignment, marked: Marked) -> OpenItem:
     """With its parts called as on the student's sheet, and the one that it is about also in words."""
     labels, reason = part_labels(marked.max_scores), item.reason
     if item.part in labels and item.kind != "written":
@@ -55,7 +55,7 @@ def worded(item: Attention, assignment: Assignment, marked: Marked) -> Attention
     return replace(item, reason=with_labels(reason, labels))
 
 
-def reopened(decision: Decision, marked: Marked) -> Attention | None:
+def reopened(decision: Decision, marked: Marked) -> OpenItem | None:
     """None while the work and the points are those that it was made on."""
     part, result = decision.subject, marked.result
     work, most = work_in(result, part), points(most_for(marked.max_scores, part))
@@ -66,7 +66,7 @@ def reopened(decision: Decision, marked: Marked) -> Attention | None:
     changed = f"the points have changed from {decision.points:g} to {most:g}"
     reason = f"{what}, but since then {changed if same_work else 'the work has changed'}."
     too_high = is_score and exceeds(decision.value, most)
-    item = Attention(
+    item = OpenItem(
         result.file or decision.by,
         f"{reason} {'Withdraw' if too_high else 'Accept that decision, withdraw'} it or decide again.",
         result.id,

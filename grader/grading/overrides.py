@@ -14,7 +14,7 @@ from grader.grading.results import StudentResult
 from grader.grading.scores import read_score
 from grader.grading.student import Marked
 from grader.marking.verdicts import PartResult
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.tables.files import read_grids
 from grader.tables.grid import Row
 
@@ -44,10 +44,10 @@ def has_overrides(path: Path) -> bool:
     return len(_rows(path)[0]) > 1
 
 
-def unread_files(folder: Path) -> Iterator[Attention]:
+def unread_files(folder: Path) -> Iterator[OpenItem]:
     for path in sorted(folder.iterdir()):
         if _ALIKE.fullmatch(path.name) and not _READ.fullmatch(path.name):
-            yield Attention(path.name, f"This file is not read. If it holds your scores, name it {FILE}.")
+            yield OpenItem(path.name, f"This file is not read. If it holds your scores, name it {FILE}.")
 
 
 def load_overrides(assignment: Assignment) -> Overrides:

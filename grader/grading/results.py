@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from grader.assignment.versioned import load_stored, sealed
 from grader.common.errors import GraderError
 from grader.marking.verdicts import PartResult
-from grader.submission.records import Attachment, Attention
+from grader.submission.records import Attachment, OpenItem
 
 FILE = "results.json"
 
@@ -62,7 +62,7 @@ class StudentResult:
 class Results:
     format: int
     students: tuple[StudentResult, ...]  # by id
-    attention: tuple[Attention, ...]  # the open items
+    attention: tuple[OpenItem, ...]  # the open items
     title: str = ""
     feedback: str = "full"  # the level that any pages were written at
     graded_under: dict[str, str] = field(default_factory=dict)  # see `basis`; empty in older files

@@ -16,7 +16,7 @@ from grader.marking.verdicts import PartResult, points
 from grader.solver.together import work_out_together
 from grader.submission.answers import Answer, Answers, Blank, Unreadable
 from grader.submission.reading import read_answers
-from grader.submission.records import Attention, ItemKind, Submission
+from grader.submission.records import ItemKind, OpenItem, Submission
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Marked:
 
     result: StudentResult
     max_scores: Mapping[str, float]  # by part id
-    concerns: tuple[Attention, ...] = ()
+    concerns: tuple[OpenItem, ...] = ()
     keys: tuple[Mapping[str, float], ...] = ()  # for each problem, those that copying is traced by
     failed: bool = False  # through a fault of ours, so the next run tries again
 
@@ -79,7 +79,7 @@ def mark_student(
         return _mark_submission(assignment, paper, submission, marked, copied or {})
     except Exception as error:  # a fault of ours must cost this student nothing, and stop nobody else
         reason = f"grader itself failed on this student ({error!r}). Set the total by hand, and report it."
-        concerns = (Attention(file, reason, student.id, "unmarked", blocks=True),) if file else ()
+        concerns = (OpenItem(file, reason, student.id, "unmarked", blocks=True),) if file else ()
         return Marking(replace(marked, concerns=concerns, failed=True))
 
 
@@ -150,7 +150,7 @@ def with_unmarked(marked: Marked, written: Collection[str]) -> Marked:
     result = marked.result
     parts = tuple(replace(p, verdict="unmarked", rule=None) if p.id in written else p for p in result.parts)
     waiting = (
-        Attention(result.file or "", f"{part} is not marked yet.", result.id, "written", part, blocks=True)
+        OpenItem(result.file or "", f"{part} is not marked yet.", result.id, "written", part, blocks=True)
         for part in written
     )
     return replace(marked, result=replace(result, parts=parts), concerns=(*marked.concerns, *waiting))
@@ -158,10 +158,10 @@ def with_unmarked(marked: Marked, written: Collection[str]) -> Marked:
 
 def _concerns(
     submission: Submission, answers: Answers, problems: tuple[MarkedProblem, ...]
-) -> Iterator[Attention]:
-    def item(part: str | None, reason: str, kind: ItemKind = "answer", *, blocks: bool = False) -> Attention:
+) -> Iterator[OpenItem]:
+    def item(part: str | None, reason: str, kind: ItemKind = "answer", *, blocks: bool = False) -> OpenItem:
         about = answers.by_part[part].typed if part else repr([reason, *typed.items()] if blocks else reason)
-        return Attention(submission.file, reason, submission.student, kind, part, about=about, blocks=blocks)
+        return OpenItem(submission.file, reason, submission.student, kind, part, about=about, blocks=blocks)
 
     typed = {
         part: each.typed for part, each in answers.by_part.items() if not isinstance(each.reading, Blank)

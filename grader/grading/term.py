@@ -11,7 +11,7 @@ from grader.assignment.course import CourseSpec, ListedAssignment
 from grader.grading.decisions import Standing
 from grader.grading.lateness import days_late, deadline_for
 from grader.grading.results import Results, StudentResult
-from grader.submission.records import Attention, by_student
+from grader.submission.records import OpenItem, by_student
 from grader.tables.records import Student
 from grader.tables.register import Register
 
@@ -44,7 +44,7 @@ class TermColumn:
         return {result.id: result for result in self.results.students} if self.results else {}
 
     @cached_property
-    def open_items(self) -> dict[str | None, list[Attention]]:
+    def open_items(self) -> dict[str | None, list[OpenItem]]:
         """By student. Those that are nobody's yet are under None."""
         return by_student(self.results.attention if self.results else ())
 

@@ -11,7 +11,7 @@ from grader.grading.results import StudentResult
 from grader.grading.scores import EXCUSED, points_of
 from grader.grading.student import Marked
 from grader.marking.verdicts import PartResult, Verdict, points
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,10 @@ class Review:
     scores: Mapping[str, Decision]  # those that hold, by part id or `TOTAL`
     adjustments: Sequence[Decision]
     comments: Mapping[str, str]
-    open_items: Sequence[Attention]
+    open_items: Sequence[OpenItem]
 
 
-def review(marked: Marked, own: OwnDecisions, found: Sequence[Attention], accepted: set[str]) -> Review:
+def review(marked: Marked, own: OwnDecisions, found: Sequence[OpenItem], accepted: set[str]) -> Review:
     """`found` is all that would be open if nothing had been decided."""
     holding, again = [], []
     for decision in (*own.scores.values(), *own.adjustments):
@@ -58,12 +58,12 @@ def _comments(result: StudentResult, own: OwnDecisions) -> Iterator[tuple[str, s
             yield part, comment.value
 
 
-def _not_counted(marked: Marked, scores: Mapping[str, Decision]) -> Attention:
+def _not_counted(marked: Marked, scores: Mapping[str, Decision]) -> OpenItem:
     """With no usable file, a score for one part must not turn all the others into zeros."""
     unset = ", ".join(part for part in marked.max_scores if part not in scores)
     what = f"The score set for {', '.join(scores)}" if scores else "The adjustment"
     reason = f"{what} does not count yet, as there is no usable file. Set the total, or also {unset}."
-    return Attention(
+    return OpenItem(
         min((each.by for each in scores.values()), default=""), reason, marked.result.id, "not-counted"
     )
 

@@ -15,7 +15,7 @@ from grader.submission.gathering.sequence import without_repeats
 from grader.submission.gathering.sharing import Sharing
 from grader.submission.labels import Labels
 from grader.submission.numbering import PART_LABEL
-from grader.submission.records import Attention, Collection, Submission
+from grader.submission.records import Collection, OpenItem, Submission
 from grader.tables.records import Student
 from grader.tables.register import Register
 
@@ -25,7 +25,7 @@ _LONE_HANDOUT = "This looks like a student's handout, but nothing says whose. It
 
 
 @dataclass(frozen=True)
-class Sorted:
+class SortedHandIns:
     """Every hand-in, and whose it seems to be."""
 
     candidates: Sequence[CandidateHandIn]
@@ -43,7 +43,7 @@ def sort_out(
     typed: Sequence[CandidateHandIn] = (),
     withdrawn: Container[str] = (),
     sharing: Sharing | None = None,
-) -> Sorted:
+) -> SortedHandIns:
     """`typed` came from no file, so their students are known. The order of the files does not matter."""
     register, sharing = Register(students), sharing or Sharing()
     lists = PlatformLists(register)
@@ -81,10 +81,12 @@ def sort_out(
         [*without_repeats(candidates, sharing.has_common_data), *typed],
         key=lambda each: _in_order(each.hand_in),
     )
-    return Sorted(in_order, sheets, lists_before, frozenset(each.id for each in in_readmes), listed, sharing)
+    return SortedHandIns(
+        in_order, sheets, lists_before, frozenset(each.id for each in in_readmes), listed, sharing
+    )
 
 
-def collect(handed: Sorted, rulings: Mapping[str, str | None] = {}) -> Collection:
+def collect(handed: SortedHandIns, rulings: Mapping[str, str | None] = {}) -> Collection:
     """`rulings` say whose a hand-in is, by its id. One that is nobody's is withdrawn."""
     candidates = list(_as_ruled(handed.candidates, rulings))
     submissions, others, unread, sharing = {}, {}, {}, handed.sharing
@@ -105,13 +107,13 @@ def collect(handed: Sorted, rulings: Mapping[str, str | None] = {}) -> Collectio
     return Collection(submissions, tuple(in_order), unread, others=others)
 
 
-def _left_behind(submissions: Mapping[str, Submission], sharing: Sharing) -> Iterator[Attention]:
+def _left_behind(submissions: Mapping[str, Submission], sharing: Sharing) -> Iterator[OpenItem]:
     """The work may have lain on a platform, unknown to us, when the student was moved."""
     by_sheet = {submission.sheet: submission for submission in submissions.values()}
     for student, left in sharing.former.items():
         for code in left.keys() & by_sheet.keys() if student not in submissions else ():
             reason = "The group that they have left handed this in. If they took part, set their total."
-            yield Attention(by_sheet[code].file, reason, student)
+            yield OpenItem(by_sheet[code].file, reason, student)
 
 
 def _as_ruled(
@@ -135,8 +137,8 @@ def _is_replaced(candidate: CandidateHandIn, saved_over: CandidateHandIn | None)
 
 
 def _chosen(
-    student: str, code: str, own: Sequence[CandidateHandIn], handed: Sorted
-) -> tuple[Submission, list[Attention]]:
+    student: str, code: str, own: Sequence[CandidateHandIn], handed: SortedHandIns
+) -> tuple[Submission, list[OpenItem]]:
     readmes = [each for each in own if each.doubt and each.hand_in.id in handed.readmes]
     others = [each for each in own if not (each.doubt and each.hand_in.id in handed.readmes)]
     submission, items = choose(
@@ -204,7 +206,7 @@ def _in_order(hand_in: HandIn) -> tuple[str, tuple[str, ...], int, str]:
     return hand_in.arrival.run, hand_in.names, hand_in.content.row or 0, hand_in.file
 
 
-def _ownerless(candidates: Sequence[CandidateHandIn]) -> Iterator[Attention]:
+def _ownerless(candidates: Sequence[CandidateHandIn]) -> Iterator[OpenItem]:
     # A handout says nothing where it lies beside the answers.txt that it came with.
     answered = {c.hand_in.names[:-1] for c in candidates if c.hand_in.names[-1].lower().startswith("answers")}
     for candidate in (each for each in candidates if not each.students):
@@ -214,7 +216,7 @@ def _ownerless(candidates: Sequence[CandidateHandIn]) -> Iterator[Attention]:
             yield item_about(candidate, None, _LONE_HANDOUT)
 
 
-def _shared_accounts(candidates: Sequence[CandidateHandIn]) -> Iterator[Attention]:
+def _shared_accounts(candidates: Sequence[CandidateHandIn]) -> Iterator[OpenItem]:
     """Even where accounts are not linked to the roster, each should go with one student."""
     links: dict[tuple[str, str], dict[str, CandidateHandIn]] = {}
     for candidate in candidates:

@@ -44,7 +44,7 @@ Action = Literal["accept", "score", "excuse", "extend", "assign", "withdraw", "m
 
 
 @dataclass(frozen=True)
-class Attention:
+class OpenItem:
     """An open item: something that the instructor must look at."""
 
     file: str
@@ -61,8 +61,8 @@ class Attention:
     actions: tuple[Action, ...] = ()  # the decisions that settle it
 
 
-def by_student(items: Iterable[Attention]) -> dict[str | None, list[Attention]]:
-    found: dict[str | None, list[Attention]] = {}
+def by_student(items: Iterable[OpenItem]) -> dict[str | None, list[OpenItem]]:
+    found: dict[str | None, list[OpenItem]] = {}
     for item in items:
         found.setdefault(item.student, []).append(item)
     return found
@@ -115,7 +115,7 @@ class Submission:
 @dataclass(frozen=True)
 class Collection:
     submissions: Mapping[str, Submission]  # by student id; a missing student has none
-    attention: tuple[Attention, ...]
+    attention: tuple[OpenItem, ...]
     # By student: digests of their files that hold no answers that we read. Decisions are tied to these too.
     unread: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # By student: work on further sheets, as of a group that they have left. The best counts.

@@ -14,7 +14,7 @@ from grader.assignment.privacy import keep_course_private, keep_private
 from grader.common.errors import GraderError
 from grader.common.storage import locked
 from grader.grading.account_items import account_item
-from grader.grading.decisions import enrolled, perhaps
+from grader.grading.decisions import did_you_mean, enrolled
 from grader.grading.open_items import identified
 from grader.tables.records import Student
 from grader.tables.register import Register, words
@@ -114,7 +114,7 @@ def _updated(known: LinkedAccount, listed: LinkedAccount, course: str) -> Linked
 def _named(accounts: Mapping[str, LinkedAccount], name: str) -> LinkedAccount:
     named = {identified(account_item(account)).id: account for account in accounts.values()} | dict(accounts)
     if name.lower() not in named:
-        raise GraderError(f"`{name}` is no open item about an account.{perhaps(name, named)}")
+        raise GraderError(f"`{name}` is no open item about an account.{did_you_mean(name, named)}")
     return named[name.lower()]
 
 

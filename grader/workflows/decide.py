@@ -15,7 +15,7 @@ from grader.common.digests import short_id
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.grading.basis import ungraded
-from grader.grading.decisions import enrolled, perhaps, tied, work_in
+from grader.grading.decisions import did_you_mean, enrolled, tied, work_in
 from grader.grading.freshness import knows_the_class
 from grader.grading.groups import for_the_others, is_about_the_work
 from grader.grading.history import Decided, Event, HandedIn, history
@@ -163,7 +163,7 @@ class _Checker:
         item = self._items.get(decision.subject.lower())
         if item is None:
             raise GraderError(
-                f"No open item has the id `{decision.subject}`.{perhaps(decision.subject, self._items)}"
+                f"No open item has the id `{decision.subject}`.{did_you_mean(decision.subject, self._items)}"
             )
         if "accept" not in item.actions:
             raise GraderError(f"{item.id} has no mark to accept. {item.reason}")

@@ -12,7 +12,7 @@ from grader.common.progress import Progress, no_progress
 from grader.common.storage import locked
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.targets import OPTIONS, TARGETS
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.views.report.history import left_out_lines
 
 
@@ -38,7 +38,7 @@ def export_with_items(
     column: str | None,
     replace: bool = False,
     progress: Progress = no_progress,
-) -> tuple[Exported, tuple[Attention, ...]]:
+) -> tuple[Exported, tuple[OpenItem, ...]]:
     """With the open items whose students it leaves out."""
     if target not in TARGETS:
         raise GraderError(f"There is no export `{target}`. {suggestion(target, TARGETS)}")

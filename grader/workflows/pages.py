@@ -11,7 +11,7 @@ from grader.common.progress import Progress
 from grader.common.staging import Stage
 from grader.grading.basis import marking_basis
 from grader.grading.results import Results, StudentResult, feedback_path, report_path, student_path
-from grader.submission.records import Attention, by_student
+from grader.submission.records import OpenItem, by_student
 
 
 def write_pages(
@@ -51,8 +51,8 @@ def _outdated(earlier: Results | None, results: Results) -> set[str]:
 
 
 def _write(
-    stage: Stage, assignment: Assignment, result: StudentResult, items: Sequence[Attention]
-) -> Attention | None:
+    stage: Stage, assignment: Assignment, result: StudentResult, items: Sequence[OpenItem]
+) -> OpenItem | None:
     from grader.views.feedback.page import feedback_page
     from grader.views.report.student import student_page
 
@@ -63,7 +63,7 @@ def _write(
     except Exception as error:  # one page must not keep a class from its grades
         pages = (feedback_page(assignment, result, "scores"),) * 2
         reason = f"The marks stand, but this feedback shows scores only: making it failed with {error!r}."
-        fault = Attention(path.relative_to(assignment.folder).as_posix(), reason, result.id, "page")
+        fault = OpenItem(path.relative_to(assignment.folder).as_posix(), reason, result.id, "page")
     stage.write(path, pages[0])
     stage.write(instructors, pages[1])
     return fault and replace(fault, id=short_id(fault.file))

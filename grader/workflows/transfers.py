@@ -15,7 +15,7 @@ from grader.exports.zips import zipped
 from grader.grading.history import Event, HandedIn
 from grader.grading.record.deliveries import KeptFiles, files_in
 from grader.grading.record.store import load_record, read_copy
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.workflows.export import export_with_items
 from grader.workflows.grade import Graded, grade
 
@@ -29,7 +29,7 @@ _NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f\ud800-\udfff]')
 class Packed:
     files: tuple[str, ...]  # their names in `exports_folder`
     notes: tuple[str, ...]
-    open_items: tuple[Attention, ...]  # their students are left out
+    open_items: tuple[OpenItem, ...]  # their students are left out
 
 
 def file_name(sent: str) -> str:

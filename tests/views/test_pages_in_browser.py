@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from grader.assignment.assignment import open_assignment
 from grader.bank.library import Library
 from grader.grading.results import feedback_path, report_path
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.views.feedback.page import feedback_context, feedback_page
 from grader.views.pages import environment
 from grader.views.report.page import report_context, report_page
@@ -77,7 +77,7 @@ def test_a_report_of_a_thousand_is_searched_sorted_and_narrowed(page, graded, tm
     assignment, results = graded
     slipped, right, missing = results.students
     others = [replace((right, missing)[n % 10 == 0], id=f"t{n}", name=f"Made Up {n}") for n in range(999)]
-    items = tuple(Attention(f"file-{n}.pdf", "It is a PDF.", f"t{n}") for n in range(17))
+    items = tuple(OpenItem(f"file-{n}.pdf", "It is a PDF.", f"t{n}") for n in range(17))
     students = (replace(slipped, name="Søren Ågren"), *others)
     (tmp_path / "report.html").write_text(
         report_page(assignment, replace(results, students=students, attention=items)), "utf-8"
@@ -122,7 +122,7 @@ def test_pages_follow_a_dark_screen_and_print_light(page, graded):
 def test_a_server_can_extend_each_page_under_a_strict_policy(page, graded, tmp_path):
     assignment, results = graded
     language, first = assignment.language, results.students[0]
-    items = (Attention("a.pdf", "It is a PDF.", "s001"),)
+    items = (OpenItem("a.pdf", "It is a PDF.", "s001"),)
     sheet = sheet_context(shown_sheet(assignment, assignment.paper("s001")), language)
     pages = {
         "sheet/page.html": ("buttons", sheet | {"typed": {"1.b1": '"><b>'}}),

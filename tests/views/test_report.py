@@ -11,7 +11,7 @@ from grader.assignment.assignment import open_assignment
 from grader.cli.app import app
 from grader.grading.results import Results, StudentResult
 from grader.marking.verdicts import Cause, PartResult
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.tables.records import Student
 from grader.views.pages import render_page
 from grader.views.report.class_statistics import part_statistics
@@ -66,7 +66,7 @@ def test_hints_are_in_english_and_lateness_is_shown(folder):
     late = StudentResult("007", "graded", 3, 9, parts=(part,), late=True, penalty=0.5)
     students = (replace(late, submitted="2027-02-02T08:15:00+01:00"),)
     assignment = open_assignment(folder)
-    text = text_of(report_page(assignment, Results(1, students, (Attention("x.pdf", "A PDF."),))))
+    text = text_of(report_page(assignment, Results(1, students, (OpenItem("x.pdf", "A PDF."),))))
     assert "regression of x on y" in text and "På dansk" not in text
     assert "Handed in 2027-02-02 08:15+01:00. Points taken off: 0.5." in text
     assert text.index("A PDF.") < text.index("What to re-teach")

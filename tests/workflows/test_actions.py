@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from grader.cli.app import app
 from grader.exports.github import ANNOTATIONS, SUMMARY_BYTES, literal
 from grader.grading.results import Results, StudentResult
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.workflows.github_actions import announce_grades
 from tests.classroom import Classroom, problem
 
@@ -63,7 +63,7 @@ def test_nothing_is_added_outside_github_actions(room, summary, monkeypatch):
 def test_a_large_class_fits_in_the_summary(summary, count, whole):
     ids = [f"student.number.{number}@students.example.edu" for number in range(count)]
     students = tuple(StudentResult(name, "graded", 1, 2, copied_from=ids[0]) for name in ids)
-    attention = tuple(Attention("𝑥" * 1000, "*" * 5000, name) for name in ids[:1000])
+    attention = tuple(OpenItem("𝑥" * 1000, "*" * 5000, name) for name in ids[:1000])
     assert len(announce_grades(Path(), Results(1, students, attention), [], [])) == ANNOTATIONS
     assert summary.stat().st_size <= SUMMARY_BYTES
     assert (literal(ids[-1]) in summary.read_text("utf-8")) == whole

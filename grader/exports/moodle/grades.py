@@ -55,7 +55,7 @@ def _worksheet(
             continue
         stated = row.cell(found.maximum or index + 1)
         maximum = _maximum(book, row, stated)
-        if gradebook.is_theirs(column, student, row.cell(index), maximum):
+        if gradebook.is_platforms_own(column, student, row.cell(index), maximum):
             theirs.append(student)
             continue
         scaled = column.scores[student].out_of(maximum)

@@ -17,7 +17,7 @@ LONGEST_INLINE = 100_000
 
 
 @dataclass
-class Versions:
+class SavedFile:
     """All that was saved under one name, followed through any renaming."""
 
     place: str
@@ -34,8 +34,8 @@ class KeptFiles:
 
     def __init__(self, record: Record) -> None:
         self._folder = record.folder
-        self.all: list[Versions] = []
-        self._named: dict[str, dict[str, Versions]] = {}
+        self.all: list[SavedFile] = []
+        self._named: dict[str, dict[str, SavedFile]] = {}
         for entry in record.entries:
             self.add(entry)
 
@@ -55,7 +55,7 @@ class KeptFiles:
                 arrival = Arrival(entry.id, entry.time, delivery.source, copy=kept.copy)
                 self._save(kept, replace(arrival, among_others=count > 1 or bool(kept.in_zip)), renamed)
 
-    def _save(self, kept: KeptFile, arrival: Arrival, renamed: dict[str, Versions]) -> None:
+    def _save(self, kept: KeptFile, arrival: Arrival, renamed: dict[str, SavedFile]) -> None:
         named = self._named[arrival.source]
         versions = named.get(kept.file)
         if versions and _same(versions.latest, kept):  # put back, or taken in by two checkouts
@@ -66,7 +66,7 @@ class KeptFiles:
                 named.pop(versions.latest.file, None)
                 versions.removed = None
             else:
-                versions = Versions(str(len(self.all)))
+                versions = SavedFile(str(len(self.all)))
                 self.all.append(versions)
             named[kept.file] = versions
         versions.saved.append((kept, replace(arrival, place=versions.place, version=len(versions.saved))))
@@ -74,7 +74,7 @@ class KeptFiles:
     def standing(self) -> Iterator[Found]:
         return (found for versions in self.all if not versions.removed for found in self.opened(versions))
 
-    def opened(self, versions: Versions) -> Iterator[Found]:
+    def opened(self, versions: SavedFile) -> Iterator[Found]:
         for kept, arrival in versions.saved:
             content = "".join(kept.lines).encode()
             if kept.copy and not kept.fault:

@@ -11,7 +11,7 @@ from grader.submission.gathering.ownership import CandidateHandIn
 from grader.submission.gathering.sequence import in_sequence, is_before, substance
 from grader.submission.numbering import PART_LABEL
 from grader.submission.reading import read_answers
-from grader.submission.records import Attachment, Attention, ItemKind, Submission
+from grader.submission.records import Attachment, ItemKind, OpenItem, Submission
 
 FILES_NAMED = 10
 LONGEST_GREETING = 200  # characters
@@ -24,7 +24,7 @@ _Given = dict[str, str]  # the text of each part that a hand-in answers
 
 def choose(
     student: str, candidates: Sequence[CandidateHandIn], sheet: Sheet
-) -> tuple[Submission, list[Attention]]:
+) -> tuple[Submission, list[OpenItem]]:
     """`candidates` are all that point to this student, in the order of their file names."""
     answered = [candidate for candidate in candidates if _has_answers(candidate, sheet)]
     # Notes with `b1 = 0.27` in them are working, where another file is plainly the answer file.
@@ -52,12 +52,12 @@ def item_about(
     kind: ItemKind = "file",
     *,
     blocks: bool = False,
-) -> Attention:
+) -> OpenItem:
     hand_in = candidate.hand_in
     if student and candidate.doubt and candidate.holder not in (None, student):
         kind = "named"
     about = repr((hand_in.names[-1], substance(hand_in)))
-    return Attention(hand_in.file, reason, student, kind, hand_ins=(hand_in.id,), about=about, blocks=blocks)
+    return OpenItem(hand_in.file, reason, student, kind, hand_ins=(hand_in.id,), about=about, blocks=blocks)
 
 
 def _has_answers(candidate: CandidateHandIn, sheet: Sheet) -> bool:
@@ -91,7 +91,7 @@ def _is_formal(candidate: CandidateHandIn) -> bool:
 
 def _counted(
     student: str, usable: Sequence[CandidateHandIn], sheet: Sheet
-) -> tuple[Submission, list[Attention]]:
+) -> tuple[Submission, list[OpenItem]]:
     if len(usable) == 1:
         return _submission(student, usable[0], None), []
     ordered = [(candidate, _given(candidate, sheet)) for candidate in in_sequence(usable)]
@@ -163,7 +163,7 @@ def _for_review(student: str, candidate: CandidateHandIn, review: str) -> Submis
 
 def _unusable(
     student: str, candidates: Sequence[CandidateHandIn], answered: Sequence[CandidateHandIn]
-) -> tuple[Submission, list[Attention]]:
+) -> tuple[Submission, list[OpenItem]]:
     telling = [*answered, *(c for c in candidates if not c.hand_in.is_handout and c not in answered)]
     reasons = [(candidate, candidate.trouble or _NO_ANSWER) for candidate in telling]
     reasons = reasons or [(candidates[0], "Only the handout came back, and no answer file.")]
@@ -190,7 +190,7 @@ def _is_made_good(unused: CandidateHandIn, usable: Sequence[CandidateHandIn], sh
     return hand_in.digest == file_digest(b"") or len(given) == len(sheet.parts)
 
 
-def _aside(candidate: CandidateHandIn, answered: bool, student: str) -> Iterator[Attention]:
+def _aside(candidate: CandidateHandIn, answered: bool, student: str) -> Iterator[OpenItem]:
     """What to say of a file when the student has one that can be graded."""
     content, unread = candidate.hand_in.content, f"Not read; {student} handed in answers in another file."
     if candidate.doubt and candidate.holder not in (None, student):
@@ -208,7 +208,7 @@ def _aside(candidate: CandidateHandIn, answered: bool, student: str) -> Iterator
         yield item_about(candidate, student, unread)
 
 
-def _unproven(student: str, later: CandidateHandIn, earlier: Sequence[CandidateHandIn]) -> list[Attention]:
+def _unproven(student: str, later: CandidateHandIn, earlier: Sequence[CandidateHandIn]) -> list[OpenItem]:
     """Anyone can type an id into a form, so a row that replaces answers on that alone is pointed out."""
     if later.holder == student or later.hand_in.content.code or not later.hand_in.content.row:
         return []

@@ -9,7 +9,7 @@ from grader.common.text import some_of
 from grader.submission.gathering import moodle_status
 from grader.submission.gathering.accounts import upload_in
 from grader.submission.gathering.search import Found
-from grader.submission.records import Attention, Extension, Submission
+from grader.submission.records import Extension, OpenItem, Submission
 from grader.tables import platforms
 from grader.tables.files import grids_in
 from grader.tables.platforms import CANVAS_ID, MOODLE_PARTICIPANT
@@ -105,19 +105,19 @@ class PlatformLists:
         sent = self.sent_in_run.get((run, upload.account.number)) if upload else None
         return sent if sent and sent.time and not sent.draft else None
 
-    def attention(self, submissions: Iterable[Submission]) -> Iterator[Attention]:
+    def attention(self, submissions: Iterable[Submission]) -> Iterator[OpenItem]:
         """Drafts, and worksheets whose participant numbers are not those of the files."""
         misfits: dict[str, list[str]] = {}
         for submission in submissions:
             if sent := self._sent(submission):
                 if sent.draft and not submission.review:
-                    yield Attention(
+                    yield OpenItem(
                         submission.file, _DRAFT, submission.student, "remark", hand_ins=(submission.hand_in,)
                     )
             elif other := self.sent.get(("student", submission.student)):
                 misfits.setdefault(other.worksheet, []).append(submission.student)
         for worksheet, students in misfits.items():
-            yield Attention(
+            yield OpenItem(
                 worksheet,
                 "This seems to be another assignment's worksheet: its participant numbers differ from the"
                 f" zip's for {some_of(students)}. Its times were not used for them."

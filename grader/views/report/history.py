@@ -10,7 +10,7 @@ from grader.grading.history import Decided, Event, HandedIn
 from grader.grading.record.entries import SUBMISSIONS, Decision
 from grader.grading.results import Results
 from grader.grading.scores import EXCUSED
-from grader.submission.records import Action, Attention
+from grader.submission.records import Action, OpenItem
 
 ITEMS_SHOWN_WITH_ALL = 2
 
@@ -32,12 +32,12 @@ _STATES = {
 }
 
 
-def item_line(item: Attention) -> str:
+def item_line(item: OpenItem) -> str:
     where = " ".join(filter(None, [item.file, item.student and f"({item.student})"]))
     return f"- [{item.id}] {where}: {item.reason}"
 
 
-def attention_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
+def attention_lines(items: Sequence[OpenItem], folder: Path) -> Iterator[str]:
     yield from _written_lines(items, folder)
     if not (items := [item for item in items if item.kind != "written"]):
         return
@@ -57,7 +57,7 @@ def attention_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
     yield from (f"  grader {command:<{width}}  {meaning}" for command, meaning in commands)
 
 
-def settling_commands(item: Attention) -> Iterator[tuple[str, str]]:
+def settling_commands(item: OpenItem) -> Iterator[tuple[str, str]]:
     """Each command that settles the item, as it is typed in the assignment's folder, and what it does."""
     filled = {"ITEM": item.id, "STUDENT": shlex.quote(item.student) if item.student else "STUDENT"}
     for command, meaning in (way for action, way in _HOW.items() if action in item.actions):
@@ -67,14 +67,14 @@ def settling_commands(item: Attention) -> Iterator[tuple[str, str]]:
         )
 
 
-def _written_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
+def _written_lines(items: Sequence[OpenItem], folder: Path) -> Iterator[str]:
     """One line for all, since a whole class may be waiting."""
     if waiting := list(dict.fromkeys(item.student or "" for item in items if item.kind == "written")):
         yield from ("", f"No grade until their written answers are marked: {some_of(waiting)}.")
         yield f"For a workbook to mark them in, run: grader mark {folder}"
 
 
-def left_out_lines(items: Sequence[Attention], folder: Path) -> Iterator[str]:
+def left_out_lines(items: Sequence[OpenItem], folder: Path) -> Iterator[str]:
     """For an export."""
     if items:
         yield from ("", "These items are open, and the students whom they name were left out:")

@@ -20,7 +20,7 @@ from grader.grading.history import Event
 from grader.grading.results import StudentResult
 from grader.language import Language
 from grader.marking.verdicts import RULES, PartResult
-from grader.submission.records import Attention
+from grader.submission.records import OpenItem
 from grader.views.feedback.marks import VERDICTS, paragraphs
 from grader.views.pages import render_page
 from grader.views.report.accepted import accepted_lines
@@ -54,7 +54,7 @@ class _MarkedProblem:
 
 
 def student_page(
-    assignment: Assignment, result: StudentResult, items: Sequence[Attention] = (), paper: Paper | None = None
+    assignment: Assignment, result: StudentResult, items: Sequence[OpenItem] = (), paper: Paper | None = None
 ) -> str:
     """`items` are the student's open ones. The links are those of `results/students/ID.html`."""
     return render_page(
@@ -65,7 +65,7 @@ def student_page(
 def student_context(
     assignment: Assignment,
     result: StudentResult,
-    items: Sequence[Attention] = (),
+    items: Sequence[OpenItem] = (),
     events: Sequence[Event] = (),
     paper: Paper | None = None,
 ) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from requests.utils import parse_header_links
 from werkzeug.http import parse_date
 
 from grader.common.errors import GraderError
-from grader.grading.final_grades import Final
+from grader.grading.final_grades import FinalGrade
 from grader.web.lti.claims import ClassPage, Listed
 from grader.web.lti.platforms import GradebookColumn, Platform, PlatformCourse
 
@@ -118,7 +118,7 @@ class Calls:
         return None
 
     def put_score(
-        self, course: PlatformCourse, column: GradebookColumn, user: str, final: Final | None, at: float
+        self, course: PlatformCourse, column: GradebookColumn, user: str, final: FinalGrade | None, at: float
     ) -> None:
         """With no `final`, the platform clears the score that it has."""
         grade = Grade().set_user_id(user).set_extra_claims(_ONLY_A_SCORE)

@@ -12,7 +12,7 @@ from functools import partial
 
 from grader.assignment.accounts import LinkedAccount, accounts_path
 from grader.common.errors import GraderError
-from grader.grading.final_grades import NOT_RELEASED, Final, Withheld, final_grades, grade_sources
+from grader.grading.final_grades import NOT_RELEASED, FinalGrade, Withheld, final_grades, grade_sources
 from grader.grading.release import is_released
 from grader.web.kept import changed_at
 from grader.web.lti.calls import Calls, Declined, Unavailable
@@ -151,7 +151,7 @@ class Courier:
         self._queued = {each: was for each, was in self._queued.items() if each.url != column.url}
         self._queued[column] = began, lasts
 
-    def _grades(self, name: str) -> tuple[Mapping[str, Final | Withheld], Withheld]:
+    def _grades(self, name: str) -> tuple[Mapping[str, FinalGrade | Withheld], Withheld]:
         """By student, and for those who are not among them."""
         site, now = self._site, datetime.now().astimezone()
         if name not in site.course.folders:

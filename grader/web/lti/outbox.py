@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
-from grader.grading.final_grades import Final, Withheld
+from grader.grading.final_grades import FinalGrade, Withheld
 from grader.web.database import Database
 
 FIRST_PAUSE_SECONDS = 5.0
@@ -43,12 +43,14 @@ class ScoreToSend:
     delivered: str = ""  # what the platform last took, in words
 
     @property
-    def final(self) -> Final | None:
-        return None if self.score is None or self.max_score is None else Final(self.score, self.max_score)
+    def final(self) -> FinalGrade | None:
+        return (
+            None if self.score is None or self.max_score is None else FinalGrade(self.score, self.max_score)
+        )
 
-    def towards(self, student: str, grade: Final | Withheld) -> "ScoreToSend":
+    def towards(self, student: str, grade: FinalGrade | Withheld) -> "ScoreToSend":
         """The row once this is what the student should have."""
-        if isinstance(grade, Final):
+        if isinstance(grade, FinalGrade):
             row = replace(self, student=student, is_held=False, note="")
             return row if grade == self.final else row._waiting(grade.score, grade.max_score)
         row = replace(self, student=student, is_held=False, note=grade.reason)
@@ -93,7 +95,7 @@ class Outbox:
         )
         return [score for row in rows if (score := ScoreToSend(*row)).is_due(time.time())]
 
-    def queue(self, url: str, grades: Mapping[str, tuple[str, Final | Withheld]]) -> None:
+    def queue(self, url: str, grades: Mapping[str, tuple[str, FinalGrade | Withheld]]) -> None:
         """`grades` has the student and their grade for each of the platform's users."""
         rows = {row.user: row for row in self.scores(url)}
         wanted = (

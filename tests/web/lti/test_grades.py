@@ -9,7 +9,7 @@ import pytest
 from flask import request
 
 from benchmarks.serving.visitor import GRADER
-from grader.grading.final_grades import NOT_RELEASED, Final, Withheld
+from grader.grading.final_grades import NOT_RELEASED, FinalGrade, Withheld
 from grader.grading.record.entries import Decision
 from grader.grading.release import release, take_back
 from grader.web.database import Database
@@ -235,13 +235,18 @@ SENT = ScoreToSend("c", "u", "s1", 4, 6, "sent", stamp=1)
 @pytest.mark.parametrize(
     ("row", "student", "grade", "sends"),
     [
-        (SENT, "s1", Final(4, 6), "nothing"),
-        (SENT, "s1", Final(4, 8), Final(4, 8)),
+        (SENT, "s1", FinalGrade(4, 6), "nothing"),
+        (SENT, "s1", FinalGrade(4, 8), FinalGrade(4, 8)),
         (SENT, "s1", NOT_RELEASED, "nothing"),
-        (SENT.towards("s1", NOT_RELEASED), "s1", Final(4, 6), "nothing"),
+        (SENT.towards("s1", NOT_RELEASED), "s1", FinalGrade(4, 6), "nothing"),
         (SENT, "s1", Withheld("Excused.", clears=True), None),
         (SENT, "s2", Withheld("An item is open."), None),  # the score there is another student's
-        (SENT.towards("s1", Final(5, 6)), "s1", Final(4, 6), Final(4, 6)),  # the 5 may have got through
+        (
+            SENT.towards("s1", FinalGrade(5, 6)),
+            "s1",
+            FinalGrade(4, 6),
+            FinalGrade(4, 6),
+        ),  # the 5 may have got through
         (
             ScoreToSend("c", "u", "s1"),
             "s1",
