@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from grader.assignment.assignment import open_assignment
 from grader.bank.exhibits.listings import R_KINDS
@@ -169,6 +170,17 @@ def test_a_groups_line_may_name_its_predictor_as_any_page_does(tmp_path, x):
             "unweighted_mean",
         ),
         ("compare-means", "t_bonferroni", lambda k: k("t_crit"), "unadjusted_t"),
+        ("inverse-matrix", "mse", lambda k: k("sse") / (k("n") - 2), "df_n_minus_2"),
+        ("two-predictors", "s", lambda k: np.sqrt(k("sse") / (k("n") - 1)), "df_n_minus_1"),
+        ("extra-sums", "ssr", lambda k: k("ssr") + k("sse"), "residual_row_added"),
+        ("one-way-anova", "msr", lambda k: k("ssr") / k("df_err"), "df_exchanged"),
+        ("one-way-anova", "p_f", lambda k: stats.f.sf(k("f"), k("df_err"), k("df_reg")), "df_exchanged"),
+        (
+            "log-with-dummy",
+            "y_hat_back",
+            lambda k: np.exp(k("y_hat") + k("mse") / 2),
+            "back_transformed_mean",
+        ),
     ],
 )
 def test_a_mistake_of_the_syllabus_is_named(tmp_path, exercise, part, formula, mistake):
@@ -177,6 +189,21 @@ def test_a_mistake_of_the_syllabus_is_named(tmp_path, exercise, part, formula, m
     room.submit("s001", room.key("s001") | {f"1.{part}": f"{formula(keys.number):.5g}"})
     lost = [(p.id, p.mistake) for p in room.grade()["s001"].parts if p.score < p.max_score]
     assert lost == [(f"1.{part}", mistake)]
+
+
+def test_an_omitted_variable_is_keyed_by_what_the_residual_plots_show():
+    seen = set()
+    for variant in variants(bank_problem("omitted-variable"), 24):
+        x1, x2, x3, y = (np.array(variant.draw.data[role], float) for role in ("x1", "x2", "x3", "y"))
+        residuals = y - np.polyval(np.polyfit(x1, y, 1), x1)
+        second, third = (abs(np.corrcoef(residuals, x)[0, 1]) for x in (x2, x3))
+        assert not any(0.13 < size < 0.49 for size in (second, third))
+        (part,) = variant.parts
+        (right,) = variant.right_options(part)
+        keyed = part.options[right].text
+        assert keyed == ["Neither", "Only {x2}", "Only {x3}", "Both"][(second > 0.3) + 2 * (third > 0.3)]
+        seen.add(keyed)
+    assert len(seen) == 4
 
 
 def test_a_mistake_that_looks_like_the_key_cut_short_is_a_flaw():
