@@ -9,7 +9,7 @@ from typing import Literal
 from grader.assignment.assignment import Assignment
 from grader.assignment.course import CourseSpec, ListedAssignment
 from grader.grading.decisions import Standing
-from grader.grading.lateness import days_late, deadline_for
+from grader.grading.lateness import days_late, deadline_for, later_of
 from grader.grading.results import Results, StudentResult
 from grader.submission.records import OpenItem, by_student
 from grader.tables.records import Student
@@ -62,7 +62,9 @@ class TermColumn:
         late = self.assignment.spec.late if self.assignment else None
         if late is None:
             return self.has_work and not self.takes_hand_ins
-        return days_late(now, deadline_for(late, student, self.standing.of(student).extension), late) > 0
+        own = deadline_for(late, student, self.standing.of(student).extension)
+        on_platform = self.results.platform_deadlines.get(student) if self.results else None
+        return days_late(now, later_of(own, on_platform, late), late) > 0
 
     @cached_property
     def _register(self) -> Register:

@@ -213,3 +213,14 @@ def test_no_totals_are_exported_while_a_whole_class_has_zero_for_work_that_was_n
         export(tmp_path, "canvas")
     (tmp_path / "course.toml").write_text('[[assignment]]\nfolder = "hw1"\nclosed = true\n')
     assert [row[-1] for row in csv_rows(export(tmp_path, "canvas").paths[0])[-2:]] == ["0.00"] * 2
+
+
+def test_an_extension_in_moodle_keeps_it_from_closing(tmp_path):
+    course_with(tmp_path, "late = { deadline = 2020-01-01 }\n")
+    (tmp_path / "worksheet.csv").write_text(
+        "Identifier,Full name,ID number,Status,Grade,Last modified (submission)\n"
+        'Participant 12,Ben Invented,s2,"No submission - Extension granted until: '
+        'Monday, 2 March 2099, 2:05 PM",,-\n'
+    )
+    graded(tmp_path / "hw1", tmp_path / "worksheet.csv")
+    assert states(tmp_path) == ["graded", "not-closed"]
