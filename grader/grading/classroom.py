@@ -11,6 +11,7 @@ from grader.common.progress import Progress, no_progress
 from grader.grading import overrides
 from grader.grading.counting import Contender, Counted, contenders, counted
 from grader.grading.decisions import Standing, not_a_student
+from grader.grading.groups import old_groups_work
 from grader.grading.marks import StudentsWork, mark_all
 from grader.grading.open_items import identified, worded
 from grader.grading.record.store import load_record, new_entry, with_decisions
@@ -55,16 +56,21 @@ def counted_work(
         for student in assignment.enrolments
     }
     works = {work.key: work for own in competing.values() for work, _ in own}
-    marks, items = mark_all(assignment, works, known, progress), by_student(collection.attention)
-    found = {}
-    for student, own in competing.items():
-        versions = [
+    marks = mark_all(assignment, works, known, progress)
+    marked_work = {
+        student: [
             Contender(
                 work.submission, late, _with_files(assignment, marks[work.key], work.submission, collection)
             )
             for work, late in own
         ]
-        found[student] = counted(versions, items.get(student, ()), spec, standing.of(student))
+        for student, own in competing.items()
+    }
+    items = by_student([*collection.attention, *old_groups_work(assignment, marked_work, standing)])
+    found = {
+        student: counted(own, items.get(student, ()), spec, standing.of(student))
+        for student, own in marked_work.items()
+    }
     return found, {key: marked for key, marked in marks.items() if not marked.failed}
 
 

@@ -58,12 +58,12 @@ def counted(
     """`versions` are the contenders, and `items` those about the student's files."""
     best = versions[0]
     if len(versions) > 1:
-        best = max(versions, key=lambda version: _merit(version, own))
+        best = max(versions, key=lambda version: merit(version, own))
     later = versions[: next(place for place, version in enumerate(versions) if version is best)]
     found = [*items, *best.marked.concerns]
     for version in later:
         # An answer that could not be read may be what makes later work the better.
-        if _merit(version, own, hopeful=True) > _merit(best, own):
+        if merit(version, own, hopeful=True) > merit(best, own):
             found += (concern for concern in version.marked.concerns if concern not in found)
     if submission := best.submission:
         if submission.review and not any(item.blocks for item in found):
@@ -81,7 +81,7 @@ def counted(
     return Counted(best.marked, best.lateness, tuple(found), replace(own, scores=scores))
 
 
-def _merit(version: Contender, own: OwnDecisions, *, hopeful: bool = False) -> tuple[bool, float]:
+def merit(version: Contender, own: OwnDecisions, *, hopeful: bool = False) -> tuple[bool, float]:
     """A part that waits for a person counts in full, and work that we failed to mark is never passed over."""
     marked, result = version.marked, version.marked.result
     waiting = {concern.part for concern in marked.concerns if concern.blocks or hopeful}

@@ -1,14 +1,18 @@
-"""What is decided for one member of a group, and holds for them all."""
+"""Groups: what is decided for one member and holds for all, and the work of a group that one has left."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from grader.assignment.assignment import Assignment
+from grader.grading.counting import Contender, merit
+from grader.grading.decisions import Standing
 from grader.grading.record.entries import Decision
 from grader.grading.results import Results
 from grader.grading.scores import EXCUSED
 from grader.submission.gathering.sharing import Sharing
-from grader.submission.records import OpenItem
+from grader.submission.records import OpenItem, Submission
+
+_OLD_GROUP = "The group that they have left handed this in. If they took part, set their total."
 
 
 def sharing_of(assignment: Assignment) -> Sharing:
@@ -23,6 +27,34 @@ def sharing_of(assignment: Assignment) -> Sharing:
         {student: entry.former for student, entry in entries.items() if entry.former},
         has_common_data=any(assignment.shared) or not assignment.spec.groups,
     )
+
+
+def old_groups_work(
+    assignment: Assignment, work: Mapping[str, Sequence[Contender]], standing: Standing
+) -> Iterator[OpenItem]:
+    """The old group's work may have lain on a platform, unknown to us, when a student was moved."""
+    on_sheet: dict[str, list[tuple[Submission, tuple[bool, float]]]] = {}
+    moved = {student: entry.former for student, entry in assignment.enrolments.items() if entry.former}
+    for student, contenders in work.items() if moved else ():
+        for each in contenders:
+            if handed := each.submission:
+                on_sheet.setdefault(handed.sheet, []).append((handed, merit(each, standing.of(student))))
+    for student, former in moved.items():
+        own = {each.submission.sheet for each in work[student] if each.submission}
+        best = max(merit(each, standing.of(student)) for each in work[student])
+        for code in sorted(former.keys() - own):
+            rivals = [
+                handed
+                for handed, worth in on_sheet.get(code, ())
+                if not own or (_came_in_a_file(handed) and (handed.review or worth > best))
+            ]
+            if rivals:
+                yield OpenItem(rivals[0].file, _OLD_GROUP, student)
+
+
+def _came_in_a_file(work: Submission) -> bool:
+    """What is typed in reaches the record at once, so it was seen if it came before the move."""
+    return not all(version.is_typed for version in work.versions)
 
 
 def is_about_the_work(decision: Decision) -> bool:

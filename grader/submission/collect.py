@@ -101,19 +101,9 @@ def collect(handed: SortedHandIns, rulings: Mapping[str, str | None] = {}) -> Co
         troubled = {hand_in for item in items if item.kind in ("file", "rivals") for hand_in in item.hand_ins}
         unread[student] = tuple(sorted({c.hand_in.digest for c in own if c.hand_in.id in troubled}))
         attention += items
-    attention += _left_behind(submissions, sharing)
     attention += handed.lists(None).attention(submissions.values())
     in_order = sorted(set(attention), key=lambda a: (a.file, a.student or "", a.reason, a.hand_ins))
     return Collection(submissions, tuple(in_order), unread, others=others)
-
-
-def _left_behind(submissions: Mapping[str, Submission], sharing: Sharing) -> Iterator[OpenItem]:
-    """The work may have lain on a platform, unknown to us, when the student was moved."""
-    by_sheet = {submission.sheet: submission for submission in submissions.values()}
-    for student, left in sharing.former.items():
-        for code in left.keys() & by_sheet.keys() if student not in submissions else ():
-            reason = "The group that they have left handed this in. If they took part, set their total."
-            yield OpenItem(by_sheet[code].file, reason, student)
 
 
 def _as_ruled(

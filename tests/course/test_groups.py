@@ -265,3 +265,29 @@ def test_a_groups_mark_leaves_the_member_who_was_set_apart(tmp_path, apart, expe
         (answer,) = written_answers(assignment, results)
         set_marks(assignment, results, [MarkGiven(answer.ref, score)])
     assert scores(folder) == [7, 7, expected]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "groups", "pointed_out"),
+    [
+        ({}, ONE_WRONG, "ABBB-", ["s2"]),
+        ({}, ONE_WRONG, "CBBB-", ["s2"]),
+        ({}, {}, "ABBB-", []),
+        (ONE_WRONG, {}, "ABBB-", []),
+    ],
+)
+def test_better_work_that_lay_on_a_platform_during_a_move_is_pointed_out(
+    folder, old, new, groups, pointed_out
+):
+    uploaded = answer_file(folder, "s1", solved(folder, "s1") | old)
+    regroup(folder, groups)
+    (folder / "submissions" / "s1.txt").write_text(uploaded)
+    hand_in(folder, "s3", new)
+    assert [item.student for item in graded(folder).attention] == pointed_out
+
+
+def test_what_the_old_group_types_in_after_a_move_is_not_the_movers(folder):
+    regroup(folder, "ABBB-")
+    add_hand_in(folder, "s1", solved(folder, "s1"))
+    hand_in(folder, "s3", ONE_WRONG)
+    assert scores(folder)[:2] == [4, 3] and not graded(folder).attention
