@@ -1,6 +1,7 @@
 """`course.toml`: the assignments of a term, their weights and their one roster."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -56,7 +57,7 @@ class Course:
     spec: CourseSpec
     is_single: bool = False  # `folder` is one assignment's, and stands for a course of one
 
-    @property
+    @cached_property
     def folders(self) -> dict[str, Path]:
         """Of the assignments, by name and in the course's order."""
         names = (listing.folder for listing in self.spec.assignment)

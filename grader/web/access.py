@@ -25,13 +25,14 @@ REQUEST_BYTES = 2 * MEGABYTE
 class Access:
     roles: frozenset[Role] = frozenset()
     most_bytes: int = REQUEST_BYTES
+    rate: str = ""  # in place of the usual one
 
 
-def allow(*roles: Role, most_bytes: int = REQUEST_BYTES) -> Callable[[View], View]:
+def allow(*roles: Role, most_bytes: int = REQUEST_BYTES, rate: str = "") -> Callable[[View], View]:
     """Goes directly below the line that gives the route."""
 
     def declared(view: View) -> View:
-        vars(view)["access"] = Access(frozenset(roles), most_bytes)
+        vars(view)["access"] = Access(frozenset(roles), most_bytes, rate)
         return view
 
     return declared

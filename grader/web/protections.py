@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from flask import Flask, request
+from flask import Flask, current_app, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_limiter import Limiter
 from flask_talisman import Talisman
 from flask_wtf import CSRFProtect
 
 from grader.common.digests import short_id
-from grader.web.access import REQUEST_BYTES, admit, identify, person
+from grader.web.access import REQUEST_BYTES, access_to, admit, identify, person
 
 # For each route that names no rate of its own.
 PERSON_RATE = "600 per minute"
@@ -32,13 +32,15 @@ def _asker() -> str:
     return person.id or request.remote_addr or ""
 
 
-# For decorating routes: `csrf.exempt`, `limiter.limit("5 per minute")`, `talisman(frame_options=None, ...)`.
+def _rate() -> str:
+    """The limiter's own decorator would go through its checks a second time."""
+    own = access_to(current_app, request.endpoint).rate if request.endpoint else ""
+    return (own or PERSON_RATE) if person.id else ADDRESS_RATE
+
+
+# For decorating routes: `csrf.exempt`, `talisman(frame_options=None, ...)`.
 csrf, talisman = CSRFProtect(), Talisman()
-limiter = Limiter(
-    _asker,
-    default_limits=[lambda: PERSON_RATE if person.id else ADDRESS_RATE],
-    storage_uri="memory://",
-)
+limiter = Limiter(_asker, default_limits=[_rate], storage_uri="memory://")
 
 
 class _Sessions(SecureCookieSessionInterface):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import cast
 
@@ -72,7 +72,7 @@ class Site:
     def assignment(self, name: str) -> Assignment:
         """Raises `GraderError` if it has not been generated, or if its files are at fault."""
         folder = self.folder_of(name)
-        return self.kept(folder, [folder / spec.FILE, variants_path(folder)], lambda: open_assignment(folder))
+        return self.kept(folder, _sources(folder), lambda: open_assignment(folder))
 
     def generated(self) -> Iterator[str]:
         """The names of the assignments that have sheets, in the course's order."""
@@ -102,16 +102,17 @@ class Site:
         def read() -> Standing:
             return Standing([each for path in decision_files(folder) for each in _decisions_in(folder, path)])
 
-        return self.kept(("standing", folder), [folder / RECORD / DECISIONS], read)
+        return self.kept(("standing", folder), [folder.joinpath(RECORD, DECISIONS)], read)
 
-    def timetable(self, name: str) -> Timetable:
+    def timetable(self, name: str, assignment: Assignment | None = None) -> Timetable:
         """As it stands now. A platform's extensions are looked up only once they can matter."""
-        assignment, now = self.assignment(name), datetime.now().astimezone()
+        assignment, now = assignment or self.assignment(name), datetime.now().astimezone()
         folder, late, alone = assignment.folder, assignment.spec.late, self.course.is_single
         released = is_released(folder)
         on_platform = self.summary(name).platform_deadlines if released or is_past(late, now) else {}
         standing = self.standing(name) if late else Standing(())
-        return Timetable(assignment, standing, on_platform, now, released, is_opened(folder), alone)
+        opened = not (alone and assignment.spec.opens is None) and is_opened(folder)
+        return Timetable(assignment, standing, on_platform, now, released, opened, alone)
 
     def summary(self, name: str) -> Summary:
         """As last graded and at once. It is small, so it is kept for every assignment."""
@@ -128,6 +129,11 @@ class Site:
         """With no grade while they have an open item."""
         results = self.last_results(name)
         return next((s for s in settled_only(results).students if s.id == student), None) if results else None
+
+
+@cache
+def _sources(folder: Path) -> tuple[Path, ...]:
+    return folder / spec.FILE, variants_path(folder)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,5 +1,6 @@
 import errno
 import os
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
@@ -359,3 +360,13 @@ def test_keys_that_the_class_has_in_common_wait_for_the_last_extension(tmp_path,
     for until, status in (1, 403), (-1, 200):
         set_deadline(room, hours(-2), f", extensions = {{ s001 = {hours(until)} }}")
         assert client.get("/work/hw1/feedback").status_code == status
+
+
+def test_hand_ins_have_a_rate_of_their_own(served, monkeypatch):
+    view = served.app.view_functions["student.hand_in"]
+    monkeypatch.setattr(view, "access", replace(view.access, rate="2 per hour"))
+    tab = Tab(served, "s001")
+    assert [tab.hand_in({"1.b1": f"{n}.5"}).status_code for n in range(3)] == [200, 200, 429]
+    assert (
+        tab.save({"1.b1": "7"}).status_code == Tab(served, "s002").hand_in({"1.b1": "1"}).status_code == 200
+    )

@@ -40,7 +40,8 @@ def overview(name: str) -> Overview:
     try:
         if not site.is_generated(name):
             return Overview(name, load_spec(folder).title)
-        assignment, timetable = site.assignment(name), site.timetable(name)
+        timetable = site.timetable(name)
+        assignment = timetable.assignment
         return Overview(
             name,
             assignment.spec.title,

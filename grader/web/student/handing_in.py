@@ -12,7 +12,6 @@ from grader.web.drafts import Draft
 from grader.web.errors import Refused
 from grader.web.pages import page
 from grader.web.people import Role
-from grader.web.protections import limiter
 from grader.web.remarks import readings
 from grader.web.sheets import sent
 from grader.web.site import site
@@ -28,8 +27,7 @@ class PostedHandIn(PostedAnswers):
 
 
 @routes.post("/<name>/hand-in")
-@allow(Role.STUDENT)
-@limiter.limit(HAND_IN_RATE)
+@allow(Role.STUDENT, rate=HAND_IN_RATE)
 def hand_in(name: str) -> dict[str, Any]:
     """It takes the draft, if that is what the page shows. The reply comes when it is on the disk."""
     request = sent(PostedHandIn)

@@ -31,7 +31,7 @@ class OwnWork:
 
     @cached_property
     def timetable(self) -> Timetable:
-        return site.timetable(self.name)
+        return site.timetable(self.name, self.assignment)
 
     @cached_property
     def availability(self) -> Availability:
