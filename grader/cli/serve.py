@@ -62,18 +62,12 @@ def open_(
     undo: Annotated[bool, typer.Option("--undo", help="Take the opening back.")] = False,
 ) -> None:
     """Let students see their sheets in the browser, in a course that is served."""
-    from grader.assignment.assignment import open_assignment
-    from grader.grading.availability import is_online
-    from grader.grading.release import close_sheets, open_sheets
-    from grader.workflows.decide import user_name
+    from grader.workflows.release import set_opened
 
-    if not is_online(open_assignment(folder)):
-        raise GraderError(f"{folder} is done on paper. To answer it in the browser, set `online = true`.")
+    set_opened(folder, opened=not undo)
     if undo:
-        close_sheets(folder)
         show("In its course, students now see the sheets only from the time that `opens` gives.")
     else:
-        open_sheets(folder, user_name())
         show("Students can see their sheets in the browser, and hand in.")
 
 
@@ -85,16 +79,12 @@ def release(
 
     They can then no longer hand in.
     """
-    from grader.assignment.assignment import open_assignment
-    from grader.grading import release as state
-    from grader.workflows.decide import user_name
+    from grader.workflows.release import set_released
 
-    open_assignment(folder)
+    set_released(folder, released=not undo)
     if undo:
-        state.take_back(folder)
         show("The feedback is hidden, and students can hand in again. Some may have seen it.")
     else:
-        state.release(folder, user_name())
         show("The feedback is released. A student whose extension still runs gets theirs when it ends.")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, told_at
 from grader.common.storage import write_whole
 from grader.exports.request import Exported, ExportRequest
 from grader.exports.scores import ScoreColumn, note
@@ -41,10 +41,8 @@ class Gradebook:
     ) -> dict[str, Row]:
         """Each student's row: by id, e-mail address or account, else by the account their file came from."""
         register = Register(students)
-        try:
+        with told_at(str(self.path)):
             listed = list_students(self.grid)
-        except GraderError as error:
-            raise GraderError(f"{self.path}: {error}") from None
         rows: dict[str, Row] = {}
         unmatched: dict[tuple[str, str], Row] = {}
         for entry in listed:
@@ -70,7 +68,9 @@ class GradeFile:
     notes: Sequence[str]
 
     def text(self) -> str:
-        return csv_text(self.rows)
+        text = io.StringIO()
+        csv.writer(text).writerows(map(spreadsheet_text, row) for row in self.rows)
+        return text.getvalue()
 
 
 def read_gradebook(path: Path) -> Gradebook:
@@ -122,12 +122,6 @@ def kept_note(platform: str, students: Sequence[str]) -> list[str]:
     )
     said = note(f"Left out, since {platform} has a grade that did not come from here", students)
     return [*said, remedy] if said else []
-
-
-def csv_text(rows: Sequence[Sequence[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(spreadsheet_text, row) for row in rows)
-    return text.getvalue()
 
 
 def write(

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import with_labels
 from grader.assignment.sheet import Sheet, SheetPart
+from grader.grading.record.typed import entries_of
 from grader.marking.claims import R_FLOOR
 from grader.marking.marker import mark_problem
 from grader.marking.outcome import Rules
 from grader.marking.verdicts import Verdict
-from grader.submission.answers import Answer, Blank, Entry, Number, Unreadable
+from grader.submission.answers import Answer, Blank, Number, Unreadable
 from grader.submission.reading import read_answers
 
 _NEVER_CHECKED = ("choice", "multiple-choice", "decision", "written")
@@ -28,10 +29,6 @@ class Checked:
 
     verdict: Verdict
     message: str
-
-
-def entries_of(typed: Mapping[str, str]) -> tuple[Entry, ...]:
-    return tuple(Entry(part, text, 0) for part, text in typed.items())
 
 
 def read_typed(sheet: Sheet, typed: Mapping[str, str]) -> Mapping[str, Answer]:

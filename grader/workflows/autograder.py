@@ -55,7 +55,8 @@ def autograde(root: Path) -> str:
     """The text of `results.json`, for Gradescope's folder layout under `root`."""
     assignment = open_assignment(root / "source" / "assignment")
     metadata = load_metadata(root / "submission_metadata.json")
-    student = _sender(assignment, metadata)
+    standing = Standing(load_record(assignment.folder).decisions)
+    student = _sender(assignment, metadata, standing)
     if student is None:
         _tell(f"NOT GRADED: not one enrolled student: {[(user.email, user.sid) for user in metadata.users]}")
         together = _OTHER_GROUP if assignment.spec.groups else _GROUP
@@ -81,19 +82,18 @@ def autograde(root: Path) -> str:
         return report.not_graded(assignment.language, reasons, reading, uploads_in(work, sheet))
     if work.earlier or (submission.review and not work.review):
         reading += map(assignment.language.render, [*faults, _EARLIER_COUNT])
-    marks = metadata.visibility(marks_shown(assignment), _extended(assignment, student))
+    marks = metadata.visibility(marks_shown(assignment), _extended(assignment, student, standing))
     return report.graded(
         assignment, result, reading, check.passed and not faults, marks, uploads_in(work, sheet)
     )
 
 
-def _sender(assignment: Assignment, metadata: Metadata) -> str | None:
+def _sender(assignment: Assignment, metadata: Metadata, standing: Standing) -> str | None:
     """A group gets one score, so it is that of a member who has not been adjusted or excused alone."""
     found = [identify(user, assignment.students) for user in metadata.users]
     members = {member.id for member in assignment.members(found[0])} if found and found[0] else set()
     if not found or not members.issuperset(found):
         return None
-    standing = Standing(load_record(assignment.folder).decisions)
     decided = {student: standing.of(student) for student in found if student}
     return min(decided, key=lambda each: bool(decided[each].adjustments or TOTAL in decided[each].scores))
 
@@ -116,12 +116,9 @@ def _with_extension(work: Submission, metadata: Metadata) -> Submission:
     )
 
 
-def _extended(assignment: Assignment, student: str) -> datetime | None:
+def _extended(assignment: Assignment, student: str, standing: Standing) -> datetime | None:
     """The student's own deadline in assignment.toml or by a decision, if they have one."""
-    late, granted = (
-        assignment.spec.late,
-        Standing(load_record(assignment.folder).decisions).of(student).extension,
-    )
+    late, granted = assignment.spec.late, standing.of(student).extension
     if late is None or not (granted or student in late.extensions):
         return None
     deadline = deadline_for(late, student, granted)

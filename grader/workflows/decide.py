@@ -1,8 +1,6 @@
 """Adding decisions to the record. They take effect at the next grading, and never wait for one."""
 
-import getpass
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +12,7 @@ from grader.common import limits
 from grader.common.digests import short_id
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
+from grader.common.user import user_name
 from grader.grading.basis import ungraded
 from grader.grading.decisions import did_you_mean, enrolled, tied, work_in
 from grader.grading.freshness import knows_the_class
@@ -99,17 +98,6 @@ def _is_retry(decision: Decision, by: str, assignment: Assignment, seen: Results
     same = "adjust", enrolled(decision.student, assignment.enrolments), read_adjustment(decision.value), by
     waiting = ungraded(load_record(assignment.folder).entries, seen.graded_under)
     return any((d.action, d.student, d.value, d.by) == same for entry in waiting for d in entry.decisions)
-
-
-def history_of(folder: Path, student: str | None = None) -> list[Event]:
-    assignment = open_assignment(folder)
-    return history(assignment, load_record(folder), student and enrolled(student, assignment.enrolments))
-
-
-def user_name() -> str:
-    with suppress(OSError, KeyError):  # a container's user may have no name
-        return getpass.getuser()
-    return "instructor"
 
 
 class _Checker:

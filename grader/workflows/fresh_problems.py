@@ -23,7 +23,7 @@ from grader.bank.exercise import PartSpec
 from grader.bank.library import Library
 from grader.bank.problem import Problem, load_problem
 from grader.bank.variant import Draw, Part, Variant
-from grader.grading.checks import entries_of
+from grader.grading.record.typed import entries_of
 from grader.grading.results import StudentResult
 from grader.grading.student import mark_student
 from grader.language import Language

@@ -78,9 +78,7 @@ def _check_summary(check: Check, language: Language) -> Iterator[str]:
 
 def _class_summary(folder: Path, results: "Results") -> Iterator[str]:
     """The most urgent first, since the end may not fit."""
-    from grader.views.report.class_table import (
-        class_summary,  # `check` uses this module too, and must start quickly
-    )
+    from grader.views.report.class_table import class_summary
 
     yield from (f"## {literal(results.title)}", "", class_summary(results))
     if results.attention:

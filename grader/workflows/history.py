@@ -1,14 +1,19 @@
-"""What was handed in and decided, as `grader history` shows it."""
+"""What was handed in and decided."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from grader.assignment.assignment import open_assignment
 from grader.grading.decisions import enrolled
-from grader.grading.history import history
+from grader.grading.history import Event, history
 from grader.grading.record.store import load_record
 from grader.grading.record.typed import receipts
 from grader.views.report.history import history_lines
+
+
+def history_of(folder: Path, student: str | None = None) -> list[Event]:
+    assignment = open_assignment(folder)
+    return history(assignment, load_record(folder), student and enrolled(student, assignment.enrolments))
 
 
 def history_text(folder: Path, student: str | None = None) -> Iterator[str]:

@@ -8,23 +8,29 @@ from grader.assignment.assignment import Assignment, Paper, open_assignment
 from grader.assignment.part_labels import part_id_of
 from grader.common.errors import GraderError, told_at
 from grader.common.progress import Progress, no_progress
-from grader.common.storage import locked
+from grader.common.user import user_name
+from grader.grading.checks import read_typed
 from grader.grading.decisions import Standing, not_a_student, tied
 from grader.grading.record.entries import Decision, TypedHandIn
-from grader.grading.record.store import RECORD, Record, append, load_record, new_entry, with_decisions
+from grader.grading.record.store import (
+    Record,
+    append,
+    load_record,
+    new_entry,
+    record_locked,
+    with_decisions,
+)
 from grader.grading.record.typed import PAPER, Receipt, receipts, storable
 from grader.grading.results import StudentResult
 from grader.grading.scores import read_score
 from grader.grading.student import max_scores_of
 from grader.language import Message
 from grader.marking.verdicts import PartResult
-from grader.submission.answers import Entry, Unreadable
-from grader.submission.reading import read_answers
+from grader.submission.answers import Unreadable
 from grader.tables.grid import StoredNumber
 from grader.tables.handed_back import ENTRY_REF, filled_in
 from grader.tables.register import Register
 from grader.views.workbooks.entry import STUDENT, VERSION, PaperEntry, entry_ref, entry_workbook
-from grader.workflows.decide import user_name
 from grader.workflows.grade import Graded, grade_again
 from grader.workflows.written import write_to_fill_in
 
@@ -59,7 +65,7 @@ def standing_paper(
 def unreadable_in(assignment: Assignment, entry: PaperEntry) -> dict[str, Message]:
     """Why, by label. It may be the typist's slip, so it is worth a look before the paper is put away."""
     sheet = paper_of(assignment, entry.student, entry.version).sheet
-    answers = read_answers([Entry(label, text, 0) for label, text in entry.answers.items()], sheet).by_part
+    answers = read_typed(sheet, entry.answers)
     readings = {sheet.labels[part]: answer.reading for part, answer in answers.items()}
     return {label: each.cause for label, each in readings.items() if isinstance(each, Unreadable)}
 
@@ -104,8 +110,7 @@ def enter_papers(
 
     With `seen`, raises `TypedMeanwhile` unless that is what still stands.
     """
-    (assignment.folder / RECORD).mkdir(exist_ok=True)
-    with locked(assignment.folder / RECORD):
+    with record_locked(assignment.folder):
         record = load_record(assignment.folder)
         if seen and (now := standing_paper(assignment, seen.student, record))[1] != seen.ref:
             raise TypedMeanwhile(*now)
@@ -173,9 +178,8 @@ def hand_back(
                 " Empty one of the two rows. Nothing was taken."
             )
     entered = enter_papers(assignment, list(entries.values()))
-    return replace(entered, superseded=tuple(sorted(superseded - entries.keys()))), grade_again(
-        folder, progress
-    )
+    entered = replace(entered, superseded=tuple(sorted(superseded - entries.keys())))
+    return entered, grade_again(folder, progress)
 
 
 def _entries_in(path: Path, assignment: Assignment) -> Iterator[tuple[PaperEntry, bool]]:

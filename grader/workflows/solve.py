@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from grader.common.errors import GraderError
+from grader.common.errors import GraderError, told_at
 from grader.formulas.model import parse_model
 from grader.language import Language
 from grader.solver import Solution, solve
@@ -59,10 +59,8 @@ def _solve_model(
 ) -> tuple[DataFile, Solution]:
     parsed = parse_model(model)
     read = read_columns(path, parsed.columns, factors=parsed.factors)
-    try:
+    with told_at(str(path)):
         solution = solve_columns(read.columns, model, at, reduced, settings, read.rows)
-    except GraderError as error:
-        raise GraderError(f"{path}: {error}") from None
     if not {"fitted", "residual", "sse"} <= {*solution.names}:
         raise GraderError(f"{path}: the data or the fit pass 1e308. Give the columns in other units.")
     return DataFile(

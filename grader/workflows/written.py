@@ -9,16 +9,17 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment, open_assignment
 from grader.common.errors import GraderError, told_at
 from grader.common.progress import Progress, no_progress
-from grader.common.storage import locked, write_whole
+from grader.common.storage import write_whole
+from grader.common.user import user_name
 from grader.grading.decisions import Standing
-from grader.grading.record.store import RECORD, load_record
+from grader.grading.record.store import load_record, record_locked
 from grader.grading.results import Results
 from grader.grading.scores import exceeds, read_score
 from grader.grading.written import WrittenAnswer, decisions_for, mark_digest, written_answers_in
 from grader.tables.handed_back import MARKING_REF, filled_in
 from grader.tables.register import loose_key
 from grader.views.workbooks.marking import COMMENT, MARKER, PART, SCORE, STUDENT, marking_workbook
-from grader.workflows.decide import add_decisions, user_name
+from grader.workflows.decide import add_decisions
 from grader.workflows.grade import Graded, grade_again, up_to_date
 
 
@@ -36,9 +37,7 @@ class MarkGiven:
 class MarksTaken:
     taken: tuple[MarkGiven, ...]
     outdated: tuple[MarkGiven, ...]  # the answer or its points have changed since the marker saw them
-    clashes: tuple[
-        tuple[MarkGiven, WrittenAnswer], ...
-    ]  # someone else has marked it since, and that mark stands
+    clashes: tuple[tuple[MarkGiven, WrittenAnswer], ...]  # someone else has marked it since, and that stands
     superseded: tuple[MarkGiven, ...] = ()  # left as the marker was given it, but a later mark stands
 
 
@@ -61,8 +60,7 @@ def set_marks(
 
     No mark takes the place of one that its marker has not seen, unless `replace` says so.
     """
-    (assignment.folder / RECORD).mkdir(exist_ok=True)
-    with locked(assignment.folder / RECORD):
+    with record_locked(assignment.folder):
         answers = {answer.id: answer for answer in written_answers(assignment, results)}
         taken: dict[str, MarkGiven] = {}
         outdated, clashes, superseded = [], [], []

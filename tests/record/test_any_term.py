@@ -22,10 +22,11 @@ from grader.grading.history import HandedIn
 from grader.grading.record.entries import Decision
 from grader.grading.record.typed import add_hand_in
 from grader.grading.results import load_results
-from grader.workflows.decide import add_decisions, as_marked, history_of
+from grader.workflows.decide import add_decisions, as_marked
 from grader.workflows.export import export
 from grader.workflows.generate import generate, numbered_students
 from grader.workflows.grade import grade
+from grader.workflows.history import history_of
 from tests.record.record_support import Room
 
 PARTS = ["1.x_mean", "1.y_mean", "1.sxx"]

@@ -17,9 +17,9 @@ from grader.views.pages import render_page
 from grader.views.report.class_statistics import part_statistics
 from grader.views.report.page import report_page
 from grader.views.report.student import student_context, student_page
-from grader.workflows.decide import history_of
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
+from grader.workflows.history import history_of
 from tests.classroom import Classroom, problem
 
 HOSTILE = "<script>alert(1)</script>"

@@ -15,7 +15,7 @@ from grader.grading.results import load_results
 from grader.views.workbooks.entry import PaperEntry
 from grader.web.drafts import Draft
 from grader.web.staff.exports import OFFERS
-from grader.workflows.decide import history_of
+from grader.workflows.history import history_of
 from grader.workflows.quiz import enter_papers
 from tests.classroom import Classroom, problem
 from tests.web.student import Tab

@@ -5,7 +5,7 @@ import pytest
 from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.exports.request import exports_folder
-from grader.workflows.decide import history_of
+from grader.workflows.history import history_of
 from grader.workflows.transfers import file_name, grade_uploads, handed_in_file, packed_export
 from tests.classroom import Classroom, problem
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pydantic import AwareDatetime, BaseModel
 
 from grader.assignment.sheet import Sheet
-from grader.submission.answers import Blank, Entry
-from grader.submission.reading import read_answers
+from grader.submission.answers import Entry
+from grader.submission.gathering.choice import answers_given
 from grader.submission.records import Submission
 
 
@@ -29,8 +29,8 @@ def work_after(uploads: Sequence[EarlierUpload], submission: Submission, sheet: 
             earlier = Submission(
                 sheet.student, upload.file, entries, submitted=upload.submitted, earlier=earlier
             )
-            so_far |= _given(earlier, sheet)
-    if earlier and (submission.review or _given(submission, sheet).items() <= so_far.items()):
+            so_far |= answers_given(entries, sheet)
+    if earlier and (submission.review or answers_given(submission.entries, sheet).items() <= so_far.items()):
         return earlier
     for version in reversed(submission.versions):
         earlier = replace(version, submitted=submission.submitted, earlier=earlier)
@@ -53,8 +53,3 @@ def uploads_in(work: Submission, sheet: Sheet) -> list[EarlierUpload]:
         for version in reversed(work.versions)
         if not version.review
     ]
-
-
-def _given(submission: Submission, sheet: Sheet) -> dict[str, str]:
-    answers = read_answers(submission.entries, sheet).by_part.items()
-    return {part: each.typed for part, each in answers if not isinstance(each.reading, Blank)}

@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property
@@ -16,7 +17,7 @@ from grader.assignment.privacy import keep_private
 from grader.assignment.versioned import FORMAT, load_stored, sealed
 from grader.common.digests import file_digest, short_id
 from grader.common.errors import GraderError
-from grader.common.storage import DRAFTS, write_whole
+from grader.common.storage import DRAFTS, locked, write_whole
 from grader.grading.record.entries import Decision, RecordEntry
 
 RECORD = "record"
@@ -82,6 +83,12 @@ def append(folder: Path, entry: RecordEntry) -> None:
     """The entry is safely on the disk when this returns."""
     content = sealed(_adapter().dump_json(entry, indent=1, exclude_defaults=True))
     write_whole(_prepared(folder) / _name(entry), content, durable=True)
+
+
+def record_locked(folder: Path) -> AbstractContextManager[None]:
+    """For the few writers whose entry depends on what the record already holds."""
+    (folder / RECORD).mkdir(exist_ok=True)
+    return locked(folder / RECORD)
 
 
 def keep_copy(folder: Path, name: str, content: bytes) -> str:

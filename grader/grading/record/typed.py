@@ -8,18 +8,17 @@ from pathlib import Path
 from grader.common import limits
 from grader.common.digests import digest, short_id
 from grader.common.errors import GraderError
-from grader.common.storage import locked
 from grader.grading.record.entries import RecordEntry, TypedHandIn
 from grader.grading.record.store import (
-    RECORD,
     append,
     entry_names,
     keep_copy,
     load_entries,
     new_entry,
+    record_locked,
     student_tag,
 )
-from grader.submission import answers
+from grader.submission.answers import Entry
 from grader.submission.gathering.accounts import upload_in
 from grader.submission.gathering.handins import HandIn
 from grader.submission.gathering.ownership import CandidateHandIn
@@ -78,8 +77,7 @@ def add_check(
 
     The answers are kept, and not graded.
     """
-    (folder / RECORD).mkdir(exist_ok=True)
-    with locked(folder / RECORD):
+    with record_locked(folder):
         if (
             sum(each.hand_in.is_check for each in receipts_on(folder, members or [student], sheet))
             >= attempts
@@ -120,10 +118,14 @@ def receipts(entries: Sequence[RecordEntry]) -> Iterator[Receipt]:
             yield Receipt(short_id(entry.id, "hand-in", position), entry.time, hand_in, entry.by, entry.id)
 
 
+def entries_of(typed: Mapping[str, str]) -> tuple[Entry, ...]:
+    return tuple(Entry(label, text, 0) for label, text in typed.items())
+
+
 def candidate(receipt: Receipt) -> CandidateHandIn:
     typed = receipt.hand_in
     file = typed.file or f"{typed.source}, {receipt.received:%Y-%m-%d %H:%M:%S}"
-    entries = tuple(answers.Entry(part, text, 0) for part, text in typed.answers.items())
+    entries = entries_of(typed.answers)
     content = AnswerFile(
         typed.student or None,
         typed.sheet or None,

@@ -65,6 +65,5 @@ def _canvas(name: str) -> tuple[PlatformAccount, str] | None:
     else:
         return None
     attachment = int(match["attachment"]) if match["attachment"] else None
-    return PlatformAccount(kind, match["number"], person, bool(match["late"]), attachment), match[
-        "rest"
-    ] or ""
+    account = PlatformAccount(kind, match["number"], person, bool(match["late"]), attachment)
+    return account, match["rest"] or ""

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from grader.assignment.sheet import Sheet
 from grader.common.digests import file_digest
-from grader.submission.answers import Blank
+from grader.common.text import some_of
+from grader.submission.answers import Blank, Entry
 from grader.submission.gathering.ownership import CandidateHandIn
 from grader.submission.gathering.sequence import in_sequence, is_before, substance
 from grader.submission.numbering import PART_LABEL
@@ -74,11 +75,15 @@ def _has_answers(candidate: CandidateHandIn, sheet: Sheet) -> bool:
     return bool(_given(candidate, sheet))
 
 
-def _given(candidate: CandidateHandIn, sheet: Sheet) -> _Given:
-    answers = read_answers(candidate.hand_in.content.entries, sheet).by_part.items()
+def answers_given(entries: Sequence[Entry], sheet: Sheet) -> _Given:
+    answers = read_answers(entries, sheet).by_part.items()
     return {
         part: " ".join(each.typed.split()) for part, each in answers if not isinstance(each.reading, Blank)
     }
+
+
+def _given(candidate: CandidateHandIn, sheet: Sheet) -> _Given:
+    return answers_given(candidate.hand_in.content.entries, sheet)
 
 
 def _is_formal(candidate: CandidateHandIn) -> bool:
@@ -217,6 +222,4 @@ def _unproven(student: str, later: CandidateHandIn, earlier: Sequence[CandidateH
 
 
 def _listed(candidates: Sequence[CandidateHandIn]) -> str:
-    files = [f"`{candidate.hand_in.file}`" for candidate in candidates[:FILES_NAMED]]
-    more = len(candidates) - len(files)
-    return ", ".join(files) + (f" and {more} more" if more else "")
+    return some_of([f"`{candidate.hand_in.file}`" for candidate in candidates], FILES_NAMED)

@@ -52,9 +52,7 @@ class PlatformLists:
     owners: dict[Key, set[str]] = field(default_factory=dict)
     # By student, and also by participant number, which is all that blind marking gives.
     sent: dict[Key, WorksheetRow] = field(default_factory=dict)
-    sent_in_run: dict[tuple[str, str], WorksheetRow] = field(
-        default_factory=dict
-    )  # by run and participant number
+    sent_in_run: dict[tuple[str, str], WorksheetRow] = field(default_factory=dict)  # by run and participant
     given: dict[str, str] = field(default_factory=dict)  # a list's file, by the kind of its accounts
 
     def take(self, found: Found) -> bool:

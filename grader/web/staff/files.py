@@ -27,7 +27,7 @@ from grader.web.site import site
 from grader.web.staff.exports import OFFERS, TERM_OFFERS, Offer
 from grader.web.staff.frame import ASSIGNMENT, counted, done, staff_page
 from grader.web.staff.reports import current_term
-from grader.workflows.decide import history_of
+from grader.workflows.history import history_of
 from grader.workflows.transfers import file_name, grade_uploads, handed_in_file, packed_export, whole_uploads
 
 FILES = f"{ASSIGNMENT}/files"
