@@ -69,8 +69,8 @@ class _Sheets:
         for marked in sorted((each for each in marks if each.keys), key=lambda each: each.result.id):
             self._owners.setdefault(self.name_of(marked.result), marked.result)
             keys[self.name_of(marked.result)] = marked.keys
-        for version in assignment.versions:
-            keys[version.code] = traceable_keys(assignment.shared_paper(version))
+        for sheet in (each for each in assignment.frozen.sheets if each.code not in keys):
+            keys[sheet.code] = traceable_keys(assignment.shared_paper(sheet))
         self.indexes = [
             KeyIndex({name: own[position] for name, own in keys.items()}, partial(self.variant, position))
             for position in range(len(assignment.problems))
@@ -86,8 +86,9 @@ class _Sheets:
         return self._assignment.variants(name)[position]
 
     def owner(self, name: str) -> str | None:
-        """A version is nobody's."""
-        return None if self._assignment.versions else self._owners[name].id
+        """A version is nobody's, and so is a group's sheet that all have left."""
+        owner = None if self._assignment.versions else self._owners.get(name)
+        return owner.id if owner else None
 
 
 def _traced(assignment: Assignment, work: StudentsWork, marking: Marking, sheets: _Sheets) -> Marked | None:
@@ -108,6 +109,8 @@ def _traced(assignment: Assignment, work: StudentsWork, marking: Marking, sheets
         marked = mark_student(assignment, paper, work.submission, copied).marked
     if source := sheets.owner(sheet):
         reason = f"{len(evidence)} answers solve the data of {source}, and not the student's own."
+    elif assignment.spec.groups:
+        reason = f"{len(evidence)} answers solve a sheet from before the groups were changed. Set the score."
     else:
         theirs, entered = (assignment.shared_sheets[code].name for code in (sheet, own))
         reason = (

@@ -291,3 +291,13 @@ def test_what_the_old_group_types_in_after_a_move_is_not_the_movers(folder):
     add_hand_in(folder, "s1", solved(folder, "s1"))
     hand_in(folder, "s3", ONE_WRONG)
     assert scores(folder)[:2] == [4, 3] and not graded(folder).attention
+
+
+def test_answers_to_a_sheet_that_nobody_has_any_more_are_pointed_out(tmp_path):
+    folder = started(tmp_path / "hw", GROUPS, "AA-")
+    lines = [f"{part} = {text}" for part, text in solved(folder, "s3").items()]
+    regroup(folder, "AAA")
+    (folder / "submissions" / "s3.txt").write_text("\n".join(lines))
+    items = graded(folder).attention
+    assert [item.student for item in items] == ["s1", "s2", "s3"]
+    assert "from before the groups were changed" in items[0].reason
