@@ -1,6 +1,7 @@
 """The whole job on a made-up class."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
 from pathlib import Path
@@ -8,6 +9,7 @@ from statistics import NormalDist
 
 from grader.assignment.handout_paths import handout_folder
 from grader.assignment.spec import FILE
+from grader.common.content import COURSE_FILE
 from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.storage import write_whole
@@ -37,8 +39,8 @@ _Z_FOR_T: dict[str, Calculation] = {
 }
 _DIVISOR: dict[str, Calculation] = {"2.mse": lambda k: k["sse"] / (k["n"] - 1)}
 _SWAPPED: dict[str, Calculation] = {"1.b1": lambda k: k["sxy"] / k["sst"]}
-_PLUS: dict[str, Calculation] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
-_R_FOR_R2: dict[str, Calculation] = {"1.r2": lambda k: sqrt(k["r2"])}
+PLUS: dict[str, Calculation] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
+R_FOR_R2: dict[str, Calculation] = {"1.r2": lambda k: sqrt(k["r2"])}
 _F_TRIPLED: dict[str, Calculation] = {"2.f": lambda k: k["f"] * 3}
 _INTERVALS = ("2.ci_b1", "2.ci_mean", "2.pi_new")
 
@@ -54,11 +56,11 @@ CLASS = {
     "s009": Character("z for t, in a CSV", errors=_Z_FOR_T, decimal_mark=",", suffix="csv"),
     "s010": Character("x and y swapped", errors=_SWAPPED),
     "s011": Character("Two mistakes", figures=4, errors=_DIVISOR | _Z_FOR_T),
-    "s012": Character("Four mistakes", errors=_PLUS | _R_FOR_R2 | _DIVISOR | _Z_FOR_T),
+    "s012": Character("Four mistakes", errors=PLUS | R_FOR_R2 | _DIVISOR | _Z_FOR_T),
     "s013": Character("Triples F", errors=_F_TRIPLED),
-    "s014": Character("Triples F, gives r for R²", errors=_F_TRIPLED | _R_FOR_R2),
+    "s014": Character("Triples F, gives r for R²", errors=_F_TRIPLED | R_FOR_R2),
     "s015": Character("Triples F, z for t", errors=_F_TRIPLED | _Z_FOR_T),
-    "s016": Character("Runs out of time", errors=_R_FOR_R2, skips=("2.t_crit", *_INTERVALS)),
+    "s016": Character("Runs out of time", errors=R_FOR_R2, skips=("2.t_crit", *_INTERVALS)),
     "s017": Character("Copies from s001"),
     "s018": Character("Hands in a blank"),
     "s019": Character("Hands in nothing"),
@@ -76,17 +78,29 @@ class Demo:
 
 def demo(folder: Path, progress: Progress = no_progress) -> Demo:
     """A second run only grades again, so whatever has been tried in the folder is kept."""
-    mark = folder / MARK
-    if folder.exists() and not mark.is_file() and (not folder.is_dir() or any(folder.iterdir())):
+    if not is_free(folder, other_kind=COURSE_FILE):
         raise GraderError(
             f"{folder} exists and is not a demo, so it is left as it is. Name a new folder: grader demo DIR"
         )
-    again = mark.is_file() and mark.stat().st_size > 0
-    if not again:
-        write_whole(mark, "")
-        _set_up(folder, progress)
-        write_whole(mark, "This folder was made by `grader demo`, and can be deleted.\n")
-    return Demo(grade(folder, progress=progress).results, again)
+    is_new = set_up_once(folder, "grader demo", lambda: _set_up(folder, progress))
+    return Demo(grade(folder, progress=progress).results, again=not is_new)
+
+
+def is_free(folder: Path, other_kind: str) -> bool:
+    """Whether it is new, empty or this demo's own. The other demo has the file `other_kind`."""
+    is_ours = (folder / MARK).is_file() and not (folder / other_kind).exists()
+    return is_ours or not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+
+
+def set_up_once(folder: Path, command: str, set_up: Callable[[], None]) -> bool:
+    """Returns whether this run did it."""
+    mark = folder / MARK
+    if mark.is_file() and mark.stat().st_size:
+        return False
+    write_whole(mark, "")
+    set_up()
+    write_whole(mark, f"This folder was made by `{command}`, and can be deleted.\n")
+    return True
 
 
 def _set_up(folder: Path, progress: Progress) -> None:

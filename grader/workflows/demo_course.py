@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from math import sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +19,7 @@ from grader.grading.scores import EXCUSED
 from grader.views.sheet.handouts import handout_files
 from grader.views.workbooks.entry import PaperEntry
 from grader.workflows.decide import decide
-from grader.workflows.demo import MARK, SEED
+from grader.workflows.demo import PLUS, R_FOR_R2, SEED, is_free, set_up_once
 from grader.workflows.grade import grade
 from grader.workflows.made_up import Calculation, Character, made_up_answers
 from grader.workflows.quiz import enter_papers, paper_of
@@ -94,16 +93,14 @@ part.why = { written = true, points = 2, text = "Say in your own words what the 
 """,
 }
 
-_PLUS: dict[str, Calculation] = {"1.b0": lambda k: k["y_mean"] + k["b1"] * k["x_mean"]}
-_R_FOR_R2: dict[str, Calculation] = {"1.r2": lambda k: sqrt(k["r2"])}
 _DIVISOR: dict[str, Calculation] = {"1.mse": lambda k: k["sse"] / (k["n"] - 1)}
 
 CLASS = {
     "s001": Character("Ada Sample"),
     "s002": Character("Ben Sample", figures=4),
-    "s003": Character("Cleo Sample", errors=_R_FOR_R2 | _DIVISOR),
-    "s004": Character("Dan Sample", errors=_PLUS),
-    "s005": Character("Eva Sample", errors=_PLUS | _R_FOR_R2),
+    "s003": Character("Cleo Sample", errors=R_FOR_R2 | _DIVISOR),
+    "s004": Character("Dan Sample", errors=PLUS),
+    "s005": Character("Eva Sample", errors=PLUS | R_FOR_R2),
     "s006": Character("Finn Sample", errors={"1.sxx": lambda k: k["sxx"] * 1.17}),
     "s007": Character("Gia Sample", errors=_DIVISOR),
     "s008": Character("Hugo Sample", figures=4),
@@ -127,16 +124,11 @@ _WHY = {
 
 def demo_course(folder: Path, progress: Progress = no_progress) -> TermReport:
     """A second run only brings the term table up to date, so whatever has been tried is kept."""
-    mark = folder / MARK
-    is_ours = mark.is_file() and not (folder / FILE).exists()
-    if folder.exists() and not is_ours and (not folder.is_dir() or any(folder.iterdir())):
+    if not is_free(folder, other_kind=FILE):
         raise GraderError(
             f"{folder} exists and is not a demo course, so it is left as it is. Name a new one."
         )
-    if not (is_ours and mark.stat().st_size):
-        write_whole(mark, "")
-        _set_up(folder, progress)
-        write_whole(mark, "This folder was made by `grader demo --course`, and can be deleted.\n")
+    set_up_once(folder, "grader demo --course", lambda: _set_up(folder, progress))
     return write_term(folder, progress)
 
 
