@@ -10,6 +10,8 @@ from grader.assignment.part_labels import part_id_of
 from grader.common.errors import GraderError, told_at
 from grader.grading.decisions import TOTAL, Standing, answers_in, enrolled, tied
 from grader.grading.record.entries import Decision
+from grader.grading.record.store import load_record
+from grader.grading.record.typed import sheets_typed_in
 from grader.grading.results import StudentResult
 from grader.grading.scores import read_score
 from grader.grading.student import Marked
@@ -53,11 +55,13 @@ def unread_files(folder: Path) -> Iterator[OpenItem]:
 def load_overrides(assignment: Assignment) -> Overrides:
     found: Overrides = {}
     students = {student.casefold(): student for student in assignment.enrolments}
+    sheets = sheets_typed_in(load_record(assignment.folder).entries) if assignment.versions else {}
     for path in override_files(assignment.folder):
         for place, (written, label, score, note) in _cells(path):
             with told_at(place):
                 student = students.get(written.casefold()) or enrolled(written, assignment.enrolments)
-                part = part_id_of(label, assignment.paper(student).sheet.labels) if label else TOTAL
+                sheet = sheets.get(student, "")
+                part = part_id_of(label, assignment.paper(student, sheet).sheet.labels) if label else TOTAL
                 override = Override(read_score(score), note, place)
                 if (other := found.get((student, part))) and other.score != override.score:
                     raise GraderError(f"this score was already set, differently ({other.place}). Keep one.")

@@ -7,7 +7,7 @@ from grader.assignment.assignment import open_assignment
 from grader.grading.decisions import enrolled
 from grader.grading.history import Event, history
 from grader.grading.record.store import load_record
-from grader.grading.record.typed import receipts
+from grader.grading.record.typed import sheets_typed_in
 from grader.views.report.history import history_lines
 
 
@@ -19,8 +19,7 @@ def history_of(folder: Path, student: str | None = None) -> list[Event]:
 def history_text(folder: Path, student: str | None = None) -> Iterator[str]:
     assignment, record = open_assignment(folder), load_record(folder)
     events = history(assignment, record, student and enrolled(student, assignment.enrolments))
-    # Only their paper tells which version of a quiz a student had.
-    sheets = {each.hand_in.student: each.hand_in.sheet for each in receipts(record.entries)}
+    sheets = sheets_typed_in(record.entries)
     named = {each for event in events for each in event.students} & assignment.enrolments.keys()
     labels = {each: assignment.paper(each, sheets.get(each, "")).sheet.labels for each in named}
     return history_lines(events, labels, in_full=student is not None)

@@ -164,3 +164,13 @@ def test_a_written_part_takes_its_points_now_or_later(tmp_path):
         enter(folder, {"s2": {"1e": "5"}})
     enter(folder, {"s1": {"1d": WRONG}, "s2": {"1e": "0"}})
     assert scores(folder) == [6, 4]
+
+
+def test_a_label_in_the_overrides_means_that_part_of_the_version_that_was_taken(tmp_path):
+    folder = started(tmp_path / "quiz", 'versions = 4\n[[problem]]\nexercise = "anova-blanks"\n', "-")
+    assignment = open_assignment(folder)
+    third = {each.name: assignment.shared_paper(each).sheet.parts[2].id for each in assignment.versions}
+    other = next(name for name, part in third.items() if part != third["A"])
+    enter(folder, {"s1": {"version": other, "1c": WRONG}})
+    (folder / "overrides.csv").write_text("student,part,score\ns1,1c,full\n")
+    assert [part.id for part in graded(folder).students[0].parts if part.score] == [third[other]]

@@ -118,6 +118,11 @@ def receipts(entries: Sequence[RecordEntry]) -> Iterator[Receipt]:
             yield Receipt(short_id(entry.id, "hand-in", position), entry.time, hand_in, entry.by, entry.id)
 
 
+def sheets_typed_in(entries: Sequence[RecordEntry]) -> dict[str, str]:
+    """By student, the code on their latest one. Only that tells which version of a quiz they had."""
+    return {each.hand_in.student: each.hand_in.sheet for each in receipts(entries)}
+
+
 def entries_of(typed: Mapping[str, str]) -> tuple[Entry, ...]:
     return tuple(Entry(label, text, 0) for label, text in typed.items())
 
