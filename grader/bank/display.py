@@ -8,7 +8,7 @@ from grader.bank.exhibits import plots, side_by_side, tables
 from grader.bank.exhibits.listings import R_KINDS, r_listing, sas_observations, sas_summary
 from grader.bank.exhibits.shuffles import permutation_plot
 from grader.bank.variant import Variant
-from grader.bank.wording import Question, question, worded
+from grader.bank.wording import Question, questions, worded
 from grader.formulas.prose import Prose
 from grader.language import Language, Message, Phrase
 from grader.models.exhibits import Shown
@@ -51,7 +51,7 @@ def display(variant: Variant, language: Language) -> Display:
         title=language.translate(variant.problem.exercise.title),
         paragraphs=tuple(worded(variant, text, language) for text in _paragraphs(variant) if text),
         exhibits=tuple(_EXHIBITS[shown.kind](variant, shown, language) for shown in variant.recipe.show),
-        questions=tuple(question(variant, part, language) for part in variant.parts),
+        questions=questions(variant, language),
     )
 
 

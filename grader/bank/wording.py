@@ -98,6 +98,11 @@ def question(variant: Variant, part: Part, language: Language) -> Question:
     return Question(part, tuple(_usual_prompt(variant, part, language)), options)
 
 
+@lru_cache(maxsize=16)  # a student's pages are made one after the other
+def questions(variant: Variant, language: Language) -> tuple[Question, ...]:
+    return tuple(question(variant, part, language) for part in variant.parts)
+
+
 def rubric(variant: Variant, part: Part, language: Language) -> tuple[Prose, ...]:
     """Of a written part. It is for markers, and never shown to a student."""
     return tuple(worded(variant, line, language, part) for line in part.spec.rubric)

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import part_labels, with_labels
 from grader.bank.variant import Part, Variant
-from grader.bank.wording import Question, question, rubric
+from grader.bank.wording import Question, questions, rubric
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.formulas.typeset import plain
@@ -110,14 +110,14 @@ def _problem(
     parts = tuple(
         _MarkedPart(
             labels[result.id],
-            question(variant, part, language),
+            asked,
             result,
             right_answers(variant, part, worker),
             _accepted(variant, part, result, language),
             _reason(variant, part, result, labels, language),
             with_labels(result.message, labels),
         )
-        for part in variant.parts
+        for part, asked in zip(variant.parts, questions(variant, language), strict=True)
         if (result := marked.get(f"{number}.{part.name}"))
     )
     return _MarkedProblem(number, variant.problem.exercise.title, variant.book, parts)
