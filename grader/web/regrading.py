@@ -41,7 +41,7 @@ def _serve_the_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
-        os.nice(10)
+        os.nice(3)  # after hand-ins, but not by so much that staff wait minutes on a busy machine
     threading.Thread(target=exit_with_it, daemon=True).start()
 
 

@@ -1,8 +1,9 @@
 """From a course's folder to its term table, and from that to files."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from grader.assignment.accounts import platform_students
@@ -22,6 +23,7 @@ from grader.grading.record.typed import BROWSER, receipts
 from grader.grading.release import is_released
 from grader.grading.results import Results, results_path
 from grader.grading.term import TermColumn, TermTable, term_table
+from grader.marking.verdicts import PartResult
 from grader.tables.records import Student
 from grader.tables.register import Register
 from grader.tables.roster import read_roster
@@ -38,11 +40,22 @@ class TermReport:
 
 
 def term_of(
-    course: Course, *, regrade: bool = True, now: datetime | None = None, progress: Progress = no_progress
+    course: Course,
+    *,
+    regrade: bool = True,
+    now: datetime | None = None,
+    progress: Progress = no_progress,
+    in_memory: Mapping[str, Assignment] = {},
 ) -> TermReport:
-    """Results that are out of date are graded again first, or without `regrade` refused."""
+    """Results that are out of date are graded again first, or without `regrade` refused.
+
+    `in_memory` has, by name, the assignments that the caller has opened already.
+    """
     folders = course.folders
-    columns = [_column(each, folders[each.folder], regrade, progress) for each in course.spec.assignment]
+    columns = [
+        _column(each, folders[each.folder], in_memory.get(each.folder), regrade, progress)
+        for each in course.spec.assignment
+    ]
     enrolled = {s.id: s for column in columns if column.assignment for s in column.assignment.students}
     students, gone = _on_the_roster(course, list(enrolled.values()))
     table = term_table(course.spec, columns, students, now or datetime.now().astimezone())
@@ -61,18 +74,35 @@ def write_term(folder: Path, progress: Progress = no_progress) -> TermReport:
     return term
 
 
-def _column(listing: ListedAssignment, folder: Path, regrade: bool, progress: Progress) -> TermColumn:
+def _column(
+    listing: ListedAssignment, folder: Path, assignment: Assignment | None, regrade: bool, progress: Progress
+) -> TermColumn:
     if not variants_path(folder).exists():
         refuse_if_lost(folder)
         return TermColumn(listing, load_spec(folder).title)
-    assignment = open_assignment(folder)
+    assignment = assignment or open_assignment(folder)
     results = None
     if results_path(folder).exists() or has_news(folder) or listing.closed:
-        results = up_to_date(folder, progress) if regrade else _stored(assignment)
+        results = _lean(up_to_date(folder, progress) if regrade else _stored(assignment))
     record = load_record(folder)
     in_browser = any(receipt.hand_in.source == BROWSER for receipt in receipts(record.entries))
     standing, takes_hand_ins = Standing(record.decisions), in_browser and not is_released(folder)
     return TermColumn(listing, assignment.spec.title, assignment, results, standing, takes_hand_ins)
+
+
+def _lean(results: Results) -> Results:
+    """The table looks only into answers that lost marks, and a term's other ones would fill the memory."""
+
+    def lean(part: PartResult) -> PartResult:
+        return part if part.score < part.max_score else _with_full_marks(part.id, part.max_score)
+
+    students = (replace(each, parts=tuple(map(lean, each.parts))) for each in results.students)
+    return replace(results, students=tuple(students))
+
+
+@cache
+def _with_full_marks(part: str, points: float) -> PartResult:
+    return PartResult(part, "", "correct", points, points)
 
 
 def _stored(assignment: Assignment) -> Results:

@@ -15,6 +15,8 @@ from grader.grading.results import load_results
 from grader.views.workbooks.entry import PaperEntry
 from grader.web.drafts import Draft
 from grader.web.staff.exports import OFFERS
+from grader.web.staff.reports import current_term
+from grader.workflows.decide import history_of
 from grader.workflows.history import history_of
 from grader.workflows.quiz import enter_papers
 from tests.classroom import Classroom, problem
@@ -330,3 +332,11 @@ def test_an_export_speaks_of_no_option_and_no_grades_out_of_nothing(room, served
     room.submit("s001", room.key("s001"))
     said = [told(target) for target in ("canvas", "moodle", "moodle-sheets")]
     assert "its gradebook." in said[0] and "--" not in "".join(said)
+
+
+def test_the_term_holds_no_second_copy_of_the_sheets_and_no_right_answer(room, served):
+    room.submit("s001", room.key("s001") | {"1.r2": "77.25"})
+    with served.app.app_context():
+        table = current_term().table
+        assert table.columns[0].assignment is served.site.assignment("hw1")
+    assert [part.typed for part in table.rows[0].cells[0].result.parts] == ["", "", "77.25"]

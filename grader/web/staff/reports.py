@@ -84,7 +84,7 @@ def current_term() -> TermReport:
         folder = site.folder_of(name)
         if results_path(folder).exists() or has_news(folder):
             site.results(name)
-    return term_of(site.course)
+    return term_of(site.course, in_memory={name: site.assignment(name) for name in site.generated()})
 
 
 def _result_of(student: str, results: Results) -> StudentResult:
