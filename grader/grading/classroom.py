@@ -14,6 +14,7 @@ from grader.grading.decisions import Standing, not_a_student
 from grader.grading.groups import old_groups_work
 from grader.grading.marks import StudentsWork, mark_all
 from grader.grading.open_items import identified, worded
+from grader.grading.record.entries import Decision
 from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results
 from grader.grading.student import Marked, with_unmarked
@@ -23,13 +24,21 @@ from grader.submission.records import Collection, OpenItem, Submission, by_stude
 
 def mark_class(assignment: Assignment, collection: Collection, progress: Progress = no_progress) -> Results:
     """For work that is in no record. The folder's decisions apply."""
+    work, history, rows = unrecorded_work(assignment, collection, progress)
+    standing = Standing([*history, *rows])
+    work = {student: replace(own, decisions=standing.of(student)) for student, own in work.items()}
+    return class_results(assignment, work, collection.attention, standing.accepted)
+
+
+def unrecorded_work(
+    assignment: Assignment, collection: Collection, progress: Progress = no_progress
+) -> tuple[dict[str, Counted], Sequence[Decision], Sequence[Decision]]:
+    """With the record's decisions, and those of `overrides.csv` that it lacks."""
     history = load_record(assignment.folder).decisions
     work, _ = counted_work(assignment, collection, Standing(history), {}, progress)
     marked = {student: own.marked for student, own in work.items()}
     rows = overrides.new_decisions(overrides.load_overrides(assignment), history, marked, {})
-    standing = Standing([*history, *with_decisions(new_entry(), rows).decisions])
-    work = {student: replace(own, decisions=standing.of(student)) for student, own in work.items()}
-    return class_results(assignment, work, collection.attention, standing.accepted)
+    return work, history, with_decisions(new_entry(), rows).decisions
 
 
 def counted_work(

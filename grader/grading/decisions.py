@@ -95,7 +95,7 @@ def most_for(max_scores: Mapping[str, float], part: str) -> float:
     return sum(max_scores.values()) if part == TOTAL else max_scores[part]
 
 
-def tied(decision: Decision, seen: StudentResult, max_scores: Mapping[str, float]) -> Decision:
+def tied_to_work(decision: Decision, seen: StudentResult, max_scores: Mapping[str, float]) -> Decision:
     """A score, an adjustment or a comment, tied to the work that its maker saw and to today's points."""
     part = decision.subject
     if part != TOTAL and part not in max_scores:
@@ -113,7 +113,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f" Did you mean `{match}`?" if match else ""
 
 
-def enrolled(written: str, students: Iterable[str]) -> str:
+def id_on_roster(written: str, students: Iterable[str]) -> str:
     """The id as the roster spells it."""
     known = {student.casefold(): student for student in students}
     if written.casefold() not in known:

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.assignment.assignment import Assignment
 from grader.assignment.part_labels import part_id_of
 from grader.common.errors import GraderError, told_at
-from grader.grading.decisions import TOTAL, Standing, answers_in, enrolled, tied
+from grader.grading.decisions import TOTAL, Standing, answers_in, id_on_roster, tied_to_work
 from grader.grading.record.entries import Decision
 from grader.grading.record.store import load_record
 from grader.grading.record.typed import sheets_typed_in
@@ -59,7 +59,7 @@ def load_overrides(assignment: Assignment) -> Overrides:
     for path in override_files(assignment.folder):
         for place, (written, label, score, note) in _cells(path):
             with told_at(place):
-                student = students.get(written.casefold()) or enrolled(written, assignment.enrolments)
+                student = students.get(written.casefold()) or id_on_roster(written, assignment.enrolments)
                 sheet = sheets.get(student, "")
                 part = part_id_of(label, assignment.paper(student, sheet).sheet.labels) if label else TOTAL
                 override = Override(read_score(score), note, place)
@@ -103,7 +103,7 @@ def _tied(decision: Decision, now: Marked, earlier: StudentResult | None, *, is_
     part, seen = decision.subject, now.result
     if earlier and answers_in(seen, part) not in ({}, answers_in(earlier, part)):
         seen = earlier if earlier.file or part == TOTAL else seen
-    decision = tied(decision, seen, now.max_scores)
+    decision = tied_to_work(decision, seen, now.max_scores)
     # Results from before the record show what a row was set on.
     shown: Sequence[StudentResult | PartResult] = (
         () if earlier is None else earlier.parts if part else [earlier]

@@ -18,7 +18,7 @@ class Total:
 
 
 @dataclass(frozen=True)
-class Summary:
+class ClassSummary:
     totals: Mapping[str, Total] = field(default_factory=dict)  # by student
     handed_in: frozenset[str] = frozenset()
     open_items: int = 0  # other than written answers
@@ -26,11 +26,11 @@ class Summary:
     platform_deadlines: Mapping[str, datetime] = field(default_factory=dict)
 
 
-def summary_of(results: Results | None) -> Summary:
+def summary_of(results: Results | None) -> ClassSummary:
     if results is None:
-        return Summary()
+        return ClassSummary()
     written = [item.student for item in results.attention if item.kind == "written"]
-    return Summary(
+    return ClassSummary(
         {each.id: Total(each.status, each.score, each.max_score) for each in settled_only(results).students},
         frozenset(each.id for each in results.students if has_handed_in(each)),
         len(results.attention) - len(written),

@@ -25,7 +25,7 @@ from grader.grading.record.entries import Decision
 from grader.grading.record.store import DECISIONS, HAND_INS, RECORD, decision_files, load_entries
 from grader.grading.release import is_opened, is_released
 from grader.grading.results import Results, StudentResult, load_results, results_path
-from grader.grading.summary import Summary, summary_of
+from grader.grading.summary import ClassSummary, summary_of
 from grader.language import Language
 from grader.web.database import Database
 from grader.web.drafts import Drafts
@@ -114,7 +114,7 @@ class Site:
         opened = not (alone and assignment.spec.opens is None) and is_opened(folder)
         return Timetable(assignment, standing, on_platform, now, released, opened, alone)
 
-    def summary(self, name: str) -> Summary:
+    def summary(self, name: str) -> ClassSummary:
         """As last graded and at once. It is small, so it is kept for every assignment."""
         path = results_path(self.folder_of(name))
         return self.kept(("summary", name), [path], lambda: summary_of(self.last_results(name)))

@@ -14,7 +14,7 @@ from grader.assignment.privacy import keep_course_private, keep_private
 from grader.common.errors import GraderError
 from grader.common.storage import locked
 from grader.grading.account_items import account_item
-from grader.grading.decisions import did_you_mean, enrolled
+from grader.grading.decisions import did_you_mean, id_on_roster
 from grader.grading.open_items import identified
 from grader.tables.records import Student
 from grader.tables.register import Register, words
@@ -51,7 +51,7 @@ def match(folder: Path, names: Sequence[str], student: str | None) -> list[Linke
             if student is None:
                 account = account if account.is_new else as_new(account, students)
                 students.append(account.as_student())
-            elif (chosen := enrolled(student, [each.id for each in students])) != account.student:
+            elif (chosen := id_on_roster(student, [each.id for each in students])) != account.student:
                 account = given_to(account, chosen)
             accounts[account.id] = account
             settled.append(account)

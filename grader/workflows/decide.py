@@ -14,7 +14,7 @@ from grader.common.errors import GraderError
 from grader.common.progress import Progress, no_progress
 from grader.common.user import user_name
 from grader.grading.basis import ungraded
-from grader.grading.decisions import did_you_mean, enrolled, tied, work_in
+from grader.grading.decisions import did_you_mean, id_on_roster, tied_to_work, work_in
 from grader.grading.freshness import knows_the_class
 from grader.grading.groups import for_the_others, is_about_the_work
 from grader.grading.history import Decided, Event, HandedIn, history
@@ -95,7 +95,12 @@ def _is_retry(decision: Decision, by: str, assignment: Assignment, seen: Results
     """Adjustments add up, so one that was stored by a run that then failed must not be stored again."""
     if decision.action != "adjust":
         return False
-    same = "adjust", enrolled(decision.student, assignment.enrolments), read_adjustment(decision.value), by
+    same = (
+        "adjust",
+        id_on_roster(decision.student, assignment.enrolments),
+        read_adjustment(decision.value),
+        by,
+    )
     waiting = ungraded(load_record(assignment.folder).entries, seen.graded_under)
     return any((d.action, d.student, d.value, d.by) == same for entry in waiting for d in entry.decisions)
 
@@ -125,7 +130,7 @@ class _Checker:
             student = event.students[0] if event.students else ""
             return replace(decision, student=student, subject=event.id, value=_named(event))
         student = decision.student
-        student = student if student in self._results else enrolled(student, self._results)
+        student = student if student in self._results else id_on_roster(student, self._results)
         return self._about_a_student(replace(decision, student=student))
 
     def _about_a_student(self, decision: Decision) -> Decision:
@@ -145,7 +150,7 @@ class _Checker:
                 decision = replace(decision, subject="", value=read_adjustment(decision.value))
         paper = self._assignment.paper(decision.student, self._results[decision.student].sheet)
         decision = replace(decision, subject=part_id_of(decision.subject, paper.sheet.labels))
-        return tied(decision, self._results[decision.student], max_scores_of(paper))
+        return tied_to_work(decision, self._results[decision.student], max_scores_of(paper))
 
     def _accepting(self, decision: Decision) -> Decision:
         item = self._items.get(decision.subject.lower())

@@ -10,7 +10,7 @@ from grader.common.errors import GraderError, told_at
 from grader.common.progress import Progress, no_progress
 from grader.common.user import user_name
 from grader.grading.checks import read_typed
-from grader.grading.decisions import Standing, not_a_student, tied
+from grader.grading.decisions import Standing, not_a_student, tied_to_work
 from grader.grading.record.entries import Decision, TypedHandIn
 from grader.grading.record.store import (
     Record,
@@ -152,7 +152,7 @@ def _as_hand_in(assignment: Assignment, entry: PaperEntry) -> tuple[TypedHandIn,
     for part in (part for part in written if part in typed):
         with told_at(labels[part]):
             score = Decision("score", entry.student, part, read_score(typed[part]))
-            score = tied(score, seen, max_scores_of(paper))
+            score = tied_to_work(score, seen, max_scores_of(paper))
         scores += [replace(score, student=member.id) for member in assignment.members(entry.student)]
     return TypedHandIn(entry.student, answers, PAPER, sheet=code), scores
 

@@ -4,12 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from grader.assignment.assignment import Assignment
-from grader.common.progress import no_progress
-from grader.grading import overrides
-from grader.grading.classroom import class_results, counted_work
+from grader.grading.classroom import class_results, unrecorded_work
 from grader.grading.decisions import Standing, work_in
 from grader.grading.record.entries import Decision
-from grader.grading.record.store import load_record, new_entry, with_decisions
 from grader.grading.results import Results, StudentResult
 from grader.grading.student import mark_student
 from grader.submission.records import Collection, Submission
@@ -20,12 +17,8 @@ OVERRIDES_SAVED = "overrides-saved.txt"
 
 def mark_upload(assignment: Assignment, work: Submission, overrides_saved: datetime | None) -> Results:
     """As one of the whole class, whose keys show whether the answers solve a classmate's data."""
-    history = load_record(assignment.folder).decisions
-    collection = Collection({work.student: work}, ())
-    counted, _ = counted_work(assignment, collection, Standing(history), {}, no_progress)
-    marked = {student: own.marked for student, own in counted.items()}
-    new = overrides.new_decisions(overrides.load_overrides(assignment), history, marked, {})
-    rows = [replace(row, time=overrides_saved, work="") for row in with_decisions(new_entry(), new).decisions]
+    counted, history, new = unrecorded_work(assignment, Collection({work.student: work}, ()))
+    rows = [replace(row, time=overrides_saved, work="") for row in new]
     decisions = [_tied(assignment, each, work) for each in (*history, *rows) if each.student == work.student]
     standing = Standing(decisions)
     counted[work.student] = replace(counted[work.student], decisions=standing.of(work.student))

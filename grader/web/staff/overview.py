@@ -13,7 +13,7 @@ from grader.grading.overrides import override_files
 from grader.grading.record.entries import SUBMISSIONS
 from grader.grading.record.store import DECISIONS, HAND_INS, RECORD
 from grader.grading.results import results_path
-from grader.grading.summary import Summary, summary_of
+from grader.grading.summary import ClassSummary, summary_of
 from grader.web.kept import changed_at
 from grader.web.site import site
 from grader.web.staff.drafts import left_behind
@@ -29,7 +29,7 @@ class Overview:
     terms: tuple[str, ...] = ()  # when and how it is done
     is_released: bool = False
     can_be_opened: bool = False
-    counts: Summary = field(default_factory=Summary)
+    counts: ClassSummary = field(default_factory=ClassSummary)
     drafts_left: int = 0  # of students who handed in nothing
     tabs: tuple[tuple[str, str, bool], ...] = ()
 
@@ -70,7 +70,7 @@ def _terms(timetable: Timetable) -> Iterator[str]:
         yield f"due {when(spec.late.deadline, assignment)}"
 
 
-def _counts(name: str, folder: Path) -> Summary:
+def _counts(name: str, folder: Path) -> ClassSummary:
     stored, record = results_path(folder), folder / RECORD
     sources = (
         folder / FILE,
