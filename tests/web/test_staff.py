@@ -16,7 +16,6 @@ from grader.views.workbooks.entry import PaperEntry
 from grader.web.drafts import Draft
 from grader.web.staff.exports import OFFERS
 from grader.web.staff.reports import current_term
-from grader.workflows.decide import history_of
 from grader.workflows.history import history_of
 from grader.workflows.quiz import enter_papers
 from tests.classroom import Classroom, problem
