@@ -68,7 +68,11 @@ class Trial:
         right = (claim for claim, found in plain.findings.items() if found.status == "right")
         contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
         # One answer can name a cause with no freedom, since that changes no score.
-        only_names = wrong == 1 and not self._has_slips and not plain.findings[plain.unexplained[0]].named
+        only_names = (
+            wrong == 1
+            and not self._has_slips
+            and (not plain.findings[plain.unexplained[0]].named or self.is_certain(plain))
+        )
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
         # A cell and a value for it can fit any two answers.
         is_too_free = self.candidate.free and not self._bit and explained < 3

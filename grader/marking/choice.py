@@ -58,6 +58,8 @@ def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:
     for trial in trials if plain.strays and (rank[0] or plain.has_drifted) else ():
         if not trial.is_evident(plain) or not (account := trial.account(plain)).moved:
             continue
+        if trial.candidate.unasked and trial.candidate.free and cost(account) >= cost(plain):
+            continue  # a value fitted to the answers says less than what they show by themselves
         # What passed for rounding is no such thing if another table gives every digit of it.
         is_certain = plain.has_drifted and best is plain and not trial.is_habit and trial.is_certain(plain)
         if (own := (cost(account), trial.misfits(plain))) < rank or is_certain:

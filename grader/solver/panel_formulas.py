@@ -54,10 +54,12 @@ def runnable(formula: Formula, book: Book, by_hand: bool, thorough: bool) -> Run
 
     def is_written_down(node: Apply, parent: str) -> bool:
         term = parent in ("+", "-", "±") and node.operator in ("*", "/", "^", "sum", "groups")
-        looked_up = parent != "" and node.operator in ("sqrt", "log", "log10")
+        looked_up = parent != "" and node.operator in ("sqrt", "log", "log10", "exp")
         factor = thorough and parent in _OF_FACTORS and node.operator in ("*", "/", "^")
         names = set(names_in(node))
-        roundable = not shortcut and not names & raw and not names <= book.constants
+        roundable = (
+            not shortcut and not names & raw and ((thorough and looked_up) or not names <= book.constants)
+        )
         return (term or looked_up or factor) and roundable and not book.gives_interval(node)
 
     def build(node: Node, parent: str, path: str) -> Runnable:

@@ -117,15 +117,15 @@ class _Search:
         tried = list(self._miscounted(renumbered=True))
         tried += self._miscounted(renumbered=False) if self.asks_rows else ()
         tried += self.out_of_step() if self.rows**2 <= self.most_cells else ()
-        cells, typos = self.table.size * self.rows, None
-        if TYPOS * cells <= self.most_cells:
-            tried.append(typos := self._miscopied(*self._typos()))
-        elif cells <= self.most_cells:
-            yield self._tenfold()
-        yield from tried
-        if cells <= self.most_cells and not any(
-            (np.abs(t.residuals).max(axis=0) <= FITS / 2).any() for t in tried
-        ):
+        cells = self.table.size * self.rows
+        if cells > self.most_cells:
+            yield from tried
+            return
+        is_long = TYPOS * cells > self.most_cells
+        typos = self._miscopied(*(self._few_typos() if is_long else self._typos()))
+        yield from (*tried, typos)
+        usual = tried if is_long else (*tried, typos)
+        if not any((np.abs(found.residuals).max(axis=0) <= FITS / 2).any() for found in usual):
             yield self._solved(typos)
 
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
@@ -191,26 +191,25 @@ class _Search:
         columns, rows, _ = found = np.nonzero(typos != whole[..., None])
         return columns, rows, typos[found] / self.scales[columns]
 
-    def _tenfold(self) -> Tried:
-        """A lost point takes a value too far for Newton's steps to find it from the true one."""
-        columns, rows = np.nonzero(self.table)
-        return self._miscopied(columns, rows, 10 * self.table[columns, rows])
+    def _few_typos(self) -> tuple[Any, Any, Any]:
+        """For a long table: enough values for each cell that Newton's steps can start near the right one."""
+        table, ends = self.table, np.quantile(self.table, [0, 1], axis=1, keepdims=True)
+        typos = np.stack(np.broadcast_arrays(table + 1 / self.scales[:, None], 10 * table, *ends), axis=-1)
+        columns, rows, _ = found = np.nonzero(typos != table[..., None])
+        return columns, rows, typos[found]
 
     def _miscopied(self, columns: Any, rows: Any, values: Any) -> Tried:
         tables = self._copies(len(values))
         tables[columns, rows, np.arange(len(values))] = values
         return Tried("value", rows, columns, values, self._residuals(tables))
 
-    def _solved(self, typos: Tried | None) -> Tried:
+    def _solved(self, typos: Tried) -> Tried:
         """For the likeliest cells, the value that fits best: by Newton's steps from each cell's best typo."""
         columns, rows = np.divmod(np.arange(self.table.size), self.rows)
-        if typos:
-            cells = typos.columns * self.rows + typos.rows
-            order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
-            best = order[np.unique(cells[order], return_index=True)[1]]
-            values, here = typos.numbers[best], typos.residuals[:, best]
-        else:
-            values, here = self.table.ravel(), self._residuals(self._copies(1))
+        cells = typos.columns * self.rows + typos.rows
+        order = np.lexsort((np.log1p(typos.residuals**2).sum(axis=0), cells))
+        best = order[np.unique(cells[order], return_index=True)[1]]
+        values, here = typos.numbers[best], typos.residuals[:, best]
         for steps_left in reversed(range(SOLVING_STEPS)):
             values = values - self._step(columns, rows, values, here, is_last=not steps_left)
             if not steps_left:

@@ -98,10 +98,11 @@ def _shown_figures(number: Number) -> int:
 
 def _shortened(claim: Claim, habit: Precision) -> Claim:
     numbers, typed = _numbers(claim), claim.typed
-    if isinstance(typed, Bracket) and typed.printed and habit.decimals:
-        place, p = 10.0**-habit.decimals, (typed.low + typed.high) / 2
-        if math.isclose(p, round(p, habit.decimals)) and typed.high - typed.low < place:
-            return replace(claim, typed=replace(typed, low=p - place / 2, high=p + place))
+    if isinstance(typed, Bracket) and typed.printed:
+        place, p = typed.high - typed.low, (typed.low + typed.high) / 2
+        if habit.decimals and math.isclose(p, round(p, habit.decimals)):
+            place = max(place, 10.0**-habit.decimals)
+        return replace(claim, typed=replace(typed, low=p - place / 2, high=p + place))
     if not numbers or not isinstance(claim.typed, Digits):
         return claim
     return replace(claim, typed=claim.typed.shortened([_place(number, habit) for number in numbers]))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import product
+from itertools import islice, product
 
 from grader.bank.variant import Variant
 from grader.formulas.manifest import OtherProblem
@@ -43,7 +43,10 @@ def _readings(
         yield from _with_other_settings(variant, other, strays)
     for column, factor in product(other.scaled, _factors(variant, other, strays)):
         if column in data and column not in variant.book.levels:
-            yield _rescaled(variant, other, column, factor), Message(other.hint)
+            yield (
+                _with_values_too(_rescaled(variant, other, column, factor), factor, strays),
+                Message(other.hint),
+            )
 
 
 def _with_other_settings(
@@ -90,6 +93,29 @@ def _rescaled(variant: Variant, other: OtherProblem, column: str, factor: float)
     return _with_data(variant, scaled).changed(settings=variant.draw.settings | along)
 
 
+def _with_values_too(changed: Variant, factor: float, strays: Sequence[Claim]) -> Variant:
+    """A number in the question, such as an observed y, is converted too if an answer shows that it was."""
+    for claim in strays:
+        for name in sorted(changed.draw.values.keys() & changed.keys.method.sources(claim.quantity)):
+            values = changed.draw.values
+            also = changed.changed(
+                values={**values, name: f"{Decimal(values[name]) * Decimal(repr(factor)):f}"}
+            )
+            if _is_near(claim, also) and not _is_near(claim, changed):
+                changed = also
+    return changed
+
+
+def _is_near(claim: Claim, changed: Variant) -> bool:
+    typed, keys = claim.typed, changed.keys
+    is_defined = claim.quantity in keys
+    return (
+        isinstance(typed, Digits)
+        and is_defined
+        and lands_on(claim, typed, claim.key(keys), TOLERANCES.worth_a_look)
+    )
+
+
 def _with_data(variant: Variant, data: Data) -> Variant:
     """With the printed summaries as they would then read."""
     changed = variant.changed(data=data)
@@ -116,10 +142,5 @@ def _as_printed(name: str, variant: Variant, changed: Variant) -> Printed:
 
 def _points_to(changed: Variant, strays: Sequence[Claim]) -> bool:
     """Marking again is slow, so it takes two answers near this problem's keys."""
-    near = 0
-    for claim in strays:
-        if isinstance(claim.typed, Digits) and claim.quantity in changed.keys:
-            near += lands_on(claim, claim.typed, claim.key(changed.keys), TOLERANCES.worth_a_look)
-        if near == 2:
-            return True
-    return False
+    near = (claim for claim in strays if _is_near(claim, changed))
+    return len(list(islice(near, 2))) == 2

@@ -62,7 +62,7 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     if not 1 < len(strays) <= MOST_SLIPS:
         return
     keys, answered = work.panel.keys, frozenset(claim.quantity for claim in work.claims)
-    numbers = [claim for claim in strays if isinstance(claim.typed, Digits)]
+    numbers = [claim for claim in strays if isinstance(claim.typed, Digits) and not claim.part.spec.within]
     showing: dict[str, list[Claim]] = {}
     for claim in numbers[:MOST_STRAYS]:
         for name in unseen_inputs(keys.method, claim.quantity, answered):
@@ -196,7 +196,7 @@ def _candidate(work: Work, guess: Guess) -> Candidate:
         premise = Premise("unasked", f"slip_in_{name}", _message(keys, name))
     tried = guess.rivals * NAMES * BYPASS ** _bypassing(work, name)
     if unasked.part.kind == "count":
-        tried *= 2 * abs(guess.root.value - keys.number(name)) / guess.rivals
+        tried *= abs(guess.root.value - keys.number(name)) / guess.rivals / NAMES
     return Candidate(
         premise, work.panel, work.claims, unasked, tried, not (named or unasked.part.kind == "count")
     )
