@@ -20,6 +20,7 @@ FALSE_ALARM = 1e-5  # the most that chance may explain, for each student
 NEIGHBOURS = 40  # looked at on each side of an answer, which keeps the work linear in the class
 FURTHEST = 0.05
 LOOSE_FIT = 0.01
+CLOSENESS = 6  # an answer nearer the key than rounding needs counts as a window of so many times its miss
 NARROWEST = 2e-4  # a match is never counted as rarer than a window of this share of the value
 
 
@@ -80,7 +81,8 @@ class KeyIndex:
         """That an unrelated classmate's key would fit as well, judged by how crowded the keys are there."""
         size = abs(claim.values[0])
         slack = (claim.strict if honest.holds(claim.values, claim.strict) else claim.slacks)[0]
-        width = max(honest.highs[0] - honest.lows[0] + 2 * slack, NARROWEST * size)
+        width = min(honest.highs[0] - honest.lows[0], CLOSENESS * abs(claim.values[0] - honest.exact[0]))
+        width = max(width + 2 * slack, NARROWEST * size)
 
         def share_within(reach: float) -> float:
             below, above = self._keys[part].searchsorted([claim.values[0] - reach, claim.values[0] + reach])

@@ -104,7 +104,11 @@ class Mistakes:
         typed, panel = claim.typed, self.panel
         figures = rounded_figures(claim, panel)
         is_padded = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures
-        if not claim.quantity or figures >= TOLERANCES.fewest_figures or (figures == 2 and not is_padded):
+        if (
+            claim.quantity not in panel.keys.book
+            or figures >= TOLERANCES.fewest_figures
+            or (figures == 2 and not is_padded)
+        ):
             return []
         before = panel.keys.method.upstream(claim.quantity) & self.answered
         return list(mistake_ranges(panel, claim.quantity, claim.row, before, vicinity(claim, panel)))

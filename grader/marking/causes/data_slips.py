@@ -24,7 +24,7 @@ MOST_CELLS_FITTED = 70_000
 TYPOS = 35  # about how many one value has
 MOST_ROWS_TO_PAIR = 20
 MOST_CANDIDATES = 2
-SOLVING_STEPS, MOST_CELLS_SOLVED = 4, 40
+SOLVING_STEPS, MOST_CELLS_SOLVED = 5, 40
 # In widths: an answer this near a table's result fits it, and one further than `FAR` has a cause of its own.
 FITS, FAR = 6, 40
 # In units of misfit: tables this close are not told apart, and a change that is no usual typo starts behind.
@@ -193,8 +193,11 @@ class _Search:
 
     def _few_typos(self) -> tuple[Any, Any, Any]:
         """For a long table: enough values for each cell that Newton's steps can start near the right one."""
-        table, ends = self.table, np.quantile(self.table, [0, 1], axis=1, keepdims=True)
-        typos = np.stack(np.broadcast_arrays(table + 1 / self.scales[:, None], 10 * table, *ends), axis=-1)
+        table, (low, high) = self.table, np.quantile(self.table, [0, 1], axis=1, keepdims=True)
+        typos = np.stack(
+            np.broadcast_arrays(table + 1 / self.scales[:, None], 10 * table, low, high, 2 * high - low),
+            axis=-1,
+        )
         columns, rows, _ = found = np.nonzero(typos != table[..., None])
         return columns, rows, typos[found]
 
@@ -215,7 +218,9 @@ class _Search:
             if not steps_left:
                 break
             here = self._miscopied(columns, rows, values).residuals
-            kept = np.argsort(np.log1p(here**2).sum(axis=0), kind="stable")[:MOST_CELLS_SOLVED]
+            kept = np.argsort(np.log1p(here**2).sum(axis=0), kind="stable")[
+                : max(MOST_CELLS_SOLVED, len(values) // 2)
+            ]
             columns, rows, values, here = columns[kept], rows[kept], values[kept], here[:, kept]
         scales, columns, rows = self.scales[columns], np.tile(columns, 2), np.tile(rows, 2)
         rounded = np.concatenate([np.rint(values * finer) / finer for finer in (scales, 10 * scales)])
