@@ -1,6 +1,7 @@
 """Each folder is a made-up class as a release stored it, and its name starts with its format.
 
-Never regenerate or edit one. `1-downloads` was graded from a zip and a form that are gone.
+Never regenerate or edit one. `1-downloads` and `2` were graded from a zip and a form that are gone.
+Pages, PDFs and the handouts of all but the first student are left out.
 """
 
 import json
@@ -11,15 +12,23 @@ import pytest
 from typer.testing import CliRunner
 
 from grader.assignment import store
+from grader.assignment.accounts import load_accounts
+from grader.assignment.assignment import open_assignment
 from grader.assignment.versioned import FORMAT, sealed
 from grader.cli.app import app
 from grader.common.errors import GraderError
+from grader.exports.sent import load_sent
+from grader.grading.history import HandedIn
+from grader.grading.record.store import read_copy
+from grader.grading.release import is_opened, is_released
 from grader.grading.results import load_results, results_path
 from grader.tables.records import Student
 from grader.views.report.class_table import change_lines
+from grader.workflows.attempts import attempts_of
 from grader.workflows.export import export
 from grader.workflows.generate import generate
 from grader.workflows.grade import grade
+from grader.workflows.history import history_of
 
 HERE = Path(__file__).parent
 FOLDERS = sorted(path.name for path in HERE.glob("[0-9]*"))
@@ -43,11 +52,14 @@ def stored(name, tmp_path):
 
 def outline(student):
     parts = [(part.id, part.typed, part.override) for part in student.parts]
-    return student.id, student.status, student.override, student.penalty, student.comments, parts
+    decided = student.override, student.adjustment, student.penalty, student.comments
+    return student.id, student.status, student.sheet, student.attachments, decided, parts
 
 
-def test_every_earlier_format_has_a_folder():
-    assert {int(name.partition("-")[0]) for name in FOLDERS} >= set(range(1, FORMAT))
+def test_every_format_has_a_folder():
+    formats = {name: store.load_frozen(HERE / name).format for name in FOLDERS}
+    assert formats == {name: int(name.partition("-")[0]) for name in FOLDERS}
+    assert set(formats.values()) == set(range(1, FORMAT + 1))
 
 
 def test_a_regrade_gives_the_stored_marks(name, stored):
@@ -139,3 +151,46 @@ def test_keys_may_be_missing_or_unknown_within_a_format(tmp_path):
     del stored["check"], stored["needs_record"], stored["students"][0]["comments"]
     results_path(folder).write_bytes(sealed(json.dumps(stored | {"later": 1}).encode()))
     assert load_results(folder).students == students
+
+
+def test_a_stored_record_opens_whole(tmp_path):
+    folder = copied("2", tmp_path)
+    events = history_of(folder)
+    handed = [(*event.students, event.state) for event in events if isinstance(event, HandedIn)]
+    assert sorted(handed) == [
+        ("s001", "kept"),
+        ("s002", "kept"),
+        ("s002", "kept"),
+        ("s003", "kept"),
+        ("s003", "withdrawn"),
+        ("s004", "check"),
+        ("s004", "kept"),
+        ("s005", "kept"),
+        ("s006", "kept"),
+    ]
+    decided = {event.decision.action for event in events if not isinstance(event, HandedIn)}
+    assert decided == {"withdraw", "extend", "score", "comment", "adjust"}
+    students = grade(folder).results.students
+    assert [student.score for student in students] == [8, 5.25, None, 7, 5.4, None]
+    assert read_copy(folder, students[3].attachments[0].copy).endswith(b"made up")
+    assert attempts_of(open_assignment(folder), "s004").left == 0
+    assert is_opened(folder) and is_released(folder)
+
+
+def test_stored_accounts_and_exported_scores_open_whole():
+    accounts = load_accounts(HERE / "2").values()
+    assert [(each.user, each.student, each.candidates) for each in accounts] == [
+        ("11", "s001", ()),
+        ("15", "", ("s005",)),
+    ]
+    sent = {student: [each.points for each in own] for student, own in load_sent(HERE / "2").scores.items()}
+    assert sent == {"s001": [8], "s002": [5.25], "s004": [7], "s005": [5.4]}
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "file"), [("2", "mark", "marking"), ("2-quiz", "enter", "entry")]
+)
+def test_a_stored_workbook_is_recognised_and_adds_nothing_twice(stored, command, file):
+    before = history_of(stored)
+    result = CliRunner().invoke(app, [command, str(stored), str(stored / f"private/{file}.xlsx")])
+    assert result.exit_code < 2 and history_of(stored) == before, result.output
