@@ -216,3 +216,36 @@ def test_a_mistake_that_looks_like_the_key_cut_short_is_a_flaw():
     assert Flaw("y_mean", "mistake", "unweighted_mean") in flaws(
         variant.changed(given=variant.draw.given | given)
     )
+
+
+def on_own_table(folder, exercise, model, second, **more):
+    """A class on 80 rows where y rises with `a`, and by `second` with `b`, which follows `a` or not."""
+    rng = np.random.default_rng(1)
+    a, b, c, noise = np.linalg.qr(np.c_[np.ones(80), rng.normal(size=(80, 4))])[0].T[1:] * 90
+    b += more.pop("link", 0) * a
+    rows = np.c_[2 * a + second * b + noise, a, b, c].round(2) + 200
+    np.savetxt(folder / "own.csv", rows, "%.2f", ",", header="y,a,b,c", comments="")
+    return Classroom(folder, problem(exercise=exercise, data="own.csv", model=model, **more), count=1)
+
+
+@pytest.mark.parametrize("second", [0.25, 0.4])
+def test_a_faint_slope_in_real_residuals_is_not_keyed(tmp_path, second):
+    with pytest.raises(GraderError, match=r"`missing` .* has no clear answer on these data"):
+        on_own_table(tmp_path, "omitted-variable", "y ~ a + b + c", second)
+
+
+def test_a_plain_slope_in_real_residuals_is_asked_about(tmp_path):
+    on_own_table(tmp_path, "omitted-variable", "y ~ a + b + c", 1)
+    assert "Only b" in (tmp_path / "handouts/s001/answers.txt").read_text("utf-8")
+
+
+def test_a_change_of_sign_is_asked_about_only_where_real_data_have_one(tmp_path):
+    with pytest.raises(GraderError, match=r"`reason` .* has no clear answer on these data"):
+        on_own_table(tmp_path, "confounding", "y ~ a + b", 4, link=1)
+    on_own_table(tmp_path, "confounding", "y ~ a + b", -4, link=1)
+    assert "change sign" in (tmp_path / "handouts/s001/answers.txt").read_text("utf-8")
+
+
+def test_no_experiment_is_keyed_as_unable_to_show_a_cause(tmp_path):
+    with pytest.raises(GraderError, match="not assigned"):
+        on_own_table(tmp_path, "confounding", "y ~ a + b", -4, link=1, assigned=True)
