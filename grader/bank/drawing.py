@@ -47,14 +47,23 @@ class Drawn:
 
 
 def draw_variant(problem: Problem, rng: Generator) -> Drawn:
-    settled = "no case fits"
+    causes: dict[str, str] = {}  # by case
     for case in _shuffled(list(problem.plans), rng):
         for plan in _shuffled(problem.plans[case], rng):
             try:
                 return _draw_case(problem, case, plan, rng)
             except Unusable as cause:
-                settled = str(cause)
-    raise GraderError(f"{problem.name}: no usable variant can be made: {settled}")
+                causes[case] = str(cause)
+    raise GraderError(f"{problem.name}: no usable variant can be made: {_refusal(problem, causes)}")
+
+
+def _refusal(problem: Problem, causes: Mapping[str, str]) -> str:
+    if len(set(causes.values())) < 2:
+        return next(iter(causes.values()), "no case fits")
+    data = "the data fit none of its cases"
+    if problem.table is not None:
+        data = "these data do not plainly fit any of its cases. Choose other data, or another exercise"
+    return " ".join([f"{data}.", *(f"For `{case}`, {causes[case]}" for case in problem.plans)])
 
 
 def _draw_case(problem: Problem, case: str, plan: Plan, rng: Generator) -> Drawn:
@@ -141,8 +150,7 @@ def _draw_once(problem: Problem, start: Draw, rng: Generator) -> Variant:
         variant = _as_shown(variant, rng)
         check_usable(variant)
     except Undefined as cause:
-        undefined = f"`{cause}` is undefined." if str(cause).isidentifier() else "a value is undefined."
-        raise Unusable(" ".join([undefined, *_causes(variant)])) from None
+        raise Unusable(_why_undefined(variant, str(cause))) from None
     except Unusable as cause:
         raise Unusable(f"{cause}.") from None
     return variant
@@ -157,6 +165,13 @@ def _data(problem: Problem, start: Draw, rng: Generator) -> Data:
             design, scenario, problem.book_for(start.case, start.scenario).data_columns, rng
         )
     return draw_data(design, scenario, problem.precision, rng)
+
+
+def _why_undefined(variant: Variant, name: str) -> str:
+    if name in variant.data_keys:
+        return f'`{name}` cannot be worked out from the sheet. Add to `given`, or add "data" to `show`.'
+    undefined = f"`{name}` is undefined." if name.isidentifier() else "a value is undefined."
+    return " ".join([undefined, *_causes(variant)])
 
 
 def _causes(variant: Variant) -> Iterator[str]:

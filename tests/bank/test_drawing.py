@@ -60,6 +60,22 @@ def test_an_impossible_requirement_is_named(tmp_path):
         drawn(own_problem(tmp_path, 'ask = ["n"]\nrequire = "n > 99"'))
 
 
+def test_real_data_that_fit_no_case_are_refused_with_the_cause_for_each(tmp_path):
+    toml = """case = { few.require = "n < 5", many.require = "n > 99" }
+[part.size]
+text = "How many?"
+options = [{ text = "Few", when = "few" }, { text = "Many", when = "many" }]"""
+    with pytest.raises(
+        GraderError, match=r"plainly fit any .* For `few`, .*`n < 5`.* For `many`, .*`n > 99`"
+    ):
+        drawn(own_problem(tmp_path, toml, "sparrows"))
+
+
+def test_an_answer_that_the_summaries_do_not_settle_is_blamed_on_them(tmp_path):
+    with pytest.raises(GraderError, match=r"`r` cannot be worked out from the sheet. Add to `given`"):
+        drawn(own_problem(tmp_path, 'ask = ["r"]\nshow = ["summaries"]\ngiven = ["r2"]'))
+
+
 def test_a_mistake_that_would_pass_is_redrawn(tmp_path):
     toml = """ask = ["b1"]
 draw.n = [8, 9]
