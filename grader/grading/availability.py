@@ -37,11 +37,9 @@ class Timetable:
     alone: bool = False  # whether the students' links are for this assignment and no other
 
     def of(self, student: str) -> Availability:
-        late, deadline = self.assignment.spec.late, self.deadline(student)
-        days = days_late(self.now, deadline, late) if late and deadline else 0
-        penalty = share_lost(days, late) if late else 0
+        is_late, penalty = self.was_late(student, self.now), self.penalty(student, self.now)
         shows_feedback = self.released and not self._waits(student)
-        return Availability(deadline, days > 0, penalty, self.is_open, shows_feedback)
+        return Availability(self.deadline(student), is_late, penalty, self.is_open, shows_feedback)
 
     def deadline(self, student: str) -> datetime | None:
         late = self.assignment.spec.late
@@ -53,6 +51,10 @@ class Timetable:
     def was_late(self, student: str, submitted: datetime | None) -> bool:
         late, deadline = self.assignment.spec.late, self.deadline(student)
         return bool(late and deadline and submitted and days_late(submitted, deadline, late))
+
+    def penalty(self, student: str, submitted: datetime) -> float:
+        late, deadline = self.assignment.spec.late, self.deadline(student)
+        return share_lost(days_late(submitted, deadline, late), late) if late and deadline else 0
 
     @property
     def is_open(self) -> bool:

@@ -159,8 +159,9 @@ def test_the_draft_at_the_deadline_is_kept_whatever_is_typed_later(room, served)
     with served.app.app_context():
         ((student, draft),) = left_drafts("hw1").items()
         hand_in_draft("hw1", student, draft, "me")
-        assert not left_drafts("hw1")
+        assert not left_drafts("hw1") and list(left_drafts("hw1", in_time=False)) == ["s001"]
     assert room.grade()["s001"].score == 3
+    assert "Changes not handed in" in tab.client.get("/work/").text
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,11 @@ class Receipt:
     by: str = ""
     run: str = ""  # the id of its entry
 
+    @property
+    def counts_from(self) -> datetime:
+        """A draft that staff hand in counts from when it was saved."""
+        return self.hand_in.submitted or self.received
+
 
 def add_hand_in(
     folder: Path,

@@ -17,7 +17,7 @@ from grader.web.access import allow, person
 from grader.web.drafts import Draft
 from grader.web.people import Role
 from grader.web.site import site
-from grader.web.staff.drafts import left_behind
+from grader.web.staff.drafts import LeftDraft, left_behind
 from grader.web.staff.frame import ASSIGNMENT, STUDENT, done, enrolled_student, staff_page
 from grader.web.student.sheet import preview
 
@@ -61,19 +61,27 @@ def roll(name: str) -> str:
         for each in results.students
     }
     stages = STAGES if is_online(assignment) else STAGES | {"not-opened": "Not typed in"}
+    left = left_behind(name)
+    further = [each for each in left if _replaces(each, rows[each.student].result)]
     return staff_page(
         "staff/class.html",
         rows=rows,
         stages=stages,
         filters=stages | _FILTERS,
         sizes=Counter(each for row in rows.values() for each in row.filters),
-        left=left_behind(name),
+        only=[each for each in left if each not in further],
+        further=further,
         is_early=assignment.spec.late and not is_past(assignment.spec.late, timetable.now),
         with_items=len(with_items),
         timetable=timetable,
         is_online=is_online(assignment),
         score_words=score_words,
     )
+
+
+def _replaces(left: LeftDraft, result: StudentResult) -> bool:
+    """A draft from before the deadline replaces no late work: the better of the two counts."""
+    return has_handed_in(result) and not (left.is_in_time and result.late)
 
 
 def _stage(result: StudentResult, draft: Draft | None) -> tuple[str, datetime | str | None]:

@@ -21,6 +21,7 @@ routes = Blueprint("drafts", __name__, url_prefix=ASSIGNMENT)
 class LeftDraft:
     student: str  # of a group, the first member
     draft: Draft
+    is_in_time: bool
 
     @property
     def ref(self) -> str:
@@ -38,7 +39,8 @@ def left_behind(name: str) -> list[LeftDraft]:
     for student in sorted(drafts):
         own = timetable.of(student)
         if own.is_late or own.shows_feedback:
-            found.setdefault(assignment.members(student)[0].id, LeftDraft(student, drafts[student]))
+            left = LeftDraft(student, drafts[student], not timetable.was_late(student, drafts[student].saved))
+            found.setdefault(assignment.members(student)[0].id, left)
     return list(found.values())
 
 

@@ -13,7 +13,8 @@ from grader.web.site import site
 
 def is_handed_in(draft: Draft, handed: Sequence[Receipt]) -> bool:
     """Whether the draft would add nothing to these hand-ins, or is older than the last of them."""
-    if handed and draft.saved and handed[-1].received > draft.saved:
+    handed = sorted(handed, key=lambda each: each.counts_from)
+    if handed and draft.saved and handed[-1].counts_from >= draft.saved:
         return True
     answers = {part: text for each in handed for part, text in each.hand_in.answers.items()}
     attached = set(handed[-1].hand_in.attachments if handed else ())
@@ -39,6 +40,11 @@ def left_drafts(name: str, *, in_time: bool = True) -> dict[str, Draft]:
         # An extension that came afterwards puts what was typed meanwhile in time too.
         timely = {s: draft for s, draft in drafts.items() if not timetable.was_late(s, draft.saved)}
         drafts = site.drafts.all(assignment, in_time=True) | {s: d for s, d in timely.items() if d.saved}
+        # Or one who noticed and handed in late would fare worse than one who left the draft lying.
+        handed = {
+            s: [each for each in own if not timetable.penalty(s, each.counts_from)]
+            for s, own in handed.items()
+        }
     return {student: draft for student, draft in drafts.items() if not is_handed_in(draft, handed[student])}
 
 
