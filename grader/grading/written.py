@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.sheet import SheetPart
+from grader.common import limits
 from grader.common.digests import short_id
 from grader.grading.decisions import Standing, work_in
 from grader.grading.record.entries import Decision
@@ -13,6 +14,8 @@ from grader.grading.results import Results, StudentResult
 from grader.grading.scores import EXCUSED
 from grader.marking.verdicts import PartResult
 from grader.submission.records import Attachment
+
+_CUT = f"The answer is too long, and is cut off at the limit of {limits.WRITTEN_LENGTH:,} characters."
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class WrittenAnswer:
     score: str = ""  # as it was decided; empty until then
     comment: str = ""
     by: str = ""
+
+    @property
+    def remark(self) -> str:
+        """For the marker, where `text` is not all that the student wrote."""
+        is_cut = len(self.text) >= limits.WRITTEN_LENGTH and _part(self.results[0], self.part).message
+        return _CUT if is_cut else ""
 
     @property
     def owner(self) -> str:

@@ -17,6 +17,7 @@ from grader.views.feedback.text import feedback_text
 from grader.views.print.keys import key_page
 from grader.workflows.decide import decide
 from grader.workflows.export import export
+from grader.workflows.history import history_text
 from grader.workflows.written import MarkGiven, hand_back, set_marks, write_workbooks, written_answers
 from tests.course.support import (
     LINE,
@@ -214,6 +215,8 @@ def test_a_long_answer_is_whole_and_one_past_the_limit_loses_nothing_else(folder
     )
     rows = rows_in(workbook(folder))
     assert " ".join(row["answer"] for row in rows if row["student"] == "s1") == words
+    assert "cut off at the limit" in next(row["answer"] for row in rows if row["student"] == "s2")
+    assert any("x" * (limits.WRITTEN_LENGTH + 1) in line for line in history_text(folder, "s2"))
     second = graded(folder).students[1]
     assert (second.status, [part.score for part in second.parts[:4]]) == ("needs-review", [1] * 4)
     assert any("at most 10000 characters" in item.reason for item in graded(folder).attention)

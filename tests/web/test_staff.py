@@ -8,6 +8,7 @@ from html import unescape
 
 import pytest
 
+from grader.common import limits
 from grader.exports.targets import TARGETS
 from grader.grading import basis
 from grader.grading.record.typed import add_hand_in, keep_attachment
@@ -133,6 +134,13 @@ def test_a_marker_gives_only_points_that_can_be_earned(essays, serve, score, sta
     assert essays.grade()["s001"].status == "needs-review"
 
 
+@pytest.mark.parametrize("too_many", [0, 1])
+def test_a_marker_is_told_of_an_answer_that_is_cut_off(essays, serve, too_many):
+    add_hand_in(essays.folder, "s001", {"1.why": "x" * (limits.WRITTEN_LENGTH + too_many)})
+    page = serve(essays.folder).client("marker").get(f"{AT}/written/1.why").text
+    assert "xxx" in page and page.count("cut off at the limit") == too_many
+
+
 def test_a_marker_can_mark_and_nothing_else(essays, serve):
     served = serve(essays.folder)
     client, rules = served.client("marker"), served.app.url_map.iter_rules()
@@ -220,6 +228,23 @@ def test_one_action_hands_in_left_drafts_on_time_and_replaces_no_hand_in(tmp_pat
     assert [post(client, f"{AT}/drafts", drafts=drafts).status_code for _ in range(2)] == [200, 409]
     assert [(each.percent, each.late) for each in room.grade().values()] == [(100, False)] * 3
     assert "1 draft beside a hand-in" in client.get(f"{AT}/").text
+
+
+@pytest.mark.parametrize(("penalty", "percents"), [(0.25, [100, 100, 75]), (0, [100, 50, 100])])
+def test_handing_in_late_is_no_worse_than_leaving_the_draft(tmp_path, serve, penalty, percents):
+    late = f"[late]\ndeadline = 2999-01-01\npenalty = {penalty}\n"
+    room = Classroom(tmp_path / "hw1", late + problem(ask=["x_mean", "y_mean"]))
+    served, wrong = serve(room.folder), {"1.y_mean": "7777"}
+    same, worse, better = (Tab(served, student) for student in ("s001", "s002", "s003"))
+    same.save(room.key("s001")), worse.save(room.key("s002")), better.save(room.key("s003") | wrong)
+    room.edit("2999-01-01", datetime.now().astimezone().isoformat())
+    same.hand_in(), worse.hand_in(wrong), better.hand_in(room.key("s003"))
+    client = served.client("instructor")
+    if penalty:
+        post(client, f"{AT}/drafts", drafts=field(client.get(f"{AT}/"), "drafts"))
+    assert 'id="drafts"' not in client.get(f"{AT}/").text
+    assert [each.percent for each in room.grade().values()] == percents
+    assert "Handed in" in better.client.get("/work/").text
 
 
 @pytest.mark.parametrize("target", sorted(set(OFFERS) - {"moodle-sheets"}))

@@ -71,8 +71,9 @@ def _rows(assignment: Assignment, answer: WrittenAnswer, marker: str) -> Iterato
     rubric += [f"Model answer: {written(aid.model_answer)}"] if aid.model_answer else []
     keys = [aid.variables, *(_key_line(assignment, aid, value) for value in aid.key_values)]
     attached = [f"[Attached: {each.copy}]" for each in answer.attachments]
+    remark = answer.remark and f"[{answer.remark}]"
     texts = {
-        "answer": "\n".join(filter(None, [paragraphs(answer.text), *attached])),
+        "answer": "\n".join(filter(None, [remark, paragraphs(answer.text), *attached])),
         "rubric": "\n".join(rubric),
         "key values": "\n".join(keys),
     }
