@@ -66,9 +66,11 @@ def _decimal_comma_csv(rows: list[OutputRow]) -> bytes:
 def _workbook(rows: list[OutputRow]) -> bytes:
     def fill(book: Any) -> None:
         widths = [(str(heading), _COLUMNS.get(str(heading), 12) + 2) for heading in rows[0]]
-        sheet, text = table_sheet(book, "Grades", widths, len(rows) - 1, frozen=1), book.add_format(TEXT)
+        numbers = range(list(_COLUMNS).index("score"), len(widths) - 1)
+        sheet = table_sheet(book, "Grades", widths, len(rows) - 1, frozen=1, centred=numbers)
+        text, centred = book.add_format(TEXT), book.add_format({"align": "center"})
         for line, row in enumerate(rows[1:], 1):
             for column, cell in enumerate(row):
-                write_cell(sheet, line, column, cell, text if column < 2 else None)
+                write_cell(sheet, line, column, cell, centred if column in numbers else text)
 
     return workbook(fill)
