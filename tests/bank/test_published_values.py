@@ -11,6 +11,7 @@ from grader.bank.library import Library
 from grader.bank.problem import load_problem
 from grader.views.sheet.critical_values import excerpts
 from tests.bank.bank_support import BANK, ENGLISH, bank_problem, drawn, variants
+from tests.classroom import Classroom, problem
 
 
 def draws(exercise):
@@ -101,6 +102,19 @@ def test_the_critical_correlation_is_that_of_a_simulation(tmp_path, rows):
     assert keys.number("r_critical") == pytest.approx(
         np.quantile(correlations, keys.number("alpha")), abs=0.004
     )
+
+
+def test_equal_residuals_get_normal_quantiles_of_their_own(tmp_path):
+    x, y = np.repeat([1, 2, 3, 4], 4), np.array([2, 2, 2, 3, 4, 4, 4, 9, 5, 5, 6, 6, 8, 8, 8, 7])
+    np.savetxt(tmp_path / "own.csv", np.c_[x, y], "%d", ",", header="x,y", comments="")
+    keys = problem(exercise="normal-correlation", data="own.csv", x="x", y="y")
+    room = Classroom(tmp_path, keys, count=1)
+    residuals = np.sort(sm.OLS(y, sm.add_constant(x)).fit().resid)
+    r = np.corrcoef(residuals, stats.norm.ppf((np.arange(1, 17) - 0.375) / 16.25))[0, 1]
+    room.submit("s001", {"1.r_normal": f"{r:.4f}"})
+    part = room.grade()["s001"].parts[3]
+    assert part.verdict == "correct" and part.key == pytest.approx((r,))
+    assert "equal residuals" in (tmp_path / "handouts/s001/sheet.html").read_text("utf-8")
 
 
 def test_the_sheets_tables_hold_the_simultaneous_critical_values():
