@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from grader.assignment.scoring import Worth
 from grader.assignment.sheet import SheetPart, SheetProblem
 from grader.bank.variant import Part, Variant
-from grader.bank.wording import question
+from grader.bank.wording import worded_options
+from grader.formulas.book import Book
 from grader.formulas.model import parse_model
 from grader.formulas.spellings import Spelling, Spellings, unusual
 from grader.formulas.typeset import plain
@@ -61,12 +63,17 @@ def _model_keys(variant: Variant, language: Language) -> dict[str, str]:
 
 def _own_spellings(variant: Variant) -> Spellings:
     """Those of the parts, and all of the book's where a formula is typed."""
-    spellings = dict(variant.book.spellings)
-    for name in {part.quantity for part in variant.parts if part.quantity}:
-        if variant.book[name].unsigned:
-            spellings[name] = replace(spellings.get(name, Spelling()), plus_minus=True)
-    names = [part.name.partition(".")[0] for part in variant.parts]
-    symbols = [name for part in variant.parts for name in part.spec.symbols]
+    return _spellings(variant.book, tuple([(p.name, p.quantity, p.spec.symbols) for p in variant.parts]))
+
+
+@lru_cache(maxsize=256)
+def _spellings(book: Book, parts: tuple[tuple[str, str | None, tuple[str, ...]], ...]) -> Spellings:
+    spellings = dict(book.spellings)
+    for _, quantity, _ in parts:
+        if quantity and book[quantity].unsigned:
+            spellings[quantity] = replace(spellings.get(quantity, Spelling()), plus_minus=True)
+    names = [name.partition(".")[0] for name, _, _ in parts]
+    symbols = [symbol for _, _, own in parts for symbol in own]
     return unusual(spellings, [*names, *symbols, *(spellings if symbols else ())])
 
 
@@ -78,14 +85,12 @@ def sheet_parts(
 
 def _sheet_part(number: int, variant: Variant, part: Part, worth: Worth, language: Language) -> SheetPart:
     book = variant.book
-    has_options = part.options or part.kind == "decision"
-    options = question(variant, part, language).options if has_options else ()
     return SheetPart(
         id=f"{number}.{part.name}",
         kind="number" if part.kind == "count" else part.kind,  # type: ignore[arg-type]
         points=round(worth.points, 4),
         scale=book[part.quantity].scale if part.quantity else "plain",
-        options=tuple(plain(option, language, book) for option in options),
+        options=tuple(plain(option, language, book) for option in worded_options(variant, part, language)),
         symbols=part.spec.symbols,
     )
 

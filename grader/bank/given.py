@@ -1,6 +1,7 @@
 """The numbers that a variant prints. Keys are worked out from these, and never from hidden digits."""
 
 import math
+from collections.abc import Iterable
 
 from grader.bank.exercise import Printing
 from grader.bank.exhibits.listings import listed_numbers
@@ -36,15 +37,20 @@ def _listed(variant: Variant) -> dict[str, Printed]:
     specs = ((asked, variant.problem.part_spec(asked)) for asked in variant.recipe.ask)
     hidden = {spec.quantity or asked.partition(".")[0] for asked, spec in specs}
     hidden.update(name for exhibit in variant.recipe.show for name in exhibit.hide)
-    twins = {name for name in entries for other in hidden & entries.keys() if _are_twins(keys, name, other)}
-    return {name: text for name, text in entries.items() if name not in hidden | twins}
+    hidden |= _twins(keys, entries, hidden)
+    return {name: text for name, text in entries.items() if name not in hidden}
 
 
-def _are_twins(keys: Keys, one: str, other: str) -> bool:
+def _twins(keys: Keys, listed: Iterable[str], hidden: set[str]) -> set[str]:
     """A listing prints some numbers twice, such as SSR and MSR, so hiding one place would hide nothing."""
-    if keys.book[one].kind == "count" or not keys.book.per_observation.isdisjoint((one, other)):
-        return False
-    return keys.book[one].kind == keys.book[other].kind and math.isclose(keys.number(one), keys.number(other))
+    kinds = {name: keys.book[name].kind for name in listed if name not in keys.book.per_observation}
+    secret = [(kind, keys.number(name)) for name, kind in kinds.items() if name in hidden and kind != "count"]
+    return {
+        name
+        for name, own in kinds.items()
+        for kind, value in secret
+        if own == kind and math.isclose(keys.number(name), value)
+    }
 
 
 def _printed(variant: Variant, name: str, digits: Printing) -> Printed:

@@ -108,11 +108,22 @@ class Problem:
             )
         return base.extended(self.exercise.quantity, self.name, own | {*FACTS, *MEASURED} - base.names)
 
-    @property
+    def facts_for(self, case: str, scenario: str) -> Mapping[str, Fraction]:
+        """What formulas may ask about the scenario, and which case was drawn."""
+        return self._facts[case, scenario]
+
+    @cached_property
+    def _facts(self) -> dict[tuple[str, str], dict[str, Fraction]]:
+        return {
+            (case, name): _facts_of(scenario) | {each: Fraction(each == case) for each in self.exercise.case}
+            for case, (name, scenario) in product(self.recipes, self.scenarios.items())
+        }
+
+    @cached_property
     def precision(self) -> Precision:
         return Precision(self.figures, self.exercise.method == "hand")
 
-    @property
+    @cached_property
     def shared(self) -> bool:
         """Whether every student gets the same data."""
         return self.table is not None and not any(recipe.draw.sample for recipe in self.recipes.values())
@@ -157,14 +168,14 @@ class Problem:
         if not (where := self.recipes[case].where):
             return True
         book = self.book_for(case, scenario)
-        known = constants(book, settings) | facts(self.scenarios[scenario])
+        known = constants(book, settings) | _facts_of(self.scenarios[scenario])
         return all(map(Keys(book, Data.of({}), known, hide_data=True).holds, where))
 
 
 _PLAIN = PartSpec()
 
 
-def facts(scenario: Scenario) -> dict[str, Fraction]:
+def _facts_of(scenario: Scenario) -> dict[str, Fraction]:
     return {fact: Fraction(getattr(scenario, fact)) for fact in FACTS}
 
 

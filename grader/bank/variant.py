@@ -1,13 +1,13 @@
 """One student's version of a problem."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
 
 from grader.bank.exercise import Option, PartSpec, Recipe
-from grader.bank.problem import Problem, facts
+from grader.bank.problem import Problem
 from grader.bank.texts import scenario_words
 from grader.formulas.book import Book
 from grader.formulas.formula import Formula
@@ -59,6 +59,20 @@ class Part:
 def _truths(conditions: tuple[Formula | None, ...]) -> Formula:
     never = Constant(Fraction(0), "0")
     return Formula("options", Apply("options", tuple(when.tree if when else never for when in conditions)))
+
+
+@lru_cache(maxsize=4096)
+def _before_the_draw(problem: Problem, book: Book, asked: str) -> Part:
+    """Still without its row or its options."""
+    spec = problem.part_spec(asked)
+    if spec.options:
+        return Part(asked, "multiple-choice" if spec.multiple else "choice", spec)
+    if not spec.is_quantity:
+        return Part(asked, "written" if spec.written else "formula", spec)
+    name = asked.partition(".")[0]
+    quantity = spec.quantity or name
+    kind = book[quantity].kind
+    return Part(name, kind, spec, quantity, line_parts=book.line_parts(quantity) if kind == "line" else ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,24 +154,14 @@ class Variant:
             i for i, option in enumerate(part.options) if option.when and self.keys.holds(option.when)
         )
 
-    def _parts(self, asked: str) -> Iterator[Part]:
-        spec = self.problem.part_spec(asked)
-        if spec.options:
-            order = self.draw.option_order[asked]
-            kind = "multiple-choice" if spec.multiple else "choice"
-            yield Part(asked, kind, spec, options=tuple(spec.options[i] for i in order))
-        elif not spec.is_quantity:
-            yield Part(asked, "written" if spec.written else "formula", spec)
-        else:
-            name, _, row = asked.partition(".")
-            quantity = spec.quantity or name
-            kind = self.book[quantity].kind
-            if kind == "line":
-                yield Part(name, kind, spec, quantity, line_parts=self.book.line_parts(quantity))
-            elif quantity not in self.book.per_observation:
-                yield Part(name, kind, spec, quantity)
-            else:
-                yield from (Part(f"{name}.{i}", kind, spec, quantity, i) for i in self._rows(row, spec))
+    def _parts(self, asked: str) -> list[Part]:
+        part = _before_the_draw(self.problem, self.book, asked)
+        if options := part.spec.options:
+            return [replace(part, options=tuple(options[i] for i in self.draw.option_order[asked]))]
+        if part.quantity in self.book.per_observation:
+            rows = self._rows(asked.partition(".")[2], part.spec)
+            return [replace(part, name=f"{part.name}.{row}", row=row) for row in rows]
+        return [part]
 
     def _rows(self, written: str, spec: PartSpec) -> range | list[int]:
         if written or spec.row:
@@ -165,6 +169,10 @@ class Variant:
         return range(1, self.draw.data.rows + 1)
 
     def _constants(self) -> dict[str, Fraction]:
-        cases = {case: Fraction(case == self.draw.case) for case in self.problem.exercise.case}
-        values = {name: exact_decimal(text) for name, text in self.draw.values.items()}
-        return constants(self.book, self.draw.settings) | facts(self.scenario) | cases | values
+        draw = self.draw
+        values = {name: exact_decimal(text) for name, text in draw.values.items()}
+        return {
+            **constants(self.book, draw.settings),
+            **self.problem.facts_for(draw.case, draw.scenario),
+            **values,
+        }

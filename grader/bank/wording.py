@@ -30,11 +30,11 @@ class Question:
 
 def worded(variant: Variant, text: str | Message, language: Language, part: Part | None = None) -> Prose:
     """Any text of an exercise: a prompt, an option, a hint or a step."""
-    fill = partial(_fill, variant, part)
     translated = language.translate(text if isinstance(text, str) else text.template)
     try:
         if "{" not in translated:
             return _same_for_all(translated, language)
+        fill = partial(_fill, variant, part)
         return prose(Verbatim(_with_singular_units(translated, fill)), language, fill)
     except FormulaError as error:
         raise GraderError(
@@ -88,14 +88,17 @@ def quantity_name(variant: Variant, name: str, language: Language) -> str:
 
 
 def question(variant: Variant, part: Part, language: Language) -> Question:
+    prompt = _own_prompt if part.spec.text else _usual_prompt
+    return Question(part, tuple(prompt(variant, part, language)), worded_options(variant, part, language))
+
+
+def worded_options(variant: Variant, part: Part, language: Language) -> tuple[Prose, ...]:
+    """In the order shown."""
     if part.kind == "decision":
         texts: list[str | Message] = [Message("Reject $H0$"), Message("Do not reject $H0$")]
     else:
         texts = [option.text for option in part.options]
-    options = tuple(worded(variant, text, language, part) for text in texts)
-    if part.spec.text:
-        return Question(part, tuple(_own_prompt(variant, part, language)), options)
-    return Question(part, tuple(_usual_prompt(variant, part, language)), options)
+    return tuple([worded(variant, text, language, part) for text in texts])
 
 
 @lru_cache(maxsize=16)  # a student's pages are made one after the other

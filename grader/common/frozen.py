@@ -1,6 +1,6 @@
 """A mapping that cannot change, and so can be a key of a cache."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping
 from typing import Any, Self, TypeVar
 
 V = TypeVar("V")
@@ -28,6 +28,16 @@ class FrozenMap(Mapping[str, V]):
 
     def __len__(self) -> int:
         return len(self._items)
+
+    # The inherited ones go through `__getitem__`, which is several times slower.
+    def __contains__(self, name: object) -> bool:
+        return name in self._items
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._items.get(name, default)
+
+    def items(self) -> ItemsView[str, V]:
+        return self._items.items()
 
     def __or__(self, changes: Mapping[str, V]) -> Self:
         return self.of({**self._items, **changes})

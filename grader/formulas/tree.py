@@ -104,4 +104,7 @@ def evaluate(node: Node, value_of: Callable[[str], Any], arithmetic: Mapping[str
         return value_of(node.name)
     if isinstance(node, Constant):
         return arithmetic["constant"](node.value)
+    if len(node.operands) == 2:  # nearly all are, and a list for them takes longer than their arithmetic
+        function, (left, right) = arithmetic[node.operator], node.operands
+        return function(evaluate(left, value_of, arithmetic), evaluate(right, value_of, arithmetic))
     return arithmetic[node.operator](*[evaluate(operand, value_of, arithmetic) for operand in node.operands])

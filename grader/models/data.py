@@ -119,4 +119,5 @@ def _nudge_to_tidy(steps: Any, variable: Variable, figures: int, rng: Generator)
 
 
 def as_decimals(steps: Any, variable: Variable) -> tuple[str, ...]:
-    return tuple(f"{value + 0.0:.{variable.decimals}f}" for value in (steps * variable.spacing).tolist())
+    pattern = f"%.{variable.decimals}f"
+    return tuple([pattern % value for value in (steps * variable.spacing + 0.0).tolist()])

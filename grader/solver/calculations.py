@@ -99,15 +99,15 @@ class Calculations:
             raise Undefined(formula.text)
         return result
 
+    @np.errstate(all="ignore")
     def evaluate_each(self, formulas: Iterable[tuple[Formula, Lookup]]) -> list[Any]:
         """None for each that is undefined."""
         results = []
-        with np.errstate(all="ignore"):
-            for formula, lookup in formulas:
-                try:
-                    results.append(self.runnable(formula)(self, lookup))
-                except (ArithmeticError, ValueError):
-                    results.append(None)
+        for formula, lookup in formulas:
+            try:
+                results.append(self.runnable(formula)(self, lookup))
+            except (ArithmeticError, ValueError):
+                results.append(None)
         return results
 
     def runnable(self, formula: Formula) -> Runnable:
@@ -146,16 +146,13 @@ class Calculations:
 
     def by_routes(self, name: str, routes: Iterable[Formula]) -> list[Any]:
         """What every calculator gets by each of these routes to `name`, leaving out any that is undefined."""
-        method = self.keys.method
+        later = _not_yet_written(self.keys.method, name, self.shortcuts)
 
         def lookup(source: str) -> Any:
-            is_known = method.rank(source) < method.rank(name)
-            is_known |= source in self.shortcuts and name not in method.upstream(source)
-            return self.written(source) if is_known else self.used_early(source)
+            return self.used_early(source) if source in later else self.written(source)
 
-        return [
-            found for found in self.evaluate_each((route, lookup) for route in routes) if found is not None
-        ]
+        results = self.evaluate_each([(route, lookup) for route in routes])
+        return [found for found in results if found is not None]
 
     def _work_out(self, name: str) -> Any:
         key = self.exact(name)
@@ -171,6 +168,13 @@ def _never_rounded(method: Method) -> frozenset[str]:
     book = method.book
     exact = (name for name, q in book.quantities.items() if q.unrounded or q.kind in ("count", "condition"))
     return frozenset({*book.columns, *book.constants, *exact, *method.known})
+
+
+@lru_cache(maxsize=16384)
+def _not_yet_written(method: Method, name: str, shortcuts: frozenset[str]) -> frozenset[str]:
+    """When `name` is worked out. What a shortcut gives may come first, unless it rests on `name`."""
+    later = frozenset(other for other in method.book.names if method.rank(other) >= method.rank(name))
+    return later - {other for other in shortcuts if name not in method.upstream(other)}
 
 
 @lru_cache(maxsize=16384)

@@ -62,9 +62,9 @@ class Keys:
 
     @cached_property
     def method(self) -> Method:
-        on_settings = (c for c in route_conditions(self.book) if self._known.issuperset(c.inputs))
-        holding = {condition for condition in on_settings if self.holds(condition)}
-        return find_method(self.book, self._known, frozenset(route_conditions(self.book)) - holding)
+        conditions = route_conditions(self.book)
+        holding = [c for c in conditions if self._known.issuperset(c.inputs) and self.holds(c)]
+        return find_method(self.book, self._known, conditions.difference(holding))
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
@@ -92,11 +92,11 @@ class Keys:
                 raise Undefined(name) from None
         return self._floats[name] if row is None else self._floats[name][row - 1]
 
+    @np.errstate(all="ignore")
     def evaluate(self, tree: Node, more_functions: Mapping[str, Any] | None = None) -> Any:
         arithmetic = {**self.arithmetic, **more_functions} if more_functions else self.arithmetic
         try:
-            with np.errstate(all="ignore"):
-                value = evaluate(tree, self.__getitem__, arithmetic)
+            value = evaluate(tree, self.__getitem__, arithmetic)
         except (ArithmeticError, ValueError) as error:
             raise Undefined(*error.args) from None
         if not _is_finite(value):
@@ -115,10 +115,10 @@ class Keys:
     def _work_out(self, name: str) -> Any:
         if name not in self.method.steps:
             raise Undefined(name)
-        needs = self.book[name].needs
-        if self.book[name].kind == "line" and self.book.manifest.line_in not in self._known:
+        quantity = self.book[name]
+        if quantity.kind == "line" and self.book.manifest.line_in not in self._known:
             return tuple(self[part] for part in self.book.line_parts(name))
-        if needs and ROW in self._known and not self.holds(needs):
+        if quantity.needs and ROW in self._known and not self.holds(quantity.needs):
             raise Undefined(name)
         return self.evaluate(self.method.steps[name].routes[0].tree)
 

@@ -51,7 +51,7 @@ class Method:
         return self.steps.get(name, _PRINTED)
 
     def rank(self, name: str) -> int:
-        return self.step(name).rank
+        return self.steps.get(name, _PRINTED).rank
 
     def reaches(self, formula: Formula) -> bool:
         return all(name in self.known or name in self.steps for name in formula.inputs)
@@ -140,7 +140,7 @@ def find_method(book: Book, known: frozenset[str], closed: frozenset[Formula]) -
 
 
 @lru_cache(maxsize=512)
-def route_conditions(book: Book) -> tuple[Formula, ...]:
-    return tuple(
+def route_conditions(book: Book) -> frozenset[Formula]:
+    return frozenset(
         route.when for quantity in book.quantities.values() for route in quantity.all_routes if route.when
     )

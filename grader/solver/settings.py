@@ -62,8 +62,7 @@ def _checked_value(setting: Setting, value: object, place: str) -> float | str:
 
 def with_defaults(book: Book, settings: Settings) -> Settings:
     """In the book's order. One that only follows from others is left out."""
-    chosen = dict(settings)
-    values = ((key, chosen.get(key, setting.default)) for key, setting in book.manifest.settings.items())
+    values = [(key, settings.get(key, setting.default)) for key, setting in book.manifest.settings.items()]
     return Settings.of({key: value for key, value in values if value is not None})
 
 

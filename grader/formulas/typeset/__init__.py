@@ -35,6 +35,7 @@ def layout_prose(text: Node | Prose | str, language: Language, book: "Book | Non
     return [piece if isinstance(piece, str) else layout(piece, language, book) for piece in _pieces(text)]
 
 
+@lru_cache(maxsize=4096)
 def plain(text: Node | Prose | str, language: Language, book: "Book | None" = None) -> str:
     return "".join(p if isinstance(p, str) else _line(p) for p in layout_prose(text, language, book))
 

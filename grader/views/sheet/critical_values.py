@@ -51,14 +51,20 @@ class Block(NamedTuple):
 def excerpts(variants: Iterable[Variant], language: Language) -> tuple[Excerpt, ...]:
     tails: dict[Block, set[float]] = {}
     for variant in variants:
-        for block, asked in _blocks(variant) if variant.problem.exercise.method == "hand" else ():
+        for block, asked in _blocks(variant):
             tails.setdefault(block, set(TABLE_COLUMNS)).update(_own_tails(variant, block), asked)
     in_order = sorted(tails, key=lambda block: (("t", "chi2", "F").index(block.distribution), block))
     return tuple(_excerpt(block, tuple(sorted(tails[block], reverse=True)), language) for block in in_order)
 
 
+def has_excerpts(variant: Variant) -> bool:
+    return any(_blocks(variant))
+
+
 def _blocks(variant: Variant) -> Iterator[tuple[Block, list[float]]]:
     """Each with the tail of a critical value that is looked up in it, such as Bonferroni's."""
+    if variant.problem.exercise.method != "hand":
+        return
     chosen_by = {name for part in variant.parts if part.options for name in part.truths.inputs}
     for distribution, formulas, below in _look_ups(variant.keys.method, variant.asked | chosen_by):
         try:

@@ -1,6 +1,7 @@
 """One student's sheet in words, which the page and the PDF both set. It holds no key."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.assignment.assignment import Assignment, Paper
 from grader.assignment.part_labels import part_labels
@@ -14,7 +15,7 @@ from grader.formulas.book import Book
 from grader.formulas.spellings import listed_spelling
 from grader.language import Language
 from grader.models.exhibits import DataTable
-from grader.views.sheet.critical_values import Excerpt, excerpts
+from grader.views.sheet.critical_values import Excerpt, excerpts, has_excerpts
 
 _NUMERIC = ("number", "p-value", "interval", "line")
 
@@ -99,7 +100,7 @@ def _group(assignment: Assignment, paper: Paper) -> str:
 
 def _problem(outline: SheetProblem, variant: Variant, language: Language) -> ShownProblem:
     shown = display(variant, language)
-    looked_up = bool(excerpts([variant], language))
+    looked_up = has_excerpts(variant)
     tables = (exhibit for exhibit in shown.exhibits if isinstance(exhibit, DataTable))
     labels = part_labels(part.id for part in outline.parts)
     return ShownProblem(
@@ -170,6 +171,7 @@ def _hint(part: SheetPart, looked_up: bool, language: Language) -> str:
     return language.say("Answer in per cent.") if part.scale == "percent" else ""
 
 
+@lru_cache(maxsize=256)
 def _points(points: float, language: Language) -> str:
     rounded = round(points, 2)
     if rounded == 1:

@@ -5,8 +5,8 @@ which `grade` reads, and warns about anything else. The patterns are for JavaScr
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.assignment.sheet import SheetPart
 from grader.common import limits
@@ -22,7 +22,8 @@ class SafeForm:
     advice: str  # for text that does not match
 
 
-def safe_form(part: SheetPart, symbols: Sequence[str], language: Language) -> SafeForm:
+@lru_cache(maxsize=1024)
+def safe_form(part: SheetPart, symbols: tuple[str, ...], language: Language) -> SafeForm:
     # Where the point is the decimal mark, the comma of 1,303 could be either.
     mark = "[.,]" if language.decimal_mark == "," else r"\."
     size = rf"(?:\d{{1,15}}(?:{mark}\d{{1,20}})?|\.\d{{1,20}}){_EXPONENT}"
@@ -73,7 +74,7 @@ def _line(size: str, language: Language) -> SafeForm:
     return SafeForm(pattern, language.say("Write your two numbers as in y = 2 + 3x."))
 
 
-def _formula(symbols: Sequence[str], language: Language) -> SafeForm:
+def _formula(symbols: tuple[str, ...], language: Language) -> SafeForm:
     """The form's script checks that the brackets pair up."""
     names = "".join("|" + re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", symbol) for symbol in symbols)
     power = r"(?:\^[23])?"

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from grader.assignment.scoring import Worth
 from grader.bank.variant import Part, Variant
 from grader.bank.vetting import numeric_quantities
-from grader.bank.wording import question, worded
+from grader.bank.wording import worded, worded_options
 from grader.formulas.book import Book
 from grader.formulas.prose import Prose
 from grader.formulas.spellings import listed_spelling
@@ -72,7 +72,7 @@ def _with_look_up(variant: Variant, worker: Worker, wanted: Wanted) -> WorkedSte
 def right_answers(variant: Variant, part: Part, worker: Worker) -> tuple[Prose, ...]:
     """For reading: a value, a formula, or each right option with its letter. Prose has none."""
     if part.options or part.kind == "decision":
-        options = question(variant, part, worker.language).options
+        options = worded_options(variant, part, worker.language)
         return tuple((f"({ascii_lowercase[i]}) ", *options[i]) for i in sorted(variant.right_options(part)))
     if part.spec.formula:
         return ((part.spec.formula.tree,),)
