@@ -212,14 +212,13 @@ def _with_values(variant: Variant, held: Mapping[str, str], rng: Generator) -> V
     for name, formula in variant.recipe.values.items():
         if name in fixed:
             continue
-        draw = variant.draw
         text = held.get(name) or plain_decimal(variant.data_keys.evaluate(formula.tree, chance))
         if setting := variant.book.manifest.settings.get(name):
             variant = variant.changed(
-                settings=draw.settings | {name: _as_setting(name, setting, float(text))}
+                settings=variant.draw.settings | {name: _as_setting(name, setting, float(text))}
             )
         else:
-            variant = variant.changed(values={**draw.values, name: text})
+            variant = variant.with_values({name: text})
     return variant
 
 
@@ -234,8 +233,7 @@ def _as_setting(name: str, setting: Setting, value: float) -> float | str:
 def _with_unusual_row(variant: Variant) -> Variant:
     if "unusual_row" not in variant.problem.names_used:
         return variant
-    values = {**variant.draw.values, "unusual_row": str(unusual_row(variant.data_keys))}
-    return variant.changed(values=values)
+    return variant.with_values({"unusual_row": str(unusual_row(variant.data_keys))})
 
 
 def _as_shown(variant: Variant, rng: Generator) -> Variant:

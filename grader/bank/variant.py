@@ -86,8 +86,16 @@ class Variant:
         if draw == self.draw:
             return self
         variant = Variant(self.problem, draw)
-        if changes.keys() <= {"given", "option_order"}:
+        if changes.keys() <= {"given", "option_order", "series"}:
             vars(variant)["data_keys"] = self.data_keys
+        return variant
+
+    def with_values(self, values: Mapping[str, str]) -> "Variant":
+        """With more drawn values."""
+        variant = Variant(self.problem, replace(self.draw, values={**self.draw.values, **values}))
+        if self.book.values_aside.issuperset(values):
+            exact = {name: exact_decimal(text) for name, text in values.items()}
+            vars(variant)["data_keys"] = self.data_keys.with_values_aside(exact)
         return variant
 
     @property

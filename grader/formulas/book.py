@@ -86,6 +86,17 @@ class Book:
         return self.values.union(self.settings).difference(self.declared)
 
     @cached_property
+    def values_aside(self) -> frozenset[str]:
+        """Those of `values` on which no key rests, such as the spacing of a plot's grid."""
+        routes = [route for quantity in self.quantities.values() for route in quantity.all_routes]
+        formulas = (
+            *(formula for route in routes for formula in (route.formula, route.when)),
+            *(quantity.needs for quantity in self.quantities.values()),
+            *(setting.follows for setting in self.settings.values()),
+        )
+        return self.constants.difference(self.settings, *(formula.inputs for formula in formulas if formula))
+
+    @cached_property
     def names(self) -> frozenset[str]:
         return frozenset({ROW, *self.columns, *self.constants, *self.quantities})
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -128,9 +129,12 @@ def straight(intercept: float, slope: float, ends: Point) -> tuple[Point, ...]:
     return tuple((float(x), float(intercept + slope * x)) for x in ends)
 
 
+@lru_cache(maxsize=128)
 def normal_scores(n: int) -> Any:
     """Of n different values, in order."""
-    return OVER_COLUMNS["normal_score"](np.arange(n))
+    scores = OVER_COLUMNS["normal_score"](np.arange(n))
+    scores.flags.writeable = False
+    return scores
 
 
 def _caption(title: str, keys: Keys, language: Language) -> str:

@@ -86,9 +86,9 @@ def _scores(n: int, follows: Mapping[str, float], earlier: Mapping[str, Any], rn
     leaders, wanted = np.column_stack([earlier[role] for role in follows]), np.array([*follows.values()])
     noise -= leaders @ np.linalg.lstsq(leaders, noise)[0]
     weights = np.linalg.lstsq(leaders.T @ leaders / n, wanted)[0]
-    if (left := 1 - weights @ wanted) <= 0 or not noise.std():
+    if (left := 1 - weights @ wanted) <= 0 or not (spread := noise.std()):
         raise Unusable("the correlations under `follows` cannot hold together")
-    return leaders @ weights + np.sqrt(left) * noise / noise.std()
+    return leaders @ weights + np.sqrt(left) * noise / spread
 
 
 def _values(scores: Any, variable: Variable, rng: Generator) -> Any:

@@ -96,15 +96,18 @@ def _nice(value: Any) -> Fraction:
 
 
 def _root(value: Any) -> Any:
-    if isinstance(value, Fraction):
-        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
-        return root if root * root == value else math.sqrt(value)
+    if type(value) is Fraction:
+        above, below = value.as_integer_ratio()
+        roots = math.isqrt(above), math.isqrt(below)
+        return (
+            Fraction(*roots) if (roots[0] ** 2, roots[1] ** 2) == (above, below) else math.sqrt(above / below)
+        )
     return np.sqrt(to_float(value))
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if isinstance(exponent, Fraction) and exponent.denominator == 1 and abs(exponent) < 100:
-        return base ** int(exponent)
+    if type(exponent) is Fraction and exponent.denominator == 1 and abs(whole := exponent.numerator) < 100:
+        return base**whole
     return np.power(to_float(base), to_float(exponent))
 
 

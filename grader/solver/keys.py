@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -65,6 +66,14 @@ class Keys:
         conditions = route_conditions(self.book)
         holding = [c for c in conditions if self._known.issuperset(c.inputs) and self.holds(c)]
         return find_method(self.book, self._known, conditions.difference(holding))
+
+    def with_values_aside(self, values: Mapping[str, Fraction]) -> "Keys":
+        """With more of the book's `values_aside`. What has been worked out is kept."""
+        keys = copy(self)
+        keys._values, keys._known = {**self._values, **values}, self._known.union(values)
+        keys._floats, keys._truths = {}, {}
+        vars(keys).pop("method", None)
+        return keys
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
@@ -144,12 +153,13 @@ def _read(cells: tuple[str, ...], levels: tuple[str, ...] | None) -> Column:
     return Column(np.array([places[cell] for cell in cells], dtype=object), 1)
 
 
+@np.errstate(all="ignore")
 def _with_followers(book: Book, constants: Mapping[str, Fraction]) -> dict[str, Any]:
     """With each setting that was not chosen, but follows from others. An author's quantity keeps its name."""
     values = {name: value for name, value in constants.items() if name not in book}
     for name, setting in book.settings.items():
         if setting.follows and name not in values:
-            with suppress(KeyError, ArithmeticError, ValueError), np.errstate(all="ignore"):
+            with suppress(KeyError, ArithmeticError, ValueError):
                 values[name] = Fraction(evaluate(setting.follows.tree, values.__getitem__, SCALAR) * 1)
     return values
 

@@ -17,9 +17,9 @@ _MOST_DECIMALS, _ENOUGH_DECIMALS = 8, 4
 
 def rounded(value: Any, figures: int) -> Decimal:
     """Halves go away from zero, as by hand. An exact value gets no trailing zeros."""
-    if not isinstance(value, Fraction):
-        return _context(figures).create_decimal(repr(float(value) or 0.0).removesuffix(".0"))
-    return _context(figures).divide(value.numerator, value.denominator)
+    if type(value) is Fraction:  # isinstance is slow for a Fraction
+        return _context(figures).divide(*value.as_integer_ratio())
+    return _context(figures).create_decimal(repr(float(value) or 0.0).removesuffix(".0"))
 
 
 def for_print(value: Any, figures: int) -> Decimal:
@@ -82,7 +82,7 @@ def rounds_to(value: Any, printed: Decimal, figures: int) -> bool:
 
 
 def _is_exactly(number: Decimal, value: Any) -> bool:
-    return isinstance(value, Fraction) and number.as_integer_ratio() == value.as_integer_ratio()
+    return type(value) is Fraction and number.as_integer_ratio() == value.as_integer_ratio()
 
 
 @cache

@@ -4,6 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from grader.bank.variant import Variant
 from grader.bank.wording import question
 from grader.common.errors import GraderError
 from grader.models.data import draw_data
@@ -169,3 +170,16 @@ def test_a_pattern_in_a_fixed_table_is_found_whichever_case_is_tried_first(tmp_p
 def test_data_that_cannot_carry_an_exercise_are_refused(exercise, scenario, cause):
     with pytest.raises(GraderError, match=cause):
         drawn(bank_problem(exercise, scenario))
+
+
+def test_a_drawn_value_reaches_the_keys_that_rest_on_it(tmp_path):
+    toml = """ask = ["scaled"]
+values = { step = "2", factor = "step + n", shown = "scaled + step" }
+quantity.scaled = { name = "scaled slope", routes = ["factor * b1"] }
+"""
+    variant = drawn(own_problem(tmp_path, toml)).variant
+    assert {"step", "factor", "shown"} & variant.book.values_aside == {"step", "shown"}
+    reopened = Variant(variant.problem, variant.draw).keys
+    assert variant.keys["scaled"] == reopened["scaled"] == (2 + reopened["n"]) * reopened["b1"]
+    assert variant.keys["shown"] == reopened["shown"] == pytest.approx(reopened["scaled"] + 2)
+    assert variant.keys.method is reopened.method

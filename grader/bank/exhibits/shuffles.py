@@ -37,7 +37,7 @@ def with_shuffles(variant: Variant, rng: Generator) -> Variant:
         for tail, side in (("high", bars >= 0), ("low", bars < 0))
     }
     series = {"edges": tuple(edges.tolist()), "counts": tuple(map(float, np.bincount(bars - bars.min())))}
-    return variant.changed(values={**variant.draw.values, **tails}, series=series)
+    return variant.with_values(tails).changed(series=series)
 
 
 def permutation_plot(variant: Variant, exhibit: Exhibit, language: Language) -> Plot:

@@ -1,15 +1,17 @@
 """A plot as SVG, for a page, a PDF or a file of its own.
 
 It has no ids or classes, so any number can share a page, and typst draws what a browser does.
+Points, bars and ticks are written here, since the template would escape each of their numbers.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.common.text import inert
 from grader.language import Language
@@ -61,7 +63,7 @@ def plot_svg(plot: Plot, language: Language, *, lettering: float = 1) -> Markup:
         drawings = [_drawing(panel, language, _PANEL) for panel in plot.panels]
     else:
         drawings = [_drawing(plot, language, _GRAPH_PAPER if plot.grid else _WHOLE)]
-    row_height = max(drawing["height"] for drawing in drawings)
+    row_height = max(drawing.height for drawing in drawings)
     places = [(i % 2 * _PANEL.width, i // 2 * row_height) for i in range(len(drawings))]
     template = environment(language).get_template("plot.svg")
     return Markup(
@@ -77,7 +79,7 @@ def plot_svg(plot: Plot, language: Language, *, lettering: float = 1) -> Markup:
     )
 
 
-def _drawing(plot: Plot, language: Language, room: _Room) -> dict[str, Any]:
+def _drawing(plot: Plot, language: Language, room: _Room) -> SimpleNamespace:
     """One frame and all that is in and around it, in pixels."""
     plot = _finite(plot)
     styles = line_styles(plot.curves, [group.label for group in plot.groups])
@@ -95,28 +97,26 @@ def _drawing(plot: Plot, language: Language, room: _Room) -> dict[str, Any]:
     outliers = [(place, value) for place, box in enumerate(plot.boxes, 1) for value in box.outliers]
     dots = _dots(frame, (*plot.points, *outliers))
     radius = _radius(len(dots) + sum(len(group.points) for group in plot.groups)) * room.dot
-    return {
-        "plot": plot,
-        "title": plot.caption if room.titled else "",
-        "frame": frame,
-        "width": room.width,
-        "height": top + frame.height + (46 if plot.numbered else 26),
-        "legend": legend,
-        "x_size": x_size,
-        "x_ticks": [(frame.x(tick), label) for tick, label in x_ticks],
-        "y_ticks": [(frame.y(tick), label) for tick, label in y_ticks],
-        "fine_lines": _lines(frame, x_axis.between, y_axis.between),
-        "lines": _lines(frame, () if plot.bars else x_axis.ticks, y_axis.ticks) if plot.numbered else "",
-        "zero_lines": _lines(frame, [0], [0]) if plot.grid else "",
-        "curves": [(_path(frame, c.points), *style) for c, style in zip(plot.curves, styles, strict=True)],
-        "joins": _path(frame, plot.points) if plot.joined else "",
-        "boxes": [_box(frame, place, box) for place, box in enumerate(plot.boxes, 1)],
-        "circles": _circles(dots, round(radius, 1)),
-        "groups": [
-            point_shapes(i, _dots(frame, group.points), radius) for i, group in enumerate(plot.groups)
-        ],
-        "notes": list(_notes(frame, plot)),
-    }
+    return SimpleNamespace(
+        plot=plot,
+        title=plot.caption if room.titled else "",
+        frame=frame,
+        width=room.width,
+        height=top + frame.height + (46 if plot.numbered else 26),
+        legend=legend,
+        x_size=x_size,
+        **_tick_marks(frame, x_ticks, y_ticks),
+        fine_lines=_lines(frame, x_axis.between, y_axis.between),
+        lines=_lines(frame, () if plot.bars else x_axis.ticks, y_axis.ticks) if plot.numbered else "",
+        zero_lines=_lines(frame, [0], [0]) if plot.grid else "",
+        curves=[(_path(frame, c.points), *style) for c, style in zip(plot.curves, styles, strict=True)],
+        joins=_path(frame, plot.points) if plot.joined else "",
+        bars=Markup("".join(_bar(frame, bar) for bar in plot.bars if bar.height)),
+        boxes=[_box(frame, place, box) for place, box in enumerate(plot.boxes, 1)],
+        circles=_circles(dots, round(radius, 1)),
+        groups=[point_shapes(i, _dots(frame, group.points), radius) for i, group in enumerate(plot.groups)],
+        notes=list(_notes(frame, plot)),
+    )
 
 
 def _finite(plot: Plot) -> Plot:
@@ -179,6 +179,23 @@ def _ticks(axis: Axis, language: Language) -> list[tuple[float, str]]:
     return list(zip(axis.ticks, labels, strict=True))
 
 
+def _tick_marks(
+    frame: _Frame, x_ticks: Sequence[tuple[float, str]], y_ticks: Sequence[tuple[float, str]]
+) -> dict[str, str]:
+    xs = [(frame.x(tick), escape(inert(label))) for tick, label in x_ticks]
+    ys = [(frame.y(tick), escape(label)) for tick, label in y_ticks]
+    return {
+        "ticks": "".join([*(f"M{x} {frame.height}v4" for x, _ in xs), *(f"M0 {y}h-4" for y, _ in ys)]),
+        "x_labels": Markup("".join(f'<text x="{x}" y="{frame.height + 18}">{text}</text>' for x, text in xs)),
+        "y_labels": Markup("".join(f'<text x="-7" y="{y}" dy="4">{text}</text>' for y, text in ys)),
+    }
+
+
+def _bar(frame: _Frame, bar: Bar) -> str:
+    outline = f"M{frame.x(bar.left)} {frame.y(0)}V{frame.y(bar.height)}H{frame.x(bar.right)}V{frame.y(0)}z"
+    return f'<path d="{outline}" fill="#c3d6f0" stroke="#1d4f91" stroke-width=".8"/>\n'
+
+
 def _lines(frame: _Frame, xs: Sequence[float], ys: Sequence[float]) -> str:
     upright = (f"M{frame.x(x)} 0V{frame.height}" for x in xs)
     return "".join([*upright, *(f"M0 {frame.y(y)}H{frame.width}" for y in ys)])
@@ -208,8 +225,8 @@ def _dots(frame: _Frame, points: Sequence[Point]) -> list[Point]:
 
 
 def _circles(dots: Sequence[Point], radius: float) -> Markup:
-    """Not in the template, which would escape every number."""
-    return Markup("".join(f'<circle cx="{x}" cy="{y}" r="{radius}"/>' for x, y in dots))
+    size = f'r="{radius}"'
+    return Markup("".join([f'<circle cx="{x}" cy="{y}" {size}/>' for x, y in dots]))
 
 
 def _notes(frame: _Frame, plot: Plot) -> Iterator[tuple[float, float, str, float, str]]:

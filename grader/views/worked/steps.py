@@ -32,6 +32,7 @@ from grader.language import Language
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys
+from grader.solver.method import Method
 from grader.views.rounding import (
     EVERY_FIGURE,
     FIGURES,
@@ -92,7 +93,9 @@ class Worker:
         waiting = list(found)
         while waiting:
             if (one := waiting.pop()).name in method.steps and not self.is_read_off(one):
-                for source in self.sources(self.route(one.name).tree, one.row):
+                route = self.route(one.name)
+                by_row = one.row or "at" in route.operators
+                for source in self.sources(route.tree, one.row) if by_row else map(Wanted, route.inputs):
                     if source.name in method.steps and source not in found and source not in settled:
                         found[source] = None
                         waiting.append(source)
@@ -129,12 +132,10 @@ class Worker:
             sides = (*self.symbol(wanted), self.result(wanted))
             return WorkedStep(wanted, title, explanation, sides, conclusion=how)
         formula = self.formula(wanted.name)
-        taken = [route for route in quantity.all_routes if route.formula.text == self.route(wanted.name).text]
-        if taken and taken[0].step:
-            explanation = self.words(taken[0].step)
-        elif taken and taken[0] in quantity.other_routes + quantity.inverses:
-            # The book's words are about the usual way, which is not open here.
+        if (own_words := _words_of_route(self.keys.method, wanted.name)) is None:
             explanation = (self.language.say("Work this out from the values that you have."),)
+        elif own_words:
+            explanation = self.words(own_words)
         if quantity.kind in ("decision", "condition"):
             sides = (self.comparison(wanted.name, formula),)
             return WorkedStep(wanted, title, explanation, sides, conclusion=self.conclusion(wanted.name))
@@ -142,7 +143,8 @@ class Worker:
             table = column_table(self.keys, wanted.name, formula, self.language, self.figures)
             sides_only = (*self.symbol(Wanted(wanted.name)), indexed(formula, "i"))
             return WorkedStep(wanted, title, explanation, sides_only, (table,))
-        return WorkedStep(wanted, title, explanation, self.equation(wanted, formula), self.tables(formula))
+        tables = self.tables(formula) if self.route(wanted.name).over_rows else ()
+        return WorkedStep(wanted, title, explanation, self.equation(wanted, formula), tables)
 
     def title(self, name: str) -> Prose:
         first, *rest = self.words(name)
@@ -309,6 +311,16 @@ class Worker:
         if self.keys[name]:
             return self.language.say("Reject the null hypothesis.")
         return self.language.say("Do not reject the null hypothesis.")
+
+
+@lru_cache(maxsize=4096)
+def _words_of_route(method: Method, name: str) -> str | None:
+    """Empty where the quantity's words will do. None where they are about a usual way that is not open."""
+    quantity, text = method.book[name], method.steps[name].routes[0].text
+    for route in quantity.all_routes:
+        if route.formula.text == text:
+            return route.step or (None if route in quantity.other_routes + quantity.inverses else "")
+    return ""
 
 
 @lru_cache(maxsize=1024)
