@@ -15,7 +15,7 @@ from grader.formulas.tree import Name, Node
 from grader.solver.arithmetic import to_float
 from grader.solver.keys import Keys, Undefined
 
-Outcome = Literal["proved", "checked", "unproved", "false"]
+ProofStatus = Literal["proved", "checked", "unproved", "false"]
 
 _LONGEST_SHOWN = 20
 
@@ -24,7 +24,7 @@ _LONGEST_SHOWN = 20
 class Proof:
     subject: Literal["theorem", "route", "mistake"]
     claim: str
-    outcome: Outcome
+    outcome: ProofStatus
     grounds: str  # for which n it holds, or the counter-example
 
 
@@ -54,7 +54,7 @@ class _Prover:
     book: Book
     drawn: Sequence[Keys] = ()
 
-    def agreement(self, left: Node, right: Node, when: Formula | None) -> tuple[Outcome, str]:
+    def agreement(self, left: Node, right: Node, when: Formula | None) -> tuple[ProofStatus, str]:
         fixed = fixed_by(self.book, when)
         differ = _compared(self.drawn or examples(self.book, fixed), left, right, when)
         if counter_example := next(filter(differ.get, differ), None):
@@ -69,7 +69,7 @@ class _Prover:
         sizes = ", ".join(map(str, sorted({keys.rows for keys in differ})))
         return "unproved", f"it holds on data with n = {sizes}" if differ else "no data give it a value"
 
-    def difference(self, wrong: Node, key: Node, when: Formula | None) -> tuple[Outcome, str]:
+    def difference(self, wrong: Node, key: Node, when: Formula | None) -> tuple[ProofStatus, str]:
         differ = _compared([*examples(self.book, fixed_by(self.book, when)), *self.drawn], wrong, key, when)
         if counter_example := next(filter(differ.get, differ), None):
             return "proved", f"by a counter-example with n = {counter_example.rows}"

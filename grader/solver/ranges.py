@@ -85,13 +85,13 @@ class Vicinity(NamedTuple):
     @classmethod
     def of(cls, values: Sequence[float], honest: Range, row: int | None, more: float = 0) -> "Vicinity":
         room = TOLERANCES.worth_a_look * max(abs(values[-1]), honest.scale) + 2 * honest.reach + more
-        rooms = [room + 0.002 * abs(value) for value in values]
+        rooms = [room + TOLERANCES.worth_a_look_at_ends * abs(value) for value in values]
         return cls(tuple(map(sub, values, rooms)), tuple(map(add, values, rooms)), row)
 
     @classmethod
     def of_tail(cls, low: float, high: float) -> "Vicinity":
         """For a p-value, which rounding can move by a factor."""
-        return cls((low / 2.5,), (high * 2.5,))
+        return cls((low / TOLERANCES.worth_a_look_p,), (high * TOLERANCES.worth_a_look_p,))
 
     @property
     def wider(self) -> "Vicinity":

@@ -35,6 +35,10 @@ class Tolerances:
     following: float = 0.001
     # Rounding seldom moves a result further, so a way that lands further off is not worked out with rounding.
     worth_a_look: float = 0.04
+    # A narrow interval gets this share of its centre on top, since rounding the centre moves both ends.
+    worth_a_look_at_ends: float = 0.002
+    # Rounding can move a p-value by a factor, so there the look goes this many times further up and down.
+    worth_a_look_p: float = 2.5
     # A range wider than this has gaps, and an answer must lie at what some calculator really gets...
     wide: float = 0.01
     # ...or within this share of the range's width of it, since the panel is a sample.

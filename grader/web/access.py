@@ -15,7 +15,6 @@ from grader.web.site import site
 View = TypeVar("View", bound=Callable[..., Any])
 
 STAFF = (Role.MARKER, Role.INSTRUCTOR)
-SIGNED_IN = (Role.STUDENT, *STAFF)
 ANYONE = tuple(Role)
 
 REQUEST_BYTES = 2 * MEGABYTE

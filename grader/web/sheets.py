@@ -11,7 +11,7 @@ from grader.views.sheet.data_files import data_csv, table_text
 from grader.views.sheet.handouts import sheet_context
 from grader.views.sheet.page import shown_sheet
 
-Sent = TypeVar("Sent", bound=BaseModel)
+Body = TypeVar("Body", bound=BaseModel)
 
 
 def served_context(assignment: Assignment, paper: Paper) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def data_response(assignment: Assignment, paper: Paper, number: int) -> Response
     abort(404)
 
 
-def sent(shape: type[Sent]) -> Sent:
+def sent(shape: type[Body]) -> Body:
     """The JSON that a page's script has sent."""
     try:
         return shape.model_validate_json(request.get_data())

@@ -109,7 +109,7 @@ class _Checker:
     """Turns a decision as it was typed into one that can be stored, or says what is wrong with it."""
 
     def __init__(self, assignment: Assignment, seen: Results) -> None:
-        self._assignment, self._seen, self.record = assignment, seen, load_record(assignment.folder)
+        self._assignment, self.record = assignment, load_record(assignment.folder)
         self._results = {student.id: student for student in seen.students}
         self._items = {item.id: item for item in seen.attention}
 
