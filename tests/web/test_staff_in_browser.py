@@ -133,7 +133,7 @@ def test_an_instructor_settles_a_class_and_releases_its_feedback(tmp_path, serve
 
     go(page, "Class")
     press(page, "Release feedback")
-    told(page, "Students can see their feedback now")
+    told(page, "The feedback is released. Some of it waits until the extensions end")
     assert "1.75" in served.client("s003").get("/work/hw1/feedback").text
     expected = {"s001": "2", "s002": "1.5", "s003": "1.75", "s004": "excused", "s005": "1"}
     assert same_grades(page, room.folder) == expected

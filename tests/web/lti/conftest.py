@@ -1,12 +1,28 @@
+from functools import cache
+from types import SimpleNamespace
+
+import jwt.algorithms
 import pytest
+from cryptography.hazmat.primitives import serialization
+from jwcrypto.jwk import JWK
 
 from grader.tables.records import Student
-from grader.web.lti import courier, outbox
+from grader.web.lti import courier, keys, outbox
 from grader.workflows.generate import generate
 from tests.web.lti.campus import Campus, person
 from tests.web.lti.visiting import Visit, link_course, pick
 
 NAMES = {"s001": "Ada Berg", "s002": "Bo Dahl", "s003": "Cy Ek"}  # made up
+
+_load_key, _make_key = cache(serialization.load_pem_private_key), cache(JWK.generate)
+
+
+@pytest.fixture(autouse=True)
+def keys_loaded_once(monkeypatch):
+    """Making or loading a private key tests its primes, and both sides load theirs for every token."""
+    monkeypatch.setattr(serialization, "load_pem_private_key", _load_key)
+    monkeypatch.setattr(jwt.algorithms, "load_pem_private_key", _load_key)
+    monkeypatch.setattr(keys, "JWK", SimpleNamespace(generate=_make_key))
 
 
 @pytest.fixture(autouse=True)

@@ -7,9 +7,10 @@ import threading
 from html import unescape
 
 import pytest
+from jwcrypto.jwk import JWK
 
 from grader.assignment.assignment import open_assignment
-from grader.web.lti import entrance
+from grader.web.lti import entrance, keys
 from grader.web.lti.claims import role_in_course
 from tests.web.lti.campus import ASSISTANT, CLAIM, LEARNER, TEACHER, VOCABULARY, Campus, person
 from tests.web.lti.visiting import Visit, form_in, link_course, pick, words_in
@@ -216,9 +217,10 @@ def test_canvass_administrator_gets_a_key_to_paste(served, staff):
     assert Visit().get(key["public_jwk_url"]).json()["keys"][0]["alg"] == "RS256"
 
 
-def test_our_key_is_made_once_and_stays_private(serve, served, room, link):
+def test_our_key_is_made_once_and_stays_private(monkeypatch, serve, served, room, link):
     (key,) = served.client().get("/lti/jwks").json["keys"]
     assert set(key) == {"kty", "n", "e", "kid", "alg", "use"}
+    monkeypatch.setattr(keys, "JWK", JWK)  # so that a second key would differ
     assert serve(room.folder).client().get("/lti/jwks").json["keys"] == [key]
     assert served.site.database.path.parent.stat().st_mode & 0o077 == 0
     subprocess.run(["git", "init", "-q"], cwd=room.folder, check=True)
