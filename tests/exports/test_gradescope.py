@@ -34,13 +34,14 @@ LATE = "late = { deadline = 2027-02-02T00:00:00+01:00, penalty = 0.5 }\n"
 
 
 class Replica:
-    """Gradescope's folders, with the zip unpacked in them."""
+    """Gradescope's folders, with the zip unpacked. Only a given `archive` brings the product, for `run`."""
 
     def __init__(self, room, archive=None):
         self.root = room.folder.parent / "autograder"
         shutil.rmtree(self.root, ignore_errors=True)
         with zipfile.ZipFile(archive or export(room.folder, "gradescope").paths[0]) as opened:
-            opened.extractall(self.root / "source")
+            wanted = (name for name in opened.namelist() if archive or not name.startswith("product/"))
+            opened.extractall(self.root / "source", wanted)
         shutil.copy(self.root / "source" / "run_autograder", self.root)
 
     def hand_in(self, files, users=({"email": "s001@example.edu", "sid": None},), at=DUE, after=None):
