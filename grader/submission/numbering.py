@@ -45,7 +45,8 @@ def heading_number(line: str) -> int | None:
 
 def lettered(label: str) -> Lettered | None:
     """None unless the label could give a part's letter. A bare `b` is a name, and `1. A slope` a sentence."""
-    number, name = split_label(label.strip("*`") if label.startswith(("*", "`")) else label)
+    unlisted = label.removeprefix("- ")
+    number, name = split_label(unlisted.strip("*`") if unlisted.startswith(("*", "`")) else label)
     found = _LETTER.fullmatch(name)
     if not found or not (
         found[2] or (number is not None and not (found[3] and " " in (after_the_number(label) or "")))

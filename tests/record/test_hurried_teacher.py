@@ -9,6 +9,7 @@ from grader.assignment.assignment import open_assignment
 from grader.common.errors import GraderError
 from grader.common.staging import Stage
 from grader.workflows.export import export
+from grader.workflows.grade import grade
 from tests.classroom import problem
 from tests.record.record_support import ASSIGNMENT, HEADER, Room
 from tests.tables.table_support import saved
@@ -131,3 +132,10 @@ def test_a_forms_times_that_lost_their_format_still_meet_the_deadline(tmp_path):
     times = {"s001": "46431.4166666667", "s002": "46431.4173611111"}
     rows = "".join(f"{time},{s},{','.join(room.key(s).values())}\n" for s, time in times.items())
     assert room.scores(room.outside("form.csv", f"Timestamp,student,1a,1b,1c\n{rows}")) == [6, 3, M]
+
+
+@pytest.mark.parametrize("line", ["0.2702", "a. 0.2702", "| 1a | 0.2702 |"])
+def test_a_file_with_no_label_that_fits_says_why_it_has_no_answer(room, line):
+    room.put("s001.txt", f"My homework\n{line}\n")
+    (item,) = grade(room.folder, feedback=False).results.attention
+    assert item.blocks and f"Line 2: “{line}” is not read. Write an answer as label = answer" in item.reason

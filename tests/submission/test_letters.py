@@ -30,7 +30,10 @@ A_B = replace(SHEET, notation="a-b")
             f"{label} = 0"
             for label in ["1b", "1B", "1b)", "1 b)", "1.b", "1.b)", "1 b", "1(b)", "1 (b)", "1-b"]
         ),
-        *(f"{label} = 0" for label in ["1b.", "Q1b", "Opgave 1 b)", "**1b**", "1b intercept", "1b) b0"]),
+        *(
+            f"{label} = 0"
+            for label in ["1b.", "Q1b", "Opgave 1 b)", "**1b**", "- **1b**", "1b intercept", "1b) b0"]
+        ),
         *("1b 0", "1b) 0", "1 b) 0", "1b: 0", "1b. 0", "Problem 1\nb) 0", "Problem 1\n(b) = 0"),
     ],
 )

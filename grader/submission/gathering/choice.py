@@ -35,7 +35,7 @@ def choose(
         answered = [c for c in answered if _is_formal(c) or c.hand_in.arrival.run not in runs]
     usable = [candidate for candidate in answered if not candidate.doubt]
     if not usable:
-        return _unusable(student, candidates, answered)
+        return _unusable(student, candidates, answered, sheet)
     submission, items = _counted(student, usable, sheet)
     counted, with_answers = set(map(id, usable)), set(map(id, answered))
     for candidate in candidates:
@@ -167,13 +167,19 @@ def _for_review(student: str, candidate: CandidateHandIn, review: str) -> Submis
 
 
 def _unusable(
-    student: str, candidates: Sequence[CandidateHandIn], answered: Sequence[CandidateHandIn]
+    student: str, candidates: Sequence[CandidateHandIn], answered: Sequence[CandidateHandIn], sheet: Sheet
 ) -> tuple[Submission, list[OpenItem]]:
     telling = [*answered, *(c for c in candidates if not c.hand_in.is_handout and c not in answered)]
-    reasons = [(candidate, candidate.trouble or _NO_ANSWER) for candidate in telling]
+    reasons = [(candidate, candidate.trouble or _without_answers(candidate, sheet)) for candidate in telling]
     reasons = reasons or [(candidates[0], "Only the handout came back, and no answer file.")]
     items = [item_about(candidate, student, reason, blocks=True) for candidate, reason in reasons]
     return _for_review(student, *reasons[0]), items
+
+
+def _without_answers(candidate: CandidateHandIn, sheet: Sheet) -> str:
+    """With the cause, where it has lines that fit no part. The last is the least likely to be a heading."""
+    notes = read_answers(candidate.hand_in.content.entries[-1:], sheet).notes
+    return " ".join([_NO_ANSWER, *map(str, notes)])
 
 
 def _is_greeting(unused: CandidateHandIn, usable: Sequence[CandidateHandIn], sheet: Sheet) -> bool:
