@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
@@ -66,6 +67,11 @@ class Drafts:
     def __init__(self, database: Database) -> None:
         self._database = database
         database.create(_SCHEMA)
+
+    def move_all_to(self, folder: Path) -> None:
+        """For an assignment that is served alone. Its folder may have been renamed, as a backup often is."""
+        with self._database.writing() as change:
+            change.execute("UPDATE drafts SET assignment = ? WHERE assignment != ?", [folder.name] * 2)
 
     def of(self, assignment: Assignment, student: str) -> Draft:
         query = "SELECT draft FROM drafts WHERE assignment = ? AND owner = ?"

@@ -43,10 +43,12 @@ class Site:
         self.folder = folder
         self.kept, self._course_files = Kept(), (folder / COURSE_FILE, folder / spec.FILE)
         self._results = Kept(most=RESULTS_KEPT)
-        open_course(folder)  # first, so that nothing is written in a folder that is no course
+        course = open_course(folder)  # first, so that nothing is written in a folder that is no course
         self.database = Database(folder)
         self.people = People(self.database)
         self.drafts = Drafts(self.database)
+        if course.is_single:
+            self.drafts.move_all_to(folder)
         self.regrader = Regrader(new_worker)
 
     @property

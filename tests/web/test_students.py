@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -270,6 +271,12 @@ def test_a_file_alone_is_a_hand_in_that_goes_to_the_marker(essay, serve):
     tab.hand_in()
     essay.grade()
     assert [item.kind for item in essay.graded.results.attention] == ["written"]
+
+
+def test_drafts_are_found_in_a_backup_under_another_name(room, served, serve):
+    Tab(served, "s001").save({"1.b1": "1.5"})
+    restored = serve(shutil.copytree(room.folder, room.folder.with_name("backup")))
+    assert Tab(restored, "s001", "backup").draft["answers"] == {"1.b1": "1.5"}
 
 
 def test_a_draft_that_was_lost_starts_from_the_last_hand_in(essay, serve):
