@@ -91,7 +91,7 @@ def exercise_for(spec: ProblemSpec, library: Library) -> Exercise:
     for case in written.get("case", {}).values():
         for key in changes:
             case.pop(key, None)
-    if spec.model and "{model}" not in written.get("text", ""):
+    if spec.model and changes["model"] != exercise.model and "{model}" not in written.get("text", ""):
         _state_the_model(written)
     draw = spec.draw.model_dump(exclude_unset=True) if spec.draw else {}
     if draw := draw | ({"sample": spec.sample} if spec.sample else {}):
