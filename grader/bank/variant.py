@@ -138,8 +138,16 @@ class Variant:
         """From what is printed. For marking."""
         if not self.draw.given:
             return self.data_keys
-        book, draw = self.book, self.draw
-        return Keys(book, draw.data, self._constants(), draw.given, hide_data=not self.has_data_file)
+        return Keys(self.book, self.draw.data, self._constants(), self.draw.given, hide_data=self._hides_data)
+
+    def mistyped(self, data: Data, given: Mapping[str, Printed]) -> Calculations:
+        """The panel of those who entered these numbers in place of the printed ones."""
+        keys = Keys(self.book, data, self._constants(), given, hide_data=self._hides_data, mistyped=True)
+        return Calculations(keys, self.problem.precision)
+
+    @property
+    def _hides_data(self) -> bool:
+        return bool(self.draw.given) and not self.has_data_file
 
     @cached_property
     def panel(self) -> Calculations:

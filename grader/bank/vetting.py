@@ -118,7 +118,9 @@ def _numeric_flaws(variant: Variant, part: Part, quantity: str) -> Iterator[Flaw
     )
     for form, landing in mistake_ranges(variant.panel, quantity, part.row, variant.asked, near):
         landing, figures = landing.widened(TOLERANCES.safety), variant.problem.figures
-        if passing.meets(landing, figures) or _looks_like_the_key_rounded(landing, passing, figures):
+        if passing.meets(landing, figures) or _looks_like_the_key_rounded(
+            landing, passing, figures, 1 if tail else 2
+        ):
             yield Flaw(part.name, "mistake", form.code)
 
 
@@ -143,15 +145,15 @@ def _is_guessable(variant: Variant, part: Part, quantity: str, honest: Range) ->
     return reach > limit * honest.scale
 
 
-def _looks_like_the_key_rounded(landing: Range, passing: Range, figures: int) -> bool:
+def _looks_like_the_key_rounded(landing: Range, passing: Range, figures: int, fewest: int) -> bool:
     """A mistake that gives 49.00 for 48.5 will be typed as 49, which earns credit as a rounded key.
 
-    So does one that gives 10.80 for 10.88, as a key that was cut short.
+    So does one that gives 10.80 for 10.88, as a key that was cut short. `fewest` figures earn such credit.
     """
     if len(landing.exact) > 1:
         return False
     slack = last_place(landing.exact[0], figures) / 2
-    for fewer in range(2, figures):
+    for fewer in range(fewest, figures):
         place = last_place(passing.exact[0], fewer)
         steps = passing.exact[0] / place if place else 0
         neighbours = {round(steps - 1e-6), round(steps + 1e-6), math.trunc(steps)} if place else set()

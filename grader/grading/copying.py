@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.bank.variant import Part, Variant
+from grader.marking.outcome import key_numbers
 from grader.marking.typed import Digits
 from grader.marking.verdicts import PartResult
 from grader.solver.ranges import Range, honest_range
@@ -21,6 +22,7 @@ NEIGHBOURS = 40  # looked at on each side of an answer, which keeps the work lin
 FURTHEST = 0.05
 LOOSE_FIT = 0.01
 CLOSENESS = 6  # an answer nearer the key than rounding needs counts as a window of so many times its miss
+SAME_COUNT = 0.2  # that a wrong count is right for an unrelated classmate, of whom many share it
 NARROWEST = 2e-4  # a match is never counted as rarer than a window of this share of the value
 
 
@@ -53,7 +55,10 @@ class KeyIndex:
             variant = self._variant_of(source)
             ranges = _ranges(variant, claims)
             fits = {p: fit for p, claim in claims.items() if p in ranges and (fit := _fit(claim, ranges[p]))}
-            if self._beyond_chance([self._chance(p, claims[p], fit) for p, fit in fits.items()], len(claims)):
+            chances = [self._chance(p, claims[p], fit) for p, fit in fits.items()]
+            if self._beyond_chance(
+                chances, len(claims), SAME_COUNT if _has_counts_of(variant, marked) else 1
+            ):
                 return Trace(source, frozenset(fits) | _also_solved(_ranges(variant, self._keys), marked))
         return None
 
@@ -70,11 +75,13 @@ class KeyIndex:
             ):
                 if distance < FURTHEST and owner != student:
                     windows[owner].append(max(distance, NARROWEST))
-        likely = [owner for owner, found in windows.items() if self._beyond_chance(found, len(found))]
+        likely = [
+            owner for owner, found in windows.items() if self._beyond_chance(found, len(found), SAME_COUNT)
+        ]
         return sorted(likely, key=lambda owner: (math.prod(windows[owner]), owner))[:3]
 
-    def _beyond_chance(self, chances: list[float], tried: int) -> bool:
-        explained = math.prod(chances) * math.comb(tried, len(chances)) * self._students
+    def _beyond_chance(self, chances: list[float], tried: int, besides: float = 1) -> bool:
+        explained = besides * math.prod(chances) * math.comb(tried, len(chances)) * self._students
         return len(chances) >= 2 and explained < FALSE_ALARM
 
     def _chance(self, part: str, claim: Digits, honest: Range) -> float:
@@ -94,7 +101,13 @@ class KeyIndex:
 
 
 def is_traceable(variant: Variant, part: Part) -> bool:
-    return part.kind in ("number", "interval", "line") and _quantity(part) in variant.book.from_data
+    """Whether it rests on the student's own data, or on a number that was drawn for their question."""
+    if part.kind not in ("number", "interval", "line"):
+        return False
+    name = _quantity(part)
+    return name in variant.book.from_data or not variant.keys.method.sources(name).isdisjoint(
+        variant.draw.values
+    )
 
 
 def _quantity(part: Part) -> str:
@@ -104,6 +117,14 @@ def _quantity(part: Part) -> str:
 def _ranges(variant: Variant, names: Container[str]) -> dict[str, Range]:
     parts = (part for part in variant.parts if part.name in names)
     return {part.name: honest_range(variant.panel, _quantity(part), part.row).widened(0.5) for part in parts}
+
+
+def _has_counts_of(variant: Variant, marked: Sequence[PartResult]) -> bool:
+    """Whether some count is wrong, and each wrong one is right for this variant."""
+    keys = {part.name: key_numbers(variant, part) for part in variant.parts if part.kind == "count"}
+    typed = {r.id.partition(".")[2]: r.numbers for r in marked if r.numbers and r.numbers != r.key}
+    shared = keys.keys() & typed.keys()
+    return bool(shared) and all(typed[name] == keys[name] for name in shared)
 
 
 def _fit(claim: Digits, honest: Range) -> Range | None:

@@ -125,6 +125,8 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     if not own.rounding:
         is_past_table = own.rows > habits.TABLE_ROWS[-1] and _is_looked_up(claim.quantity, own)
         return is_past_table and lands_on(claim, typed, own.result(claim.quantity), TOLERANCES.at_a_result)
+    if own.precision.cuts and typed.lies_in(honest.widened(TOLERANCES.careless).padded(max(typed.slacks))):
+        return True
     furthest = TOLERANCES.furthest_rare * honest.scale
     is_near = typed.lies_in(honest.widened(1).padded(TOLERANCES.near_miss * honest.scale))
     is_near = is_near and (honest.reach >= furthest or distance(typed, honest.exact) <= furthest)

@@ -10,7 +10,7 @@ from grader.marking.accounts import Account, Premise, plain_account, supposing
 from grader.marking.claims import Claim
 from grader.marking.evidence import is_mostly_invented
 from grader.marking.findings import Finding, Trail, Work, findings_of, sort_out
-from grader.marking.matching import misses
+from grader.marking.matching import chance_of, misses
 from grader.marking.typed import Digits
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Undefined
@@ -51,8 +51,8 @@ class Trial:
             there.status == "slip" or (here.status == "right" != there.status) for here, there in pairs
         )
 
-    def is_certain(self, plain: Account) -> bool:
-        return not self.misfits(plain) and self.by_chance(plain) <= TOLERANCES.beyond_doubt
+    def is_certain(self, plain: Account, limit: float = TOLERANCES.beyond_doubt) -> bool:
+        return not self.misfits(plain) and self.by_chance(plain) <= limit
 
     def account(self, plain: Account) -> Account:
         return supposing(plain, self.candidate.premise, self.supposed, self._bit)
@@ -64,7 +64,9 @@ class Trial:
             return False
         if self.is_habit:
             # Coarse rounding fits many a guess, so it must account for most of what is wrong.
-            return wrong - explained <= max(1, wrong / 4) and not _is_lone_mistake(plain)
+            is_most = wrong - explained <= max(1, wrong * TOLERANCES.beside_a_habit)
+            is_carried = self.candidate.panel.precision.cuts and explained > 1
+            return is_most and not _is_lone_mistake(plain) and not (is_carried and self._fits_guesses)
         right = (claim for claim, found in plain.findings.items() if found.status == "right")
         contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
         # One answer can name a cause with no freedom, since that changes no score.
@@ -74,9 +76,11 @@ class Trial:
             and (not plain.findings[plain.unexplained[0]].named or self.is_certain(plain))
         )
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
-        # A cell and a value for it can fit any two answers.
-        is_too_free = self.candidate.free and not self._bit and explained < 3
-        limit = TOLERANCES.cause_by_chance / (10 if is_too_free else 1)
+        limit = TOLERANCES.cause_by_chance
+        if self.candidate.free:
+            # A cell and a value for it can fit any two answers.
+            is_too_free = not self._bit and explained < 3
+            limit = TOLERANCES.free_cell_by_chance if is_too_free else TOLERANCES.free_value_by_chance
         return is_confirmed and 2 * explained > wrong and self.by_chance(plain) <= limit
 
     def by_chance(self, plain: Account) -> float:
@@ -92,6 +96,17 @@ class Trial:
         chances = sorted(chance for claim in explained for chance in self._chances(claim))
         tries = self.candidate.picked_from * math.comb(len(plain.unexplained), len(explained))
         return tries * math.prod(chances[self.candidate.free :])
+
+    @property
+    def _fits_guesses(self) -> bool:
+        """Whether the habit leaves every answer so open that a sheet of guesses could pass."""
+        chance = 1.0
+        for claim, found in self.supposed.findings.items():
+            if isinstance(typed := claim.typed, Digits) and not typed.whole and found.status != "slip":
+                reached = claim.honest(self.candidate.panel).widened(TOLERANCES.careless)
+                width = found.window or reached.highs[-1] - reached.lows[-1] + 2 * typed.slacks[-1]
+                chance *= chance_of(claim, typed, width)
+        return chance > TOLERANCES.cause_by_chance
 
     @property
     def _has_slips(self) -> bool:
@@ -133,10 +148,11 @@ class Trial:
             min(TOLERANCES.slip_spread * size, guess) for size, guess in zip(sizes, guesses, strict=True)
         ]
         # An answer that is off only in its last digit or so needs no cause.
-        return [
+        chances = [
             window / span if size > 2 * window and span > window else 1
             for size, span in list(zip(sizes, spans, strict=True))[-2:]
         ]
+        return chances if min(chances) == 1 else [min(chance, TOLERANCES.half_kept) for chance in chances]
 
 
 def _is_lone_mistake(plain: Account) -> bool:

@@ -5,6 +5,7 @@ An answer can follow only from answers that are already settled, so every wrong 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from grader.marking.claims import Claim
 from grader.marking.following import Link
@@ -56,9 +57,20 @@ def _best_starts(waiting: Links, settled: int) -> list[Claim]:
     """Where answers follow from each other, as F and t² do: those that explain most as the one slip."""
     left = {
         start: len(left_in_circles({c: k for c, k in waiting.items() if c is not start}, settled | start.bit))
-        for start in waiting
+        for start in _in_first_circles(waiting)
     }
     return [claim for claim, count in left.items() if count == min(left.values())]
+
+
+def _in_first_circles(waiting: Links) -> list[Claim]:
+    """Those that lead back to all that they rest on. Any other may yet follow, once these are settled."""
+    behind = dict.fromkeys(waiting, 0)
+    for claim, links in waiting.items():
+        for link in links:
+            behind[claim] |= link.way.doubts
+    for middle, claim in product(waiting, waiting):
+        behind[claim] |= behind[middle] if behind[claim] & middle.bit else 0
+    return [c for c in waiting if all(behind[other] & c.bit for other in waiting if behind[c] & other.bit)]
 
 
 def _following(links: Sequence[Link], places: Mapping[Claim, Place]) -> Place:

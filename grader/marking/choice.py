@@ -12,6 +12,7 @@ from grader.marking.causes.other_problems import other_problems
 from grader.marking.causes.unasked import unasked_slips
 from grader.marking.claims import Claim
 from grader.marking.findings import Trail, Work, findings_of, first_findings, sort_out
+from grader.solver.tolerances import TOLERANCES
 
 
 def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozenset[str]) -> Account:
@@ -44,9 +45,10 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozense
 
 
 def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candidate]:
-    """A small slip leaves a near miss or two in its wake, and they are no reason to search."""
+    """By hand, a small slip leaves a near miss or two in its wake, and they are no reason to search."""
     near = [claim for claim in first.strays if first.findings[claim].status == "near"]
-    ignored = near if len(first.strays) - len(near) == len(near) == 1 and not first.has_drifted else []
+    is_wake = len(first.strays) == 2 and near == first.strays[1:] and not first.has_drifted
+    ignored = near if is_wake and work.panel.rounding else []
     unexplained = [claim for claim in first.unexplained if claim not in near]
     yield from other_problems(variant, work.claims, unexplained, work.doubts)
     yield from data_slips(variant, work.claims, [c for c in first.strays if c not in ignored], work.doubts)
@@ -61,7 +63,8 @@ def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:
         if trial.candidate.unasked and trial.candidate.free and cost(account) >= cost(plain):
             continue  # a value fitted to the answers says less than what they show by themselves
         # What passed for rounding is no such thing if another table gives every digit of it.
-        is_certain = plain.has_drifted and best is plain and not trial.is_habit and trial.is_certain(plain)
+        passed_for_rounding = plain.has_drifted and best is plain and not trial.is_habit
+        is_certain = passed_for_rounding and trial.is_certain(plain, TOLERANCES.instead_of_rounding)
         if (own := (cost(account), trial.misfits(plain))) < rank or is_certain:
             best, rank = account, own
         if best is account and rank[0] <= 1 and (not rank[1] or trial.is_habit):

@@ -50,8 +50,8 @@ class Claim:
         """How far from `value` the number in their calculator may lie."""
         typed = self.typed
         if isinstance(typed, Bracket):
-            return 0.4999 * (typed.high - typed.low)
-        return typed.slacks[0] if isinstance(typed, Digits) else 0
+            return 0.4999 * (typed.high - typed.low)  # the bound itself is not inside
+        return max(typed.slacks[:2]) if isinstance(typed, Digits) else 0
 
     def key(self, keys: Keys) -> tuple[float, ...]:
         return tuple(map(float, facets(keys.number(self.quantity, self.row))))

@@ -9,8 +9,8 @@ from grader.marking.calculator import OwnPanel, agrees_with_the_rest, is_from_ow
 from grader.marking.chains import Links, Place, left_in_circles, settle
 from grader.marking.claims import Claim
 from grader.marking.following import Link, exact_links, rounded_links
-from grader.marking.matching import distance, lands_on
-from grader.marking.standing import Mistakes, Nearness, nearness, standing, vicinity
+from grader.marking.matching import distance, lands_on, shown_distance
+from grader.marking.standing import Mistakes, Nearness, nearness, rounded_figures, standing, vicinity
 from grader.marking.typed import Digits
 from grader.marking.unseen import unseen_mistake
 from grader.marking.ways import Redone, Rounded, StraightWays, Way, Ways
@@ -18,7 +18,7 @@ from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
 from grader.solver.tolerances import TOLERANCES
 
-Status = Literal[
+Explanation = Literal[
     "right",
     "near",  # as good as right
     "own-rounding",  # worked from right answers, as they were typed
@@ -29,7 +29,7 @@ Status = Literal[
 
 @dataclass(frozen=True)
 class Finding:
-    status: Status
+    status: Explanation
     origins: int = 0  # the bits of the slips behind it; for a slip, its own
     own_data: bool = False  # it follows by a step that uses this student's data
     window: float = 0  # how wide a span of answers would have followed as well
@@ -74,9 +74,18 @@ def sort_out(claims: Sequence[Claim], panel: Calculations, asked: frozenset[str]
         and isinstance(claim.typed, Digits)
         and not agrees_with_the_rest(claim, claim.typed, own)
     )
-    if at_odds:
-        own = OwnPanel(panel, (claim for claim in own.right if claim not in at_odds))
-    doubts = [claim for claim in claims if standings[claim] == "off" or claim in at_odds]
+    # Where careful work can give almost anything, an answer may as well follow from an earlier slip.
+    wrong = {claim.quantity for claim in claims if standings[claim] == "off"}
+    open_ended = {
+        claim
+        for claim in own.right
+        if standings[claim] == "wide"
+        and _off_by(claim, panel) > TOLERANCES.furthest_rare * abs(claim.key(panel.keys)[-1])
+        and not wrong.isdisjoint(panel.keys.method.upstream(claim.quantity))
+    }
+    if at_odds or open_ended:
+        own = OwnPanel(panel, (claim for claim in own.right if claim not in at_odds | open_ended))
+    doubts = [claim for claim in claims if claim not in own.right]
     return Work(claims, own, Ways(own, doubts, asked - {claim.quantity for claim in claims}), at_odds)
 
 
@@ -92,6 +101,7 @@ class Trail:
         self.rounded, self.mistakes = Rounded(work.own), Mistakes(work.panel, work.claims)
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded, self.mistakes)
+        self._exact = exact
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
         self.unlinked |= {
@@ -101,10 +111,17 @@ class Trail:
             and all(2 * k.window > _off_by(claim, self.panel) for k in links)
         }
         self.unreached = {*self.unlinked, *left_in_circles(exact, unasked.bit if unasked else 0)}
+        # A way that passes over an answer may be ruled out later, so it is no reason to stop looking.
+        self.unreached |= {c for c, links in exact.items() if all(link.way.passed_over for link in links)}
         self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
         self.sound_bits = sum(claim.bit for claim in self.sound)
         start: Links = {unasked: []} if unasked else {}
         self.links = {**start, **{claim: links for claim, links in exact.items() if claim not in self.sound}}
+
+    def is_echo(self, near: Claim, claim: Claim) -> bool:
+        """Whether a later answer is a little off only because it was worked from this one."""
+        is_worked = near.index > claim.index and any(k.way.doubts & claim.bit for k in self._exact[near])
+        return is_worked and self.sound[near] == "near" and not rounded_figures(near, self.panel)
 
     def _is_rare_rounding(self, claim: Claim) -> bool:
         typed = claim.typed
@@ -114,9 +131,9 @@ class Trail:
         is_short = self.nearness[claim] == "short" and typed.fewest_typed < typed.figures
         return not is_short and is_rare_rounding(claim, typed, self.work.own)
 
-    def _excuse(self, claim: Claim) -> Status | None:
+    def _excuse(self, claim: Claim) -> Explanation | None:
         typed = claim.typed
-        status: Status | None = None
+        status: Explanation | None = None
         if self.nearness[claim] == "near":
             status = "near"
         elif claim in self.unreached and isinstance(typed, Digits):
@@ -124,8 +141,12 @@ class Trail:
             status = "own-rounding" if from_own else "right" if self._is_rare_rounding(claim) else None
         # Rounding can lead to where a mistake lands. It is the mistake if it fits that much better.
         named = self.mistakes.on_key(claim) if status and not self.panel.precision.cuts else None
-        times = 1 if status == "near" else TOLERANCES.mistake_fits_better
-        return None if named and times * named.miss < _off_by(claim, self.panel) else status
+        if not named or not isinstance(typed, Digits):
+            return None if named else status
+        if status == "near":
+            key = claim.key(self.panel.keys)
+            return None if shown_distance(typed, named.landing) < shown_distance(typed, key) else status
+        return None if TOLERANCES.mistake_fits_better * named.miss < _off_by(claim, self.panel) else status
 
 
 def _exact_links(
@@ -191,7 +212,10 @@ def _with_rounding(trail: Trail) -> Links:
     in_memory = Redone(trail.panel.unrounded, kept, in_full=True)
 
     def more(claim: Claim) -> list[Link]:
-        if claim not in trail.unreached or not (ways := trail.leads.get(claim)):
+        # A way that is linked already runs in a circle, and must not end the search for a way in.
+        linked = {link.way for link in links[claim]}
+        ways = [way for way in trail.leads.get(claim, ()) if way not in linked]
+        if claim not in trail.unreached or not ways:
             return []
         return rounded_links(claim, ways, vicinity(claim, trail.panel), trail.rounded, in_memory)
 
@@ -201,7 +225,8 @@ def _with_rounding(trail: Trail) -> Links:
 def _credible(claim: Claim, links: Links, trail: Trail) -> list[Link]:
     # An answer that was itself worked from a slip was not merely miscopied.
     worked = sum(c.bit for c, found in links.items() if any(not k.way.doubts & claim.bit for k in found))
-    found = [link for link in links[claim] if not link.way.passed_over & worked]
+    echoes = sum(near.bit for near in trail.sound if trail.is_echo(near, claim))
+    found = [k for k in links[claim] if not k.way.passed_over & worked and not k.way.doubts & echoes]
     if found and isinstance(claim.typed, Digits) and all(link.way.detours for link in found):
         # A named mistake outranks an unusual way, unless that way fits better.
         named = trail.mistakes.on_key(claim)
@@ -222,7 +247,8 @@ def _likeliest_slip(claims: Sequence[Claim], trail: Trail) -> Claim:
 
 def _finding(claim: Claim, trail: Trail, places: Mapping[Claim, Place]) -> Finding:
     if status := trail.sound.get(claim):
-        return Finding(status, stray=status == "near" and claim in trail.unlinked)
+        is_first = claim is trail.work.doubts[0] and claim in trail.unreached
+        return Finding(status, stray=status == "near" and (is_first or claim in trail.unlinked))
     if claim not in places:
         return RIGHT
     place, near = places[claim], trail.nearness[claim]
@@ -243,7 +269,7 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
     if form := _mistake_on_own_numbers(claim, trail):
         return form
     afresh = Mistakes(trail.panel, ()) if claim.part.kind == "interval" else trail.mistakes
-    if named := trail.mistakes.on_key(claim, grace=True) or afresh.on_key(claim):
+    if named := trail.mistakes.on_key(claim, grace=bool(trail.panel.rounding)) or afresh.on_key(claim):
         return named.form
     typed = claim.typed
     is_telling = (

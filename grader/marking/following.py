@@ -17,6 +17,9 @@ from grader.solver.keys import Undefined
 from grader.solver.ranges import Range, Vicinity
 from grader.solver.tolerances import TOLERANCES
 
+# So many of the simplest ways are worked out with rounding even where they land far off without it.
+SIMPLEST_WAYS = 12
+
 
 @dataclass(frozen=True)
 class Link:
@@ -61,7 +64,7 @@ def rounded_links(
     )
     if links or typed.whole:
         return links
-    hopeful = [way for way in hopeful if near.holds(way.value) or _is_simple(typed, way, ways)]
+    hopeful = [way for way in hopeful if near.holds(way.value) or _is_simple(way, ways)]
     found = (
         Link(way, window)
         for way, results in _results(rounded, hopeful)
@@ -78,8 +81,8 @@ def _results(calculator: Rounded | Redone, ways: Iterable[Way]) -> Iterator[tupl
             continue
 
 
-def _is_simple(typed: Digits, way: Way, ways: Sequence[Way]) -> bool:
-    return sum(other.detours <= way.detours for other in ways) <= 12
+def _is_simple(way: Way, ways: Sequence[Way]) -> bool:
+    return sum(other.detours <= way.detours for other in ways) <= SIMPLEST_WAYS
 
 
 def _landings(claim: Claim, typed: Digits, results: Iterable[tuple[Way, Any]]) -> Iterator[Link]:
@@ -128,7 +131,7 @@ def _beyond_chance(claim: Claim, typed: Digits, ways: Sequence[Way], links: Iter
     landings: dict[int, int] = {}
     for way in ways:
         ratio = float(facets_for(claim, way.value)[-1]) / (typed.values[-1] or 1)
-        if 0.5 < ratio < 2:
+        if 1 / TOLERANCES.guess_factor < ratio < TOLERANCES.guess_factor:
             place = round(ratio / TOLERANCES.grace)
             landings[place] = min(way.detours, landings.get(place, way.detours))
     widest = 2 * (TOLERANCES.following * typed.scale + typed.slacks[-1])

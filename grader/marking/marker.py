@@ -75,6 +75,8 @@ def _unexplained(account: Account) -> tuple[tuple[str, Digits], ...]:
     slips = [
         c for c, found in findings.items() if found.status == "slip" and not (found.named or found.nearness)
     ]
+    if account.premise and account.premise.kind == "unasked":  # that value may be a classmate's
+        slips += [claim for claim in account.findings if claim in account.moved][:1]
     # Several slips open so many ways that a copied answer can seem to follow from them and the data.
     seeming = [claim for claim, found in findings.items() if found.own_data][:1] if len(slips) > 1 else []
     return tuple(

@@ -41,6 +41,14 @@ def distance(typed: Digits, key: tuple[float, ...]) -> float:
     return max(abs(value - right) for value, right in zip(typed.values, key, strict=True))
 
 
+def shown_distance(typed: Digits, key: tuple[float, ...]) -> float:
+    """Beyond what the typed digits leave open, which can differ between the ends of an interval."""
+    return max(
+        abs(value - right) - slack
+        for value, right, slack in zip(typed.values, key, typed.strict, strict=True)
+    )
+
+
 def chance_of(claim: Claim, typed: Digits, window: float) -> float:
     """That a guess falls in so wide a window. Nobody guesses an impossible value."""
     span = TOLERANCES.guessing_span * typed.scale

@@ -14,9 +14,9 @@ from grader.marking.claims import Claim
 from grader.marking.findings import Finding
 from grader.marking.matching import distance
 from grader.marking.outcome import Rules, key_numbers
-from grader.marking.remarks import Remark, of_slip, without_claim
+from grader.marking.remarks import SLIP, Remark, of_slip, without_claim
 from grader.marking.standing import Mistakes
-from grader.marking.typed import Bracket, Digits
+from grader.marking.typed import Bracket, Digits, Picks
 from grader.marking.verdicts import Cause, PartResult, Rule, Verdict, points
 from grader.solver.tolerances import TOLERANCES
 from grader.submission import answers as read
@@ -111,6 +111,9 @@ class Verdicts:
     def _unearned(self, claim: Claim, found: Finding) -> Remark:
         named = Mistakes(self.variant.panel, self.marks).on_key(claim)
         alone = of_slip(claim, replace(found, named=named.form if named else None), self.variant)
+        if isinstance(claim.typed, Picks):
+            # Every wrong option has a mistake's name, but this one was read rightly from their numbers.
+            alone = replace(alone, cause=SLIP, mistake=None)
         if alone.credit or alone.mistake:
             return alone
         behind = [other for other in self.marks if other.bit & found.origins]

@@ -13,7 +13,7 @@ from grader.solver.method import MistakeForm
 from grader.solver.ranges import Range, Vicinity, mistake_ranges
 from grader.solver.tolerances import TOLERANCES
 
-Standing = Literal[
+Closeness = Literal[
     "right",
     "wide",  # in the honest range, but so far out that the other answers must bear it out
     "off",
@@ -28,10 +28,11 @@ class Named:
     miss: float  # between that and the answer
 
 
-def standing(claim: Claim, panel: Calculations) -> Standing:
+def standing(claim: Claim, panel: Calculations) -> Closeness:
     typed = claim.typed
     if isinstance(typed, Picks):
-        return "right" if typed.could_be(claim.honest(panel)) else "off"
+        is_right = typed.could_be(claim.honest(panel)) or _is_chosen_by_some(claim, typed, panel)
+        return "right" if is_right else "off"
     if isinstance(typed, Bracket):
         return "right" if typed.lies_in(claim.honest(panel)) else "off"
     if claim.tolerance:
@@ -44,6 +45,12 @@ def standing(claim: Claim, panel: Calculations) -> Standing:
     return "right" if 0 in key and typed.is_near(claim.exact_key(panel.keys), Fraction(0)) else "off"
 
 
+def _is_chosen_by_some(claim: Claim, typed: Picks, panel: Calculations) -> bool:
+    """On data that were not drawn to be fair, routes and rounding can lead to different options."""
+    (truths,) = [None] if claim.quantity else panel.evaluate_each([(claim.part.truths, panel.written)])
+    return truths is not None and typed.could_be(Range.of(truths))
+
+
 def nearness(claim: Claim, panel: Calculations) -> Nearness | None:
     """What is left to say for an answer that careful work does not give."""
     typed = claim.typed
@@ -54,7 +61,7 @@ def nearness(claim: Claim, panel: Calculations) -> Nearness | None:
     key, figures = claim.exact_key(panel.keys), rounded_figures(claim, panel)
     if claim.tolerance:
         # An exercise's own room, such as a graph's, is no demand for digits.
-        is_short = figures >= 2 or typed.is_cut(key)
+        is_short = figures >= 2 or typed.is_cut(key) or _is_short_p(claim, typed, key[0], figures)
         return ("short" if claim.part.spec.within else "untolerated") if is_short else None
     if panel.keys.book[claim.quantity].unrounded:
         return "short" if figures >= 2 else None

@@ -16,7 +16,7 @@ from grader.marking.calculator import OwnPanel, feeding
 from grader.marking.claims import Claim
 from grader.solver import habits
 from grader.solver.calculations import Calculations
-from grader.solver.intervals import Span
+from grader.solver.intervals import Span, between
 from grader.solver.keys import Undefined
 from grader.solver.method import Step
 from grader.solver.tolerances import TOLERANCES
@@ -300,11 +300,12 @@ class Rounded:
         return self._written[way]
 
     def _typed(self, claim: Claim) -> Any:
-        value = claim.value
-        return (
-            value
-            if isinstance(value, Span)
-            else habits.behind_digits(claim.quantity, value, claim.reach, self.panel.size)
+        value, name, size = claim.value, claim.quantity, self.panel.size
+        if not isinstance(value, Span):
+            return habits.behind_digits(name, value, claim.reach, size)
+        ends = zip(("lower", "upper"), value.ends, strict=True)
+        return between(
+            *(habits.behind_digits(f"{side} {name}", end, claim.reach, size) for side, end in ends)
         )
 
 

@@ -32,7 +32,8 @@ class Keys:
     """`keys[name]` is a Fraction or a `Column` while it is rational, else a float or an array of them.
 
     An interval is a `Span`, and a decision a bool. `given` summaries stand in for the values that the
-    data would give; with `hide_data` they are all there is.
+    data would give; with `hide_data` they are all there is. `mistyped` data are a student's copy, who
+    goes on without seeing that a quantity's `needs` no longer hold.
     """
 
     def __init__(
@@ -43,8 +44,9 @@ class Keys:
         given: Mapping[str, Printed] | None = None,
         *,
         hide_data: bool = False,
+        mistyped: bool = False,
     ) -> None:
-        self.book = book
+        self.book, self._mistyped = book, mistyped
         self.rows = data.rows
         columns, self.approximate = _exact_columns(book, data)
         self.groups = Groups(columns.get(book.group_by, columns[ROW]))
@@ -127,7 +129,7 @@ class Keys:
         quantity = self.book[name]
         if quantity.kind == "line" and self.book.manifest.line_in not in self._known:
             return tuple(self[part] for part in self.book.line_parts(name))
-        if quantity.needs and ROW in self._known and not self.holds(quantity.needs):
+        if quantity.needs and not self._mistyped and ROW in self._known and not self.holds(quantity.needs):
             raise Undefined(name)
         return self.evaluate(self.method.steps[name].routes[0].tree)
 

@@ -22,6 +22,8 @@ class Tolerances:
     near_miss: float = 0.01
     # Variants are vetted to round less than 5 % from the key. Rare habits excuse half as much again.
     furthest_rare: float = 0.075
+    # Whoever keeps too few digits rounds in more places than a panel does, so their range is widened by this.
+    careless: float = 0.5
     # Work from one's own rounded answers is called correct this far from the key, and follow-through beyond.
     own_rounding: float = 0.05
     # Rare rounding that lands on a named mistake is that mistake only if it is this many times nearer to it.
@@ -49,15 +51,24 @@ class Tolerances:
     # ---- Evidence
 
     # A guess is taken to fall between half and twice the value: a span of ln 4.
+    guess_factor: float = 2
     guessing_span: float = 1.386
     # An unusual way is followed only if a guess would come this close to one as simple less often than so.
     by_chance: float = 0.011
     # Slips come in all sizes, so one of some size is taken to spread over this many times that size.
     slip_spread: float = 14
+    # A slip in an interval mostly moves both its centre and its margin. So often it leaves one of them right.
+    half_kept: float = 1 / 3
     # Miscounts are mostly by one or two, so they spread less.
     miscount_spread: float = 5
     # A cause outside the asked parts is believed only if unrelated slips would fit it less often than so.
-    cause_by_chance: float = 0.02
+    cause_by_chance: float = 0.04
+    # The same for one with a value that was fitted to the answers...
+    free_value_by_chance: float = 0.02
+    # ...and for a cell and a value for it, both fitted, where only two answers bear them out.
+    free_cell_by_chance: float = 0.002
+    # One that would charge for answers that pass as rounding must fit by chance less often than so.
+    instead_of_rounding: float = 0.005
     # Below this, no other account needs to be looked for.
     beyond_doubt: float = 1e-4
     # A sheet with more slips than so to each other number is taken as invented, and none of it follows.
@@ -72,6 +83,8 @@ class Tolerances:
     spare_slips: int = 2
     # A student has a habit of so many digits if this share of their numbers is typed that way.
     habit: float = 0.6
+    # It is taken as the cause if it leaves no more than this share of the wrong answers unexplained.
+    beside_a_habit: float = 0.25
 
     # ---- Drawing a fair variant
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 
-from tests.marking.sheets import X, Y, changed, lost, mark, without, worked
+from tests.marking.sheets import X, Y, changed, drawn, lost, mark, without, worked
 
 
 def times(factor):
@@ -27,6 +28,11 @@ SHEETS = {
     "the root left out of s": (worked(s=lambda s: s**2), 1, ["root_left_out"]),
     "raw sums for Sxx and SST": ({"sxx": "1562", "sst": "171.3"}, 1, ["uncentred"]),
     "the covariance for Sxy": (worked(sxy=times(1 / 12)), 1, ["variance_for_sum"]),
+    "Sxx from a calculator's other standard deviation": (
+        {"sxx": "241.85", "b1": "0.29275"},
+        1,
+        ["sd_divided_by_n"],
+    ),
     "a wrong digit in y": (worked(y=changed(Y, 4, 2.9)), 1, ["value_miscopied"]),
     "two digits of x exchanged": (worked(x=changed(X, 10, 41)), 1, ["value_miscopied"]),
     "a lost decimal point": (worked(y=changed(Y, 8, 39)), 1, ["value_miscopied"]),
@@ -45,6 +51,11 @@ SHEETS = {
     "y in other units": (worked(y=[1000 * y for y in Y]), 1, ["other_units"]),
     "x in other units": (worked(x=[x / 100 for x in X], x0=0.13), 1, ["other_units"]),
     "two decimals typed": (worked(typed=".2f"), 0.5, ["short_answers"]),
+    "one decimal typed, and more where that leaves nothing": (
+        {"b1": "0.3", "b0": "0.7", "sse": "0.5", "mse": "0.05", "se_b1": "0.01"},
+        0.5,
+        ["short_answers"],
+    ),
     "two figures typed": (worked(typed="#.2g"), 0.5, ["short_answers"]),
     "two figures carried": (worked(typed="#.2g", carried=".2g"), (0.5, 1), ["rounded_early"]),
     "two decimals carried": (worked(typed=".2f", carried=".2f"), (0.5, 1), ["rounded_early"]),
@@ -154,3 +165,44 @@ def test_a_data_slip_is_found_with_several_predictors_a_factor_and_a_logarithm(t
     }
     marked = mark(_several_predictors(entered.get(code, table)), **keys)
     assert (lost(marked), marked.causes[0].code) == (1, code) and "row 5" in marked.causes[0].message
+
+
+@pytest.fixture
+def near_a_line(tmp_path):
+    """A made-up table with R² = 0.9998, and the keys that set it."""
+    x, y = (
+        (21.5, 30.4, 42.0, 44.9, 51.2, 62.2, 64.6),
+        (120.71, 129.60, 142.05, 144.95, 151.18, 162.50, 164.43),
+    )
+    (tmp_path / "table.csv").write_text("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+    return x, y, {"scenario": None, "data": str(tmp_path / "table.csv"), "x": "x", "y": "y"}
+
+
+@pytest.mark.parametrize("method", ["hand", "software"])
+@pytest.mark.parametrize("row", [2, 6])
+def test_values_out_of_step_do_not_pass_as_rounding_where_r2_is_near_1(near_a_line, method, row):
+    x, y, keys = near_a_line
+    swapped = changed(changed(y, row, y[row]), row + 1, y[row - 1])
+    marked = mark(worked(x, swapped, typed=".6g"), method=method, **keys)
+    assert (lost(marked), [cause.code for cause in marked.causes]) == (1, ["values_out_of_step"])
+
+
+def test_a_wrong_last_digit_does_not_pass_as_rounding_with_software(near_a_line):
+    x, y, keys = near_a_line
+    marked = mark(worked(changed(x, 2, 30.6), y, typed=".7g"), method="software", **keys)
+    assert (lost(marked), [cause.code for cause in marked.causes]) == (1, ["value_miscopied"])
+
+
+def test_a_slip_is_not_excused_by_a_later_answer_that_it_hardly_moves(near_a_line):
+    x, y, keys = near_a_line
+    sst, sse = np.var(y) * len(y), 1.06 * np.polyfit(x, y, 1, full=True)[1][0]
+    marked = mark({"sse": f"{sse:.7g}", "r2": f"{1 - sse / sst:.7g}"}, method="software", **keys)
+    assert [part.verdict for part in marked.parts] == ["wrong", "correct"]
+
+
+def test_a_mistake_is_seen_in_the_end_of_an_interval_that_has_more_decimals():
+    variant, marker = drawn("back-transform", case="natural", level=0.95)
+    key = variant.keys.number
+    margin = stdtrit(key("n") - 1, 0.975) * key("se_pred")
+    typed = f"[{key('y_hat') - margin:.5f}, {key('y_hat') + margin:.2f}]"
+    assert [part.mistake for part in marker(pi_new=typed).parts if part.typed] == ["df_n_minus_1"]

@@ -97,7 +97,7 @@ def test_one_answer(answers, expected):
         ("se_b1 = 0.2 | t_b1 = 1.351 | p_b1 = 0.2038 | reject_b1 = b", "wrong" + " follow-through" * 3),
         ("se_b1 = 0.2 | p_b1 = 0.2 < p < 0.5 | reject_b1 = b", "wrong follow-through follow-through"),
         ("t_b1 = 20.03 | reject_b1 = b", "correct decision_reversed"),
-        ("p_b1 = 0.4 | reject_b1 = b", "wrong decision_reversed"),  # an invented p buys no decision
+        ("p_b1 = 0.4 | reject_b1 = b", "wrong wrong"),  # an invented p buys no decision
         ("t_b1 = 20.03 | p_b1 = >0.002 | reject_b1 = b", "correct wrong decision_reversed"),
     ],
 )

@@ -55,6 +55,11 @@ class Tried:
     renumbered: bool = False
 
     @property
+    def has_a_fit(self) -> bool:
+        """Whether one of them accounts for every answer."""
+        return bool((np.abs(self.residuals).max(axis=0) <= FITS / 2).any())
+
+    @property
     def misfits(self) -> Any:
         return np.log1p(np.minimum(self.residuals**2, FAR**2)).sum(axis=0) + self.handicap
 
@@ -125,8 +130,12 @@ class _Search:
         typos = self._miscopied(*(self._few_typos() if is_long else self._typos()))
         yield from (*tried, typos)
         usual = tried if is_long else (*tried, typos)
-        if not any((np.abs(found.residuals).max(axis=0) <= FITS / 2).any() for found in usual):
-            yield self._solved(typos)
+        if any(found.has_a_fit for found in usual):
+            return
+        yield (solved := self._solved(typos))
+        # Newton's steps can miss where the answers curve with the value, as they do with a predictor's.
+        if is_long and cells <= MOST_CELLS_FITTED and not solved.has_a_fit:
+            yield self._miscopied(*self._typos())
 
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
         """The few that fit best, of those that account for enough of the stray answers."""
@@ -159,10 +168,10 @@ class _Search:
             yield Tried(kind, rows, rows, 0 * rows, residuals, renumbered=renumbered)
 
     def out_of_step(self) -> Iterator[Tried]:
-        """In a table of two columns it makes no difference which of them is out of step."""
+        """In a table of two columns it makes no difference which is out of step, unless rows are asked."""
         every = range(self.rows)
         pairs = list(combinations(every, 2) if self.rows <= MOST_ROWS_TO_PAIR else pairwise(every))
-        first = int(len(self.names) == 2 and not self.others)
+        first = int(len(self.names) == 2 and not (self.others or self.asks_rows))
         found = [
             (column, one, other)
             for column in range(first, len(self.names))
@@ -264,9 +273,7 @@ def _candidate(
     data = _columns(variant)
     entered = _entered(data, slip, decimals)
     given = {name: entered.get(name, printed) for name, printed in variant.draw.given.items()}
-    panel = variant.changed(
-        data=Data.of({name: entered[name] for name in variant.draw.data}), given=given
-    ).panel
+    panel = variant.mistyped(Data.of({name: entered[name] for name in variant.draw.data}), given)
     if slip.kind == "skipped" and not slip.renumbered:
         kept = (claim for claim in claims if claim.row != slip.row + 1)
         claims = [replace(claim, row=slip.row + 1) if claim.row == data.rows else claim for claim in kept]
@@ -275,7 +282,8 @@ def _candidate(
         "value": len(decimals) * (1 if slip.solved else TYPOS),
         "step": 1 if slip.number == slip.row + 1 else data.rows // 2,
     }
-    tried = data.rows * for_each_row.get(slip.kind, 1)
+    is_header = slip.kind == "skipped" and not slip.row  # a slip of its own kind, not one row of many
+    tried = 1 if is_header else data.rows * for_each_row.get(slip.kind, 1)
     return Candidate(
         _premise(slip, rivals, data, decimals), panel, claims, picked_from=tried, free=slip.solved
     )

@@ -1,9 +1,9 @@
 """Too few digits: fixed decimals, two or three figures, or digits cut off."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from grader.language import Message
 from grader.marking.accounts import SHORT_CREDIT, Premise
@@ -66,8 +66,10 @@ def _habits(claims: Sequence[Claim], figures: int) -> Iterator[Precision]:
     if len(numbers) < 2 or all(number.figures >= figures for number in numbers):
         return
     most = max(TOLERANCES.habit * len(numbers), 2)
-    decimals, count = Counter(-leading_place(number.place) for number in numbers).most_common(1)[0]
-    if count >= most and 0 < decimals <= MOST_DECIMALS:
+    typed = sorted({-leading_place(number.place) for number in numbers})
+    counts = {decimals: sum(_has_decimals(number, decimals) for number in numbers) for decimals in typed}
+    decimals = max(counts, key=counts.__getitem__)
+    if counts[decimals] >= most and 0 < decimals <= MOST_DECIMALS:
         yield Precision(figures, decimals=decimals, cuts=True)
     for fewer in range(2, figures):
         if sum(_shown_figures(number) <= fewer for number in numbers) >= most:
@@ -75,9 +77,16 @@ def _habits(claims: Sequence[Claim], figures: int) -> Iterator[Precision]:
             return
 
 
+def _has_decimals(number: Number, decimals: int) -> bool:
+    """More are typed where they are only zeros, or where so few would leave nothing of the number."""
+    steps, typed = number.value * Fraction(10) ** decimals, -leading_place(number.place)
+    is_tiny = abs(steps) < 1 and number.figures == 1
+    return typed == decimals or (typed > decimals and (steps.denominator == 1 or is_tiny))
+
+
 def _keeps_to(habit: Precision, number: Number) -> bool:
     if habit.decimals:
-        return -leading_place(number.place) <= habit.decimals
+        return -leading_place(number.place) < habit.decimals or _has_decimals(number, habit.decimals)
     return _shown_figures(number) <= habit.figures
 
 
@@ -100,8 +109,9 @@ def _shortened(claim: Claim, habit: Precision) -> Claim:
     numbers, typed = _numbers(claim), claim.typed
     if isinstance(typed, Bracket) and typed.printed:
         place, p = typed.high - typed.low, (typed.low + typed.high) / 2
-        if habit.decimals and math.isclose(p, round(p, habit.decimals)):
-            place = max(place, 10.0**-habit.decimals)
+        # The zeros that end it may only fill it out to three decimals.
+        ends = (10.0**-d for d in range(habit.decimals or 3, 3) if math.isclose(p, round(p, d)))
+        place = max(place, next(ends, 0))
         return replace(claim, typed=replace(typed, low=p - place / 2, high=p + place))
     if not numbers or not isinstance(claim.typed, Digits):
         return claim

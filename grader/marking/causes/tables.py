@@ -33,6 +33,13 @@ class Tables(Calculations):
             self._values[name] = self.evaluate(step.routes[0]) if step else super().exact(name)
         return self._values[name]
 
+    def results(self, name: str) -> list[Any]:
+        """Routes part where one takes a printed summary, and another works it out from a changed table."""
+        method = self.keys.method
+        others = method.step(name).routes[1:] if method.from_summaries else ()
+        found = self.evaluate_each((route, self.exact) for route in others)
+        return [self.exact(name), *(each for each in found if each is not None)]
+
     def within(self, values: Any) -> Any:
         spread = np.broadcast_to(values, self._groups.shape)
         return np.bincount(self._groups.ravel(), spread.ravel())[self._groups]
@@ -80,8 +87,10 @@ class Fit:
         found = np.full((len(self.owners), tables.count), np.nan)
         for claim in self.claims:
             try:
-                for at, facet in enumerate(facets_for(claim, tables.exact(claim.quantity))[-2:]):
-                    found[self.owners.index(claim) + at] = facet
+                for result in tables.results(claim.quantity):
+                    for at, facet in enumerate(facets_for(claim, result)[-2:], self.owners.index(claim)):
+                        is_further = abs(facet - self.values[at]) >= abs(found[at] - self.values[at])
+                        found[at] = np.where(is_further, found[at], facet)
             except (Undefined, IndexError):  # such as the residual of a row that these tables lack
                 continue
         return np.nan_to_num((found - self.values) / self.widths, nan=1e9, posinf=1e9, neginf=-1e9)

@@ -17,7 +17,7 @@ from grader.marking.claims import Claim
 from grader.marking.findings import Work
 from grader.marking.matching import facets_for, misses
 from grader.marking.standing import Mistakes
-from grader.marking.typed import Digits
+from grader.marking.typed import Bracket, Digits, Picks
 from grader.marking.unseen import kind_of, unseen_inputs
 from grader.marking.ways import Redone
 from grader.solver.keys import Keys, Undefined
@@ -62,12 +62,12 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     if not 1 < len(strays) <= MOST_SLIPS:
         return
     keys, answered = work.panel.keys, frozenset(claim.quantity for claim in work.claims)
-    numbers = [claim for claim in strays if isinstance(claim.typed, Digits) and not claim.part.spec.within]
+    numbers = [claim for claim in strays if not isinstance(claim.typed, Picks) and not claim.part.spec.within]
     showing: dict[str, list[Claim]] = {}
     for claim in numbers[:MOST_STRAYS]:
         for name in unseen_inputs(keys.method, claim.quantity, answered):
             showing.setdefault(name, []).append(claim)
-    needed = max(2, min(len(numbers), MOST_STRAYS) // 2 + 1)
+    needed = max(2, min(sum(isinstance(claim.typed, Digits) for claim in numbers), MOST_STRAYS) // 2 + 1)
     guesses = [
         guess
         for name, claims in showing.items()
@@ -110,7 +110,8 @@ def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
         Redone(work.panel.unrounded, {probe: values}),
     )
     for claim in claims:
-        if not isinstance(claim.typed, Digits):
+        typed = claim.typed
+        if isinstance(typed, Picks) or (isinstance(typed, Bracket) and not is_count):
             continue
         through = [w for w in ways.leading_to(claim) if w.doubts & probe.bit]
         for way in sorted(through, key=lambda way: way.detours)[:MOST_WAYS]:
@@ -118,9 +119,15 @@ def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
                 results = redone.result(way)
             except Undefined:
                 continue
+            if isinstance(typed, Bracket):  # too wide to solve from, but it can confirm a count
+                inside = np.broadcast_to((typed.low <= results) & (results <= typed.high), values.shape)
+                yield from (
+                    Root(claim, value, 0, 0, way.detours) for value in values[inside][:MOST_HITS].tolist()
+                )
+                continue
             rounding = claim.honest(work.panel).reach / (claim.honest(work.panel).scale or 1)
             solve = _hits if is_count else _crossings
-            for value, reach, room in solve(claim, claim.typed, values, results, rounding + TOLERANCES.grace):
+            for value, reach, room in solve(claim, typed, values, results, rounding + TOLERANCES.grace):
                 yield Root(claim, value, reach, room, way.detours)
 
 

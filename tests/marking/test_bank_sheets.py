@@ -1,0 +1,141 @@
+"""One cause costs one part on the bank's sheets, whatever they print and however few numbers they ask for."""
+
+from math import exp, log, sqrt
+
+import numpy as np
+import pytest
+from scipy.special import fdtrc, stdtr, stdtrit
+
+from tests.marking.sheets import causes, drawn, lost
+
+
+def shown(figures=5, **numbers):
+    return {name: f"{value:#.{figures}g}" for name, value in numbers.items()}
+
+
+def column(variant, name):
+    return np.array(variant.draw.data[name], float)
+
+
+def test_two_slips_cost_two_parts_where_each_could_follow_from_its_own_result():
+    variant, mark = drawn("partial-f", case="sums")
+    key = variant.keys.number
+    df, extra = int(key("df_err")) - 5, round(2.3 * key("ss_extra"), 1)
+    f = extra / 2 / (key("sse") / df)
+    marked = mark(
+        df_extra=2,
+        df_err=df,
+        ss_extra=extra,
+        **shown(mse=key("sse") / df, f_partial=f, p_partial=fdtrc(2, df, f)),
+    )
+    assert [part.id for part in marked.parts if part.verdict == "wrong"] == ["1.df_err", "1.ss_extra"]
+
+
+@pytest.mark.parametrize("groups", [3, 5, 6])
+def test_miscounted_groups_cost_one_part(groups):
+    variant, mark = drawn("compare-means")
+    df, pairs = variant.keys.rows - groups, groups * (groups - 1) // 2
+    t = stdtrit(df, 1 - (1 - variant.settings["level"]) / (2 * pairs))
+    marked = mark(df_err=df, pairs=pairs, **shown(t_bonferroni=t))
+    assert (lost(marked), causes(marked)) == (1, ["slip_in_group_count"])
+
+
+def test_a_bound_from_a_table_confirms_miscounted_degrees_of_freedom():
+    variant, mark = drawn("brown-forsythe")
+    key, df = variant.keys.number, variant.keys.rows - 2
+    wrong = df - 5
+    t = key("t_spread") * sqrt(wrong / df)
+    columns = [0, 0.002, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
+    at = np.searchsorted(columns, 2 * stdtr(wrong, -abs(t)))
+    right = shown(**{name: key(name) for name in ("median_1", "median_2", "spread_1", "spread_2")})
+    bound = f"{columns[at - 1]} < p < {columns[at]}"
+    assert lost(mark(**right, **shown(pooled=key("pooled") * df / wrong, t_spread=t), p_spread=bound)) == 1
+
+
+@pytest.mark.parametrize("sums_again", [False, True])
+def test_a_skipped_residual_costs_one_part_whether_or_not_the_printed_sum_is_used(sums_again):
+    variant, mark = drawn("durbin-watson")
+    residuals = np.delete(np.array(variant.draw.given["residual"], float), 4)
+    steps = (np.diff(residuals) ** 2).sum()
+    d = steps / ((residuals**2).sum() if sums_again else variant.keys.number("squared_residuals"))
+    assert lost(mark(**shown(6, squared_steps=steps, d_statistic=d))) == 1
+
+
+def test_a_row_entered_twice_costs_one_part_though_it_makes_a_tie():
+    variant, mark = drawn("spearman", case="no_ties")
+    x, y = (np.append(values, values[-1]) for values in (column(variant, "x"), column(variant, "y")))
+    u, v = (
+        (values[:, None] > values).sum(1) + ((values[:, None] == values).sum(1) + 1) / 2 for values in (x, y)
+    )
+    gaps, n = ((u - v) ** 2).sum(), len(x)
+    answers = {"rank_x.2": u[1], "rank_y.2": v[1], "squared_gaps": gaps}
+    assert lost(mark(**answers, **shown(spearman=1 - 6 * gaps / (n * (n * n - 1))))) == 1
+
+
+def test_it_matters_which_column_is_out_of_step_where_a_row_is_asked_for():
+    variant, mark = drawn("fit-and-check")
+    x, y = column(variant, "x"), column(variant, "y")
+    x[[9, 10]] = x[[10, 9]]
+    b1, b0 = np.polyfit(x, y, 1)
+    at_row = {"fitted.10": b0 + b1 * x[9], "residual.10": y[9] - b0 - b1 * x[9]}
+    marked = mark(**shown(6, b1=b1, b0=b0, r2=np.corrcoef(x, y)[0, 1] ** 2, **at_row))
+    assert (lost(marked), causes(marked)) == (1, ["values_out_of_step"])
+
+
+@pytest.mark.parametrize(("row", "factor"), [(11, 10), (40, 0.1), (57, 10)])
+def test_a_gross_typo_in_a_predictor_of_a_long_table_is_found(row, factor):
+    variant, mark = drawn("multiple-software")
+    design = np.column_stack([np.ones(variant.keys.rows), column(variant, "x1"), column(variant, "x2")])
+    design[row, 2] *= factor
+    b, (sse,), *_ = np.linalg.lstsq(design, column(variant, "y"))
+    error = sqrt(sse / (len(design) - 3) * np.linalg.inv(design.T @ design)[2, 2])
+    marked = mark(**shown(6, b0=b[0], b1=b[1], b2=b[2], se_b2=error, t_b2=b[2] / error))
+    assert (lost(marked), causes(marked)) == (1, ["value_miscopied"])
+    assert f"row {row + 1} " in marked.causes[0].message
+
+
+def test_an_interval_is_carried_on_with_the_digits_that_were_not_typed():
+    variant, mark = drawn("back-transform", case="natural")
+    centre = variant.keys.number("y_hat")
+    low, high = round(centre - 0.11, 3) + 0.00045, round(centre + 0.11, 3) - 0.00045
+    marked = mark(
+        **shown(y_hat=centre, y_hat_back=exp(centre)),
+        pi_new=f"[{low:.3f}, {high:.3f}]",
+        pi_new_back=f"[{exp(low):.6g}, {exp(high):.6g}]",
+    )
+    assert lost(marked) == 1
+
+
+def test_the_other_base_of_logarithms_is_one_mistake():
+    variant, mark = drawn("log-log")
+    key = variant.keys.number
+    marked = mark(**shown(b1=key("b1"), b0=key("b0") / log(10), y_hat=key("y_hat") / log(10)))
+    assert (lost(marked), causes(marked)) == (1, ["wrong_base"])
+
+
+def test_guesses_with_one_decimal_do_not_pass_as_early_rounding():
+    variant, mark = drawn("check-and-predict")
+    key, rng = variant.keys.number, np.random.default_rng(1)
+    for _ in range(6):
+        keys = {
+            "s": key("s"),
+            "fitted.10": key("fitted", 10),
+            "y_hat": key("y_hat"),
+            "y_other": key("y_other"),
+        }
+        marked = mark(**{name: f"{value * rng.uniform(0.6, 0.9):.1f}" for name, value in keys.items()})
+        assert lost(marked) == len(keys)
+
+
+def test_an_option_that_is_read_rightly_from_invented_numbers_is_not_called_a_mistake():
+    variant, mark = drawn("durbin-watson", case="independent")
+    (verdict,) = (part for part in variant.parts if part.name == "verdict")
+    correlated = "abc"[variant.draw.option_order["verdict"].index(0)]
+    steps = 0.61 * variant.keys.number("squared_steps")
+    result = mark(**shown(squared_steps=steps, d_statistic=0.4662), verdict=correlated).parts[-1]
+    assert (result.id, result.score, result.mistake, result.rule) == (
+        f"1.{verdict.name}",
+        0,
+        None,
+        "no-evidence",
+    )
