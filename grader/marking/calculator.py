@@ -125,8 +125,6 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     if not own.rounding:
         is_past_table = own.rows > habits.TABLE_ROWS[-1] and _is_looked_up(claim.quantity, own)
         return is_past_table and lands_on(claim, typed, own.result(claim.quantity), TOLERANCES.at_a_result)
-    if own.precision.cuts and typed.lies_in(honest.widened(TOLERANCES.careless).padded(max(typed.slacks))):
-        return True
     furthest = TOLERANCES.furthest_rare * honest.scale
     is_near = typed.lies_in(honest.widened(1).padded(TOLERANCES.near_miss * honest.scale))
     is_near = is_near and (honest.reach >= furthest or distance(typed, honest.exact) <= furthest)
@@ -135,6 +133,12 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     # What shortcuts really give is right, and the gaps between their results are not.
     room = min(max(honest.reach / 2 / (typed.scale or 1), TOLERANCES.grace), float(TOLERANCES.close))
     return any(lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, own, routes))
+
+
+def is_in_full_panel(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whether some careful calculator gets this answer without a shortcut."""
+    is_worked = own.rounding and claim.quantity not in own.keys.method.known
+    return bool(is_worked) and _is_within(claim, typed, own.full_panel, _open_routes(claim, own))
 
 
 def is_from_own_answers(claim: Claim, typed: Digits, own: OwnPanel) -> bool:

@@ -10,7 +10,7 @@ from grader.marking.accounts import Account, Premise, plain_account, supposing
 from grader.marking.claims import Claim
 from grader.marking.evidence import is_mostly_invented
 from grader.marking.findings import Finding, Trail, Work, findings_of, sort_out
-from grader.marking.matching import chance_of, misses
+from grader.marking.matching import chance_of, distance, jointly, misses
 from grader.marking.typed import Digits
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Undefined
@@ -67,6 +67,9 @@ class Trial:
             is_most = wrong - explained <= max(1, wrong * TOLERANCES.beside_a_habit)
             is_carried = self.candidate.panel.precision.cuts and explained > 1
             return is_most and not _is_lone_mistake(plain) and not (is_carried and self._fits_guesses)
+        # A near miss may be plain rounding, so it speaks for a cause that gives it, but against none.
+        near = (c for c in plain.unexplained if plain.findings[c].status == "near")
+        idle = sum(claim not in self._explained(plain) for claim in near)
         right = (claim for claim, found in plain.findings.items() if found.status == "right")
         contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
         # One answer can name a cause with no freedom, since that changes no score.
@@ -81,7 +84,7 @@ class Trial:
             # A cell and a value for it can fit any two answers.
             is_too_free = not self._bit and explained < 3
             limit = TOLERANCES.free_cell_by_chance if is_too_free else TOLERANCES.free_value_by_chance
-        return is_confirmed and 2 * explained > wrong and self.by_chance(plain) <= limit
+        return is_confirmed and 2 * explained > wrong - idle and self.by_chance(plain) <= limit
 
     def by_chance(self, plain: Account) -> float:
         """How often unrelated slips would fit one of the causes that were tried as well as this."""
@@ -99,14 +102,17 @@ class Trial:
 
     @property
     def _fits_guesses(self) -> bool:
-        """Whether the habit leaves every answer so open that a sheet of guesses could pass."""
-        chance = 1.0
+        """Whether the habit leaves the answers wide open, and they lie no nearer the keys than guesses do."""
+        openness, nearness = [], []
         for claim, found in self.supposed.findings.items():
             if isinstance(typed := claim.typed, Digits) and not typed.whole and found.status != "slip":
-                reached = claim.honest(self.candidate.panel).widened(TOLERANCES.careless)
-                width = found.window or reached.highs[-1] - reached.lows[-1] + 2 * typed.slacks[-1]
-                chance *= chance_of(claim, typed, width)
-        return chance > TOLERANCES.cause_by_chance
+                reached, digit = claim.honest(self.candidate.panel), 2 * typed.slacks[-1]
+                widened = reached.widened(TOLERANCES.careless)
+                openness.append(
+                    chance_of(claim, typed, found.window or widened.highs[-1] - widened.lows[-1] + digit)
+                )
+                nearness.append(chance_of(claim, typed, 2 * distance(typed, reached.exact) + digit))
+        return min(math.prod(openness), jointly(nearness)) > TOLERANCES.cause_by_chance
 
     @property
     def _has_slips(self) -> bool:
@@ -171,9 +177,7 @@ def tried(candidate: Candidate, work: Work, variant: Variant, copied: frozenset[
     panel, unasked = candidate.panel, candidate.unasked
     claims = [claim for claim in candidate.claims if not claim.quantity or claim.quantity in panel.keys]
     try:
-        findings = findings_of(
-            Trail(work, unasked) if unasked else Trail(sort_out(claims, panel, variant.asked))
-        )
+        findings = findings_of(Trail(work, unasked) if unasked else Trail(sort_out(claims, panel, variant)))
     except Undefined:
         return None
     return Trial(candidate, plain_account(findings, variant, copied, panel.keys), variant.keys)

@@ -17,7 +17,7 @@ from grader.solver.tolerances import TOLERANCES
 
 def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozenset[str]) -> Account:
     """The searches are slow beside marking, so each runs only if the account so far leaves room for it."""
-    work = sort_out(claims, variant.panel, variant.asked)
+    work = sort_out(claims, variant.panel, variant)
     trail = Trail(work)
     first = plain_account(first_findings(trail), variant, copied)
     if not work.doubts:

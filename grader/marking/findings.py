@@ -5,12 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from grader.marking.calculator import OwnPanel, agrees_with_the_rest, is_from_own_answers, is_rare_rounding
+from grader.bank.variant import Variant
+from grader.marking.calculator import (
+    OwnPanel,
+    agrees_with_the_rest,
+    is_from_own_answers,
+    is_in_full_panel,
+    is_rare_rounding,
+)
 from grader.marking.chains import Links, Place, left_in_circles, settle
 from grader.marking.claims import Claim
 from grader.marking.following import Link, exact_links, rounded_links
 from grader.marking.matching import distance, lands_on, shown_distance
-from grader.marking.standing import Mistakes, Nearness, nearness, rounded_figures, standing, vicinity
+from grader.marking.standing import Mistakes, Named, Nearness, nearness, rounded_figures, standing, vicinity
 from grader.marking.typed import Digits
 from grader.marking.unseen import unseen_mistake
 from grader.marking.ways import Redone, Rounded, StraightWays, Way, Ways
@@ -53,6 +60,7 @@ class Work:
     own: OwnPanel
     ways: Ways  # from the claims in doubt
     in_range: frozenset[Claim]  # of those in doubt
+    is_vetted: bool  # whether the data were drawn to keep mistakes apart from careful work
 
     @property
     def panel(self) -> Calculations:
@@ -63,7 +71,7 @@ class Work:
         return self.ways.claims
 
 
-def sort_out(claims: Sequence[Claim], panel: Calculations, asked: frozenset[str]) -> Work:
+def sort_out(claims: Sequence[Claim], panel: Calculations, variant: Variant) -> Work:
     """Set the plainly right answers apart from those in doubt."""
     standings = {claim: standing(claim, panel) for claim in claims}
     own = OwnPanel(panel, (claim for claim in claims if standings[claim] != "off"))
@@ -86,7 +94,8 @@ def sort_out(claims: Sequence[Claim], panel: Calculations, asked: frozenset[str]
     if at_odds or open_ended:
         own = OwnPanel(panel, (claim for claim in own.right if claim not in at_odds | open_ended))
     doubts = [claim for claim in claims if claim not in own.right]
-    return Work(claims, own, Ways(own, doubts, asked - {claim.quantity for claim in claims}), at_odds)
+    blank = variant.asked - {claim.quantity for claim in claims}
+    return Work(claims, own, Ways(own, doubts, blank), at_odds, variant.problem.table is None)
 
 
 class Trail:
@@ -115,21 +124,34 @@ class Trail:
         self.unreached |= {c for c, links in exact.items() if all(link.way.passed_over for link in links)}
         self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
         self.sound_bits = sum(claim.bit for claim in self.sound)
-        start: Links = {unasked: []} if unasked else {}
-        self.links = {**start, **{claim: links for claim, links in exact.items() if claim not in self.sound}}
+        self.links: dict[Claim, Sequence[Link]] = {unasked: []} if unasked else {}
+        for claim in (claim for claim in exact if claim not in self.sound):
+            echoes = self.echoes_of(claim)
+            self.links[claim] = [link for link in exact[claim] if not link.way.doubts & echoes]
 
-    def is_echo(self, near: Claim, claim: Claim) -> bool:
-        """Whether a later answer is a little off only because it was worked from this one."""
-        is_worked = near.index > claim.index and any(k.way.doubts & claim.bit for k in self._exact[near])
-        return is_worked and self.sound[near] == "near" and not rounded_figures(near, self.panel)
+    def echoes_of(self, claim: Claim) -> int:
+        """The bits of later answers that are a little off only because they were worked from this one."""
+        near = (c for c, status in self.sound.items() if status == "near" and c.index > claim.index)
+        worked = (c for c in near if any(link.way.doubts & claim.bit for link in self._exact[c]))
+        return sum(c.bit for c in worked if not rounded_figures(c, self.panel))
 
     def _is_rare_rounding(self, claim: Claim) -> bool:
         typed = claim.typed
         if not isinstance(typed, Digits) or claim.tolerance or claim in self.work.in_range:
             return False
         # The key rounded is far likelier to be just that.
-        is_short = self.nearness[claim] == "short" and typed.fewest_typed < typed.figures
-        return not is_short and is_rare_rounding(claim, typed, self.work.own)
+        if self.nearness[claim] == "short" and typed.fewest_typed < typed.figures:
+            return False
+        return self._is_careless_rounding(claim, typed) or is_rare_rounding(claim, typed, self.work.own)
+
+    def _is_careless_rounding(self, claim: Claim, typed: Digits) -> bool:
+        if not self.panel.precision.cuts or typed.whole:
+            return False
+        reached = claim.honest(self.panel).widened(TOLERANCES.careless).padded(max(typed.slacks))
+        if not typed.lies_in(reached):
+            return False
+        is_short = typed.fewest_typed < typed.figures
+        return is_short or not Mistakes(self.panel.unrounded, self.work.claims).on_key(claim)
 
     def _excuse(self, claim: Claim) -> Explanation | None:
         typed = claim.typed
@@ -139,14 +161,18 @@ class Trail:
         elif claim in self.unreached and isinstance(typed, Digits):
             from_own = is_from_own_answers(claim, typed, self.work.own)
             status = "own-rounding" if from_own else "right" if self._is_rare_rounding(claim) else None
-        # Rounding can lead to where a mistake lands. It is the mistake if it fits that much better.
         named = self.mistakes.on_key(claim) if status and not self.panel.precision.cuts else None
-        if not named or not isinstance(typed, Digits):
-            return None if named else status
-        if status == "near":
-            key = claim.key(self.panel.keys)
-            return None if shown_distance(typed, named.landing) < shown_distance(typed, key) else status
-        return None if TOLERANCES.mistake_fits_better * named.miss < _off_by(claim, self.panel) else status
+        return (
+            None if named and isinstance(typed, Digits) and self._is_mistake(claim, typed, named) else status
+        )
+
+    def _is_mistake(self, claim: Claim, typed: Digits, named: Named) -> bool:
+        """Rounding can lead to where a mistake lands. It is the mistake if it fits that better."""
+        if self.nearness[claim] != "near":
+            return TOLERANCES.mistake_fits_better * named.miss < _off_by(claim, self.panel)
+        if not self.work.is_vetted and is_in_full_panel(claim, typed, self.work.own):
+            return False
+        return shown_distance(typed, named.landing) < shown_distance(typed, claim.key(self.panel.keys))
 
 
 def _exact_links(
@@ -212,10 +238,12 @@ def _with_rounding(trail: Trail) -> Links:
     in_memory = Redone(trail.panel.unrounded, kept, in_full=True)
 
     def more(claim: Claim) -> list[Link]:
+        if claim not in trail.unreached:
+            return []
         # A way that is linked already runs in a circle, and must not end the search for a way in.
-        linked = {link.way for link in links[claim]}
-        ways = [way for way in trail.leads.get(claim, ()) if way not in linked]
-        if claim not in trail.unreached or not ways:
+        linked, echoes = {link.way for link in links[claim]}, trail.echoes_of(claim)
+        ways = [way for way in trail.leads.get(claim, ()) if way not in linked and not way.doubts & echoes]
+        if not ways:
             return []
         return rounded_links(claim, ways, vicinity(claim, trail.panel), trail.rounded, in_memory)
 
@@ -225,8 +253,7 @@ def _with_rounding(trail: Trail) -> Links:
 def _credible(claim: Claim, links: Links, trail: Trail) -> list[Link]:
     # An answer that was itself worked from a slip was not merely miscopied.
     worked = sum(c.bit for c, found in links.items() if any(not k.way.doubts & claim.bit for k in found))
-    echoes = sum(near.bit for near in trail.sound if trail.is_echo(near, claim))
-    found = [k for k in links[claim] if not k.way.passed_over & worked and not k.way.doubts & echoes]
+    found = [link for link in links[claim] if not link.way.passed_over & worked]
     if found and isinstance(claim.typed, Digits) and all(link.way.detours for link in found):
         # A named mistake outranks an unusual way, unless that way fits better.
         named = trail.mistakes.on_key(claim)

@@ -1,5 +1,7 @@
 """How closely a result fits a typed number, and how often chance would fit as well."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -56,3 +58,11 @@ def chance_of(claim: Claim, typed: Digits, window: float) -> float:
         span = min(span, claim.most - typed.scale / 2)
     share = window / span if span > window else 1
     return share * share if len(typed.values) > 1 else share  # an interval has two numbers to get right
+
+
+def jointly(chances: Sequence[float]) -> float:
+    """That so many guesses give as small a product of chances, by Fisher's method."""
+    product = math.prod(chances)
+    return product and product * sum(
+        (-math.log(product)) ** k / math.factorial(k) for k in range(len(chances))
+    )

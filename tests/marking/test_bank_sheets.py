@@ -139,3 +139,11 @@ def test_an_option_that_is_read_rightly_from_invented_numbers_is_not_called_a_mi
         None,
         "no-evidence",
     )
+
+
+def test_a_mistake_with_every_digit_is_not_taken_for_early_rounding():
+    variant, mark = drawn("equal-variances")
+    names = ("ms_pure", "bartlett_raw", "bartlett_correction")
+    answers = {name: f"{variant.keys.number(name):.3f}" for name in names}
+    (cause,) = mark(**answers, bartlett=answers["bartlett_raw"]).causes
+    assert (cause.kind, cause.part) == ("mistake", "1.bartlett")

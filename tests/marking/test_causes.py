@@ -23,6 +23,11 @@ SHEETS = {
     "a slip in the prediction": (worked(y_hat=4.71), 1, ["slip_in_y_hat"]),
     "a slip in Sxx": (worked(sxx=291), 1, ["slip_in_sxx"]),
     "a miscopied x0": (worked(x0=31), 1, ["slip_in_x0"]),
+    "a miscopied x0 beside near misses": (
+        worked(x0=1.3, ask=("x_mean", "ci_mean", "pi_new")) | {"b1": "0.2711", "r2": "0.9764"},
+        1,
+        ["slip_in_x0"],
+    ),
     "n - 1 degrees of freedom": (worked(df_err=12), 1, ["df_n_minus_1"]),
     "miscounted degrees of freedom": (worked(df_err=8), 1, ["slip_in_df_err"]),
     "the root left out of s": (worked(s=lambda s: s**2), 1, ["root_left_out"]),
@@ -198,6 +203,19 @@ def test_a_slip_is_not_excused_by_a_later_answer_that_it_hardly_moves(near_a_lin
     sst, sse = np.var(y) * len(y), 1.06 * np.polyfit(x, y, 1, full=True)[1][0]
     marked = mark({"sse": f"{sse:.7g}", "r2": f"{1 - sse / sst:.7g}"}, method="software", **keys)
     assert [part.verdict for part in marked.parts] == ["wrong", "correct"]
+
+
+def test_rare_rounding_is_no_mistake_on_data_that_cannot_keep_the_two_apart():
+    # The square of a rounded r gives 0.9817, and so does the adjusted R².
+    assert lost(mark("r2 = 0.9817", scenario="blood-pressure", x0=None)) == 0
+
+
+def test_a_leading_digit_is_found_in_a_column_with_many_decimals(tmp_path):
+    x = [round(value / 7, 8) for value in X]
+    (tmp_path / "table.csv").write_text("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, Y, strict=True)))
+    keys = {"scenario": None, "data": str(tmp_path / "table.csv"), "x": "x", "y": "y", "method": "software"}
+    marked = mark(worked(changed(x, 12, x[11] + 5), typed=".6g"), **keys)
+    assert (lost(marked), [cause.code for cause in marked.causes]) == (1, ["value_miscopied"])
 
 
 def test_a_mistake_is_seen_in_the_end_of_an_interval_that_has_more_decimals():

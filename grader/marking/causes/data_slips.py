@@ -22,6 +22,7 @@ MOST_CELLS = 400_000
 # The same, where each table takes a least-squares fit of its own.
 MOST_CELLS_FITTED = 70_000
 TYPOS = 35  # about how many one value has
+MOST_DIGITS = 6  # a typo further along changes no answer
 MOST_ROWS_TO_PAIR = 20
 MOST_CANDIDATES = 2
 SOLVING_STEPS, MOST_CELLS_SOLVED = 5, 40
@@ -139,7 +140,9 @@ class _Search:
 
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
         """The few that fit best, of those that account for enough of the stray answers."""
-        fitting = (np.abs(tried.residuals[self.telling]) <= FITS).sum(axis=0)
+        # With another number of rows the means no longer come out even, and rounding reaches further.
+        is_recounted = tried.kind in ("skipped", "twice") and self.fit.has_wrong_count
+        fitting = (np.abs(tried.residuals[self.telling]) <= (FAR if is_recounted else FITS)).sum(axis=0)
         misfits = np.where(fitting >= self.needed, tried.misfits, np.inf)
         for at in np.argsort(misfits, kind="stable")[:4].tolist():
             if misfits[at] < np.inf:
@@ -189,16 +192,22 @@ class _Search:
 
     def _typos(self) -> tuple[Any, Any, Any]:
         """Each digit changed, two digits swapped, the sign lost and the point moved."""
-        whole = np.rint(self.table * self.scales[:, None])
+        first_places = np.floor(np.log10(np.abs(self.table).max(axis=1).clip(1 / self.scales)))
+        scales = np.minimum(self.scales, 10 ** (MOST_DIGITS - 1 - first_places))
+        whole = np.rint(self.table * scales[:, None])
         size, sign = np.abs(whole)[..., None], np.where(whole < 0, -1, 1)[..., None]
-        powers = 10.0 ** np.arange(min(len(str(int(size.max()))), 6))
+        powers = 10.0 ** np.arange(len(str(int(size.max()))))
         digits = size // powers % 10
         changed = size[..., None] + (np.arange(10) - digits[..., None]) * powers[:, None]
         swapped = size + 9 * (digits[..., :-1] - digits[..., 1:]) * powers[:-1]
         moved = size * np.array([-1, 10, 0.1, 100, 0.01])
         typos = sign * np.concatenate([changed.reshape(*whole.shape, -1), swapped, moved], axis=-1)
         columns, rows, _ = found = np.nonzero(typos != whole[..., None])
-        return columns, rows, typos[found] / self.scales[columns]
+        return (
+            columns,
+            rows,
+            self.table[columns, rows] + (typos[found] - whole[columns, rows]) / scales[columns],
+        )
 
     def _few_typos(self) -> tuple[Any, Any, Any]:
         """For a long table: enough values for each cell that Newton's steps can start near the right one."""

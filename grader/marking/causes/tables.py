@@ -65,6 +65,7 @@ class Fit:
         # A p-value is slow to work out, and says no more than its statistic.
         numbers = {c: c.typed for c in claims if isinstance(c.typed, Digits) and c.part.kind != "p-value"}
         self.claims = list(numbers)
+        self.has_wrong_count = any(t.whole and t.values != c.key(self.keys) for c, t in numbers.items())
         self.owners = [claim for claim, typed in numbers.items() for _ in typed.values[-2:]]
         self.values = np.array([value for typed in numbers.values() for value in typed.values[-2:]])[:, None]
         widths = [

@@ -24,8 +24,8 @@ from grader.solver.keys import Keys, Undefined
 from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
 
-# The values tried, as multiples of the true one: closely around it, and up to a hundredfold off either way.
-_CLOSE, _FAR = np.geomspace(1e-5, 0.3, 150), np.geomspace(1 / 120, 120, 500)
+# The values tried, as multiples of the true one: closely around it, and up to a thousandfold off either way.
+_CLOSE, _FAR = np.geomspace(1e-5, 0.3, 150), np.geomspace(1 / 1200, 1200, 500)
 MULTIPLES = np.unique(np.concatenate([1 - _CLOSE, 1 + _CLOSE, _FAR, -_FAR[::2]]))
 COUNTS = np.arange(1.0, 200)
 # Any multiple will do for finding the ways, if it is far enough from 1 to tell them apart.
@@ -151,12 +151,21 @@ def _crossings(
         off = curve - value
         for at in np.flatnonzero(off[:-1] * off[1:] <= 0)[:4].tolist():
             # Across a pole the sign changes too, but there the curve turns back.
-            if off[at] != off[at + 1] and abs(off[at + 1] - off[at]) < 3 * max(abs(value), typed.scale):
+            is_steady = at > 0 and (off[at] - off[at - 1]) * (off[at + 1] - off[at]) > 0
+            if is_steady or 0 < abs(off[at + 1] - off[at]) < 3 * max(abs(value), typed.scale):
                 slope = (values[at + 1] - values[at]) / (off[at + 1] - off[at])
                 share = off[at] / (off[at] - off[at + 1])
                 others = (abs(_between(other, at, share) - wanted) - last for other, wanted, last in found)
                 if max(others) <= allowed + slack:
-                    yield float(values[at] - off[at] * slope), abs(slack * slope), abs(allowed * slope)
+                    bend = _bend(values, off, at) if is_steady else 0
+                    root = float(values[at] - off[at] * slope + bend)
+                    yield root, abs(slack * slope) + abs(bend), abs(allowed * slope)
+
+
+def _bend(values: Any, off: Any, at: int) -> float:
+    """What a parabola through the point before adds to the root of the straight line."""
+    before, after = ((values[i + 1] - values[i]) / (off[i + 1] - off[i]) for i in (at - 1, at))
+    return float(off[at] * off[at + 1] * (after - before) / (off[at + 1] - off[at - 1]))
 
 
 def _between(curve: Any, at: int, share: float) -> float:
