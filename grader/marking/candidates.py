@@ -164,7 +164,10 @@ class Trial:
 def _is_lone_mistake(plain: Account) -> bool:
     """Whether all that is wrong is one named mistake, and no other answer has lost a digit."""
     findings = plain.findings.values()
-    if sum(isinstance(claim.typed, Digits) for claim in plain.findings) >= SHOWS_A_HABIT:
+    is_short = any(
+        isinstance(c.typed, Digits) and c.typed.fewest_typed < c.typed.figures for c in plain.unexplained
+    )
+    if is_short and sum(isinstance(claim.typed, Digits) for claim in plain.findings) >= SHOWS_A_HABIT:
         return False
     is_named = len(plain.unexplained) == 1 and any(found.named for found in findings)
     return is_named and not any(

@@ -168,11 +168,12 @@ class Trail:
 
     def _is_mistake(self, claim: Claim, typed: Digits, named: Named) -> bool:
         """Rounding can lead to where a mistake lands. It is the mistake if it fits that better."""
-        if self.nearness[claim] != "near":
-            return TOLERANCES.mistake_fits_better * named.miss < _off_by(claim, self.panel)
         if not self.work.is_vetted and is_in_full_panel(claim, typed, self.work.own):
             return False
-        return shown_distance(typed, named.landing) < shown_distance(typed, claim.key(self.panel.keys))
+        times = 1 if self.nearness[claim] == "near" else TOLERANCES.mistake_fits_better
+        return times * shown_distance(typed, named.landing) < shown_distance(
+            typed, claim.key(self.panel.keys)
+        )
 
 
 def _exact_links(

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from tests.marking.sheets import causes, drawn, lost
+from grader.bank.problem import load_problem
+from grader.workflows.sweep.trial import run_trial
+from tests.marking.sheets import causes, drawn, library, lost
 
 
 def shown(figures=5, **numbers):
@@ -147,3 +149,9 @@ def test_a_mistake_with_every_digit_is_not_taken_for_early_rounding():
     answers = {name: f"{variant.keys.number(name):.3f}" for name in names}
     (cause,) = mark(**answers, bartlett=answers["bartlett_raw"]).causes
     assert (cause.kind, cause.part) == ("mistake", "1.bartlett")
+
+
+@pytest.mark.parametrize(("exercise", "draw"), [("with-software", 151), ("read-r-output", 395)])
+def test_a_mistake_that_is_within_a_last_digit_of_careful_work_earns_nothing(exercise, draw):
+    trial = run_trial(load_problem(exercise, library(None)), draw)
+    assert trial.mistakes and not [remark for remark in trial.remarks if remark.is_fault]
