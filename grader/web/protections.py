@@ -9,6 +9,7 @@ from flask_talisman import Talisman
 from flask_wtf import CSRFProtect
 
 from grader.common.digests import short_id
+from grader.web import counts
 from grader.web.access import REQUEST_BYTES, access_to, admit, identify, person
 
 # For each route that names no rate of its own.
@@ -40,7 +41,7 @@ def _rate() -> str:
 
 # For decorating routes: `csrf.exempt`, `talisman(frame_options=None, ...)`.
 csrf, talisman = CSRFProtect(), Talisman()
-limiter = Limiter(_asker, default_limits=[_rate], storage_uri="memory://")
+limiter = Limiter(_asker, default_limits=[_rate], storage_uri=f"{counts.SCHEME}://")
 
 
 class _Sessions(SecureCookieSessionInterface):
