@@ -20,7 +20,7 @@ from grader.solver.ranges import Range
 from grader.solver.tolerances import TOLERANCES
 
 # Software rounds nothing, but its users differ in what they type back in, and in where they look t up.
-SOFTWARE = 32
+SOFTWARE = 128
 # For an answer just outside the honest range. These calculators also write down more of their steps.
 LARGER_PANEL = 1024
 
@@ -135,10 +135,15 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     return any(lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, own, routes))
 
 
-def is_in_full_panel(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
-    """Whether some careful calculator gets this answer without a shortcut."""
-    is_worked = own.rounding and claim.quantity not in own.keys.method.known
-    return bool(is_worked) and _is_within(claim, typed, own.full_panel, _open_routes(claim, own))
+def could_be_careful(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whether work by hand at the sheet's figures can give this answer without a shortcut."""
+    name, keys = claim.quantity, own.keys
+    if not own.rounding or name in keys.method.known:
+        return False
+    is_rounded = name in keys.book.from_data and typed.fewest_typed <= typed.figures
+    if is_rounded and distance(typed, claim.key(keys)) <= TOLERANCES.grace * typed.scale:
+        return True
+    return _is_within(claim, typed, own.full_panel, _open_routes(claim, own))
 
 
 def is_from_own_answers(claim: Claim, typed: Digits, own: OwnPanel) -> bool:

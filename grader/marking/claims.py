@@ -125,4 +125,6 @@ def _p_value(
     if reading.figures < TOLERANCES.fewest_figures and 0 < reading.place <= Fraction(1, 1000):
         room = 2 * tolerance.around(reading.value) * Fraction(1_000_001, 1_000_000) if tolerance else 0
         return Bracket.read(replace(reading, place=max(reading.place, Fraction(room))), tails)
-    return Digits(reading, variant.problem.figures)
+    # R prints three figures, and drops the zeros that end them.
+    is_short = reading.figures < TOLERANCES.fewest_figures
+    return Digits(reading, TOLERANCES.fewest_figures if is_short else variant.problem.figures)

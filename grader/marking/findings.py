@@ -9,8 +9,8 @@ from grader.bank.variant import Variant
 from grader.marking.calculator import (
     OwnPanel,
     agrees_with_the_rest,
+    could_be_careful,
     is_from_own_answers,
-    is_in_full_panel,
     is_rare_rounding,
 )
 from grader.marking.chains import Links, Place, left_in_circles, settle
@@ -168,7 +168,7 @@ class Trail:
 
     def _is_mistake(self, claim: Claim, typed: Digits, named: Named) -> bool:
         """Rounding can lead to where a mistake lands. It is the mistake if it fits that better."""
-        if not self.work.is_vetted and is_in_full_panel(claim, typed, self.work.own):
+        if not self.work.is_vetted and could_be_careful(claim, typed, self.work.own):
             return False
         times = 1 if self.nearness[claim] == "near" else TOLERANCES.mistake_fits_better
         return times * shown_distance(typed, named.landing) < shown_distance(
@@ -297,7 +297,8 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
     if form := _mistake_on_own_numbers(claim, trail):
         return form
     afresh = Mistakes(trail.panel, ()) if claim.part.kind == "interval" else trail.mistakes
-    if named := trail.mistakes.on_key(claim, grace=bool(trail.panel.rounding)) or afresh.on_key(claim):
+    grace = TOLERANCES.grace if trail.panel.rounding else TOLERANCES.at_a_result
+    if named := trail.mistakes.on_key(claim, grace=grace) or afresh.on_key(claim):
         return named.form
     typed = claim.typed
     is_telling = (

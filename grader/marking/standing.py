@@ -93,11 +93,11 @@ class Mistakes:
         self.panel, self.answered = panel, frozenset(claim.quantity for claim in claims)
         self._landings: dict[Claim, list[tuple[MistakeForm, Range]]] = {}
 
-    def on_key(self, claim: Claim, *, grace: bool = False) -> Named | None:
+    def on_key(self, claim: Claim, *, grace: float = 0) -> Named | None:
         """The nearest that fits."""
         if claim not in self._landings:
             self._landings[claim] = self._near(claim)
-        typed, room = claim.typed, max(grace * TOLERANCES.grace, _by_eye(claim, self.panel))
+        typed, room = claim.typed, max(grace, _by_eye(claim, self.panel))
         fitting = [
             Named(form, at.exact, distance(typed, at.exact) if isinstance(typed, Digits) else 0)
             for form, at in self._landings[claim]

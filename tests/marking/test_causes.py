@@ -205,9 +205,10 @@ def test_a_slip_is_not_excused_by_a_later_answer_that_it_hardly_moves(near_a_lin
     assert [part.verdict for part in marked.parts] == ["wrong", "correct"]
 
 
-def test_rare_rounding_is_no_mistake_on_data_that_cannot_keep_the_two_apart():
-    # The square of a rounded r gives 0.9817, and so does the adjusted R².
-    assert lost(mark("r2 = 0.9817", scenario="blood-pressure", x0=None)) == 0
+@pytest.mark.parametrize("answers", ["r2 = 0.9817", "b1 = 1.303 | b0 = 68.81"])
+def test_rare_rounding_is_no_mistake_on_data_that_cannot_keep_the_two_apart(answers):
+    """A rounded r leads to both. So do the adjusted R², and a line through the groups' means."""
+    assert lost(mark(answers, scenario="blood-pressure", x0=None)) == 0
 
 
 def test_a_leading_digit_is_found_in_a_column_with_many_decimals(tmp_path):

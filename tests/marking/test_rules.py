@@ -96,6 +96,7 @@ def test_one_answer(answers, expected):
         ("se_b1 = 0.015 | t_b1 = 18.02 | f = 324.7", "wrong follow-through follow-through"),
         ("se_b1 = 0.2 | t_b1 = 1.351 | p_b1 = 0.2038 | reject_b1 = b", "wrong" + " follow-through" * 3),
         ("se_b1 = 0.2 | p_b1 = 0.2 < p < 0.5 | reject_b1 = b", "wrong follow-through follow-through"),
+        ("t_b1 = 1.508 | p_b1 = 0.16", "wrong follow-through"),  # as R prints 0.1597
         ("t_b1 = 20.03 | reject_b1 = b", "correct decision_reversed"),
         ("p_b1 = 0.4 | reject_b1 = b", "wrong wrong"),  # an invented p buys no decision
         ("t_b1 = 20.03 | p_b1 = >0.002 | reject_b1 = b", "correct wrong decision_reversed"),

@@ -204,7 +204,9 @@ def _candidate(work: Work, guess: Guess) -> Candidate:
     name, keys = guess.name, work.panel.keys
     unasked = _supposed(work, name, guess.root.value, guess.root.reach)
     named = (
-        Mistakes(work.panel, work.claims).on_key(unasked, grace=True) if name in keys.method.steps else None
+        Mistakes(work.panel, work.claims).on_key(unasked, grace=TOLERANCES.grace)
+        if name in keys.method.steps
+        else None
     )
     if named:
         premise = Premise("unasked", named.form.code, Hint(named.form.hint))
