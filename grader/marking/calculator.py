@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -131,8 +132,24 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     if is_near and _is_within(claim, typed, own.full_panel, routes):
         return True
     # What shortcuts really give is right, and the gaps between their results are not.
-    room = min(max(honest.reach / 2 / (typed.scale or 1), TOLERANCES.grace), float(TOLERANCES.close))
-    return any(lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, own, routes))
+    room = max(honest.reach / 2 / (typed.scale or 1), TOLERANCES.grace)
+    is_unstable = honest.reach > TOLERANCES.furthest_rare * honest.scale and claim.part.kind != "p-value"
+    room = room if is_unstable else min(room, float(TOLERANCES.close))
+    if any(lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, own, routes)):
+        return True
+    return is_unstable and _is_finer_rounding(claim, typed, own)
+
+
+def _is_finer_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whoever types more figures than asked may still round to that many, on any route."""
+    if typed.fewest_typed <= typed.figures:
+        return False
+    anyone = Calculations(own.keys, replace(own.precision, figures=typed.fewest_typed))
+    finer, routes = OwnPanel(anyone, own.right), _all_routes(claim, own)
+    room = max(claim.honest(anyone).reach / 2 / (typed.scale or 1), TOLERANCES.grace)
+    return _is_within(claim, typed, finer.full_panel, routes) or any(
+        lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, finer, routes)
+    )
 
 
 def could_be_careful(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
@@ -203,6 +220,10 @@ def feeding(method: Method, name: str) -> frozenset[str]:
     return frozenset(before).union(*(route.inputs for route in backward))
 
 
+def _all_routes(claim: Claim, own: OwnPanel) -> Sequence[Formula]:
+    return own.keys.method.steps[claim.quantity].routes + other_routes(own.keys.method, claim.quantity)
+
+
 def _open_routes(claim: Claim, own: OwnPanel) -> Sequence[Formula]:
     """Someone who shows all that a step needs, to more figures than asked, did not round their way to it."""
     steps, from_data = own.keys.method.steps, own.keys.book.from_data
@@ -219,7 +240,7 @@ def _open_routes(claim: Claim, own: OwnPanel) -> Sequence[Formula]:
                 answers += found
         return answers
 
-    routes = steps[claim.quantity].routes + other_routes(own.keys.method, claim.quantity)
+    routes = _all_routes(claim, own)
     inputs = shown(routes[0])
     if inputs and all(_is_unrounded(answer, own.anyone) for answer in inputs if answer.quantity in from_data):
         return [route for route in routes if shown(route) is not None]
