@@ -91,7 +91,7 @@ def accept(
         list[str] | None, typer.Argument(metavar="[ITEM]...", help="Ids that `grader grade` prints in [ ].")
     ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Accept all items of students who have a mark.")
+        bool, typer.Option("--all", help="Do so for every student who has a mark.")
     ] = False,
     note: Note = "",
     by: By = None,

@@ -31,7 +31,7 @@ def generate(
         bool, typer.Option("--start-over", help="Replace every sheet. Only before handing out.")
     ] = False,
     regroup: Annotated[
-        bool, typer.Option("--regroup", help="Change groups even if they have handed in.")
+        bool, typer.Option("--regroup", help="Move students even if their group has handed in.")
     ] = False,
 ) -> None:
     """Make each student's sheet.
@@ -72,6 +72,6 @@ def generate(
 def _tell(folder: Path, done: "Enrolled") -> int:
     total = len(done.assignment.enrolments)
     show(*(f"Note: {note}" for note in done.notes))
-    show(f"{done.added} new and {total - done.added} unchanged handouts in {folder / 'handouts'}")
+    show(f"Students: {total} ({done.added} new). Their handouts are in {folder / 'handouts'}")
     show(f"Keep {folder / 'private'} safe and to yourself: grading needs it.")
     return 0

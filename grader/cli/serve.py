@@ -59,9 +59,9 @@ def run_server(folder: Path, host: str, port: int, url: str | None = None, *, st
 
 def open_(
     folder: AssignmentFolder,
-    undo: Annotated[bool, typer.Option("--undo", help="Take the opening back.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Hide the sheets again.")] = False,
 ) -> None:
-    """Let students see their sheets in the browser, in a course that is served."""
+    """Show students an assignment's sheets in the browser."""
     from grader.workflows.release import set_opened
 
     set_opened(folder, opened=not undo)

@@ -162,7 +162,7 @@ def test_a_fault_in_one_assignment_stops_no_other(tmp_path):
     (tmp_path / "bad").mkdir()
     (tmp_path / "bad" / "assignment.toml").write_text('[[problem]]\nexercise = "no-such"')
     (tmp_path / "course.toml").write_text('[[assignment]]\nfolder = "bad"\n[[assignment]]\nfolder = "hw1"\n')
-    assert "2 unchanged handouts" in run("generate", tmp_path, status=2)
+    assert "Students: 2 (0 new)" in run("generate", tmp_path, status=2)
 
 
 def test_shared_formulas_reach_every_assignment_and_gradescope(tmp_path):
