@@ -185,13 +185,18 @@ def _causes(variant: Variant) -> Iterator[str]:
 
 def _check_required(variant: Variant) -> None:
     """Real data are what they are, so there a requirement counts only where an answer rests on the case."""
-    problem = variant.problem
-    if variant.recipe.draw.confirm:
-        confirm_pattern(variant.recipe.draw.pattern, variant.data_keys)
-    if problem.table is None or _answers_rest_on_case(problem):
-        for condition in variant.recipe.require:
-            if not variant.data_keys.holds(condition):
-                raise Unusable(f"the requirement `{condition.text}` does not hold")
+    problem, recipe = variant.problem, variant.recipe
+    if recipe.draw.confirm:
+        confirm_pattern(recipe.draw.pattern, variant.data_keys)
+    if problem.table is not None:
+        if not _answers_rest_on_case(problem):
+            return
+        shapes_data = problem.exercise.case[variant.draw.case].draw.model_fields_set
+        if shapes_data and not (recipe.require or recipe.draw.confirm):
+            raise Unusable("an option names a case, but no `require` says whether real data fit this one")
+    for condition in recipe.require:
+        if not variant.data_keys.holds(condition):
+            raise Unusable(f"the requirement `{condition.text}` does not hold")
 
 
 @lru_cache(maxsize=256)

@@ -51,6 +51,9 @@ def check_usable(variant: Variant) -> None:
             raise Unusable(f"`{part.name}` is past the last of the {variant.keys.rows} observations")
         if part.quantity and part.quantity not in variant.keys:
             raise Undefined(part.quantity)
+        if formula := part.spec.formula:
+            for name in variant.draw.values.keys() & {*formula.inputs} - {*part.spec.symbols}:
+                raise Unusable(f"the formula of `{part.name}` uses `{name}`. Add that to its `symbols`")
         right = len(variant.right_options(part)) if part.options else None
         if right is not None and not 1 <= right <= (len(part.options) - 1 if part.spec.multiple else 1):
             raise Unusable(_without_one_answer(variant, part, right))

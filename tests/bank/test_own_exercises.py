@@ -183,3 +183,27 @@ def test_a_table_for_one_of_the_first_names_adds_to_it_even_with_a_name_and_rout
     toml = 'ask = ["b1"]\nquantity.b1 = { name = "gradient", routes = "sxy / sxx + 0" }'
     slope = own_problem(tmp_path, toml).book["b1"]
     assert slope.name == "gradient" and "wrong_sign" in slope.mistakes
+
+
+STRENGTH = """ask = ["strength"]
+case.strong = { draw.r2 = [0.9, 0.97] %s }
+case.weak = { draw.r2 = [0.1, 0.2] %s }
+[part.strength]
+text = "How strong is the relation?"
+options = [{ text = "Strong", when = "strong" }, { text = "Weak", when = "weak" }]
+"""
+
+
+def test_real_data_are_not_given_a_case_by_chance(tmp_path):
+    with pytest.raises(GraderError, match="no `require` says whether real data fit"):
+        marks(tmp_path, STRENGTH % ("", ""), dict, scenario="sparrows")
+    checked = STRENGTH % (', require = "r2 > 0.8"', ', require = "r2 < 0.3"')
+    assert marks(tmp_path, checked, lambda _: {"strength": "Strong"}, scenario="sparrows") == [
+        ("correct", None)
+    ]
+
+
+def test_a_formula_that_no_student_could_type_is_refused(tmp_path):
+    toml = 'ask = ["guess"]\nvalues.seen = "pick(2, 3)"\n[part.guess]\ntext = "Predict at {seen}."\n'
+    with pytest.raises(GraderError, match="uses `seen`"):
+        marks(tmp_path, toml + 'formula = "b0 + b1 * seen"\nsymbols = ["b0", "b1"]', dict)
