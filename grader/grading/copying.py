@@ -23,6 +23,7 @@ FURTHEST = 0.05
 LOOSE_FIT = 0.01
 CLOSENESS = 6  # an answer nearer the key than rounding needs counts as a window of so many times its miss
 SAME_COUNT = 0.2  # that a wrong count is right for an unrelated classmate, of whom many share it
+SAME_WIDTH = 0.05  # that an interval which starts where a classmate's does also ends there
 NARROWEST = 2e-4  # a match is never counted as rarer than a window of this share of the value
 
 
@@ -76,7 +77,9 @@ class KeyIndex:
                 if distance < FURTHEST and owner != student:
                     windows[owner].append(max(distance, NARROWEST))
         likely = [
-            owner for owner, found in windows.items() if self._beyond_chance(found, len(found), SAME_COUNT)
+            owner
+            for owner, found in windows.items()
+            if self._beyond_chance(found, len(found), SAME_COUNT * SAME_WIDTH)
         ]
         return sorted(likely, key=lambda owner: (math.prod(windows[owner]), owner))[:3]
 
@@ -95,9 +98,8 @@ class KeyIndex:
             below, above = self._keys[part].searchsorted([claim.values[0] - reach, claim.values[0] + reach])
             return max(int(above - below) - 1, 0) / self._students
 
-        return min(
-            max(width / size, share_within(0.1 * size) * width / (0.2 * size), share_within(width / 2)), 1
-        )
+        chance = max(width / size, share_within(0.1 * size) * width / (0.2 * size), share_within(width / 2))
+        return min(chance, 1) * (SAME_WIDTH if len(claim.values) > 1 else 1)
 
 
 def is_traceable(variant: Variant, part: Part) -> bool:

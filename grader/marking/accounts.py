@@ -31,6 +31,11 @@ class Premise:
     message: Message | Hint
     credit: float = 0  # left to the part that bears it
 
+    @property
+    def is_named(self) -> bool:
+        """Whether it is a known mistake, which the class's report counts."""
+        return self.kind != "digits" and not self.code.startswith("slip_in_")
+
 
 @dataclass(frozen=True)
 class Account:

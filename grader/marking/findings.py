@@ -270,7 +270,8 @@ def _credible(claim: Claim, links: Links, trail: Trail) -> list[Link]:
 
 def _likeliest_slip(claims: Sequence[Claim], trail: Trail) -> Claim:
     """A named mistake, or else the first in the calculation."""
-    return next(filter(trail.mistakes.on_key, claims), claims[0])
+    graces = (0, TOLERANCES.at_a_result)
+    return next((c for grace in graces for c in claims if trail.mistakes.on_key(c, grace=grace)), claims[0])
 
 
 def _finding(claim: Claim, trail: Trail, places: Mapping[Claim, Place]) -> Finding:

@@ -77,14 +77,13 @@ class Verdicts:
     def _first_remark(self, claim: Claim) -> Remark:
         found, mark, premise = self.account.findings[claim], self.marks[claim], self.account.premise
         if mark.bears_premise and premise:
-            named = premise.kind != "digits" and not premise.code.startswith("slip_in_")
             return Remark(
                 "partial" if premise.credit else "wrong",
                 premise.credit,
                 "few-digits" if premise.kind == "digits" else "charged",
                 premise.message,
                 (premise.kind, premise.code),
-                premise.code if named else None,
+                premise.code if premise.is_named else None,
             )
         if mark.after:
             return self._following(claim, found, mark)

@@ -63,7 +63,8 @@ def test_a_skipped_residual_costs_one_part_whether_or_not_the_printed_sum_is_use
     assert lost(mark(**shown(6, squared_steps=steps, d_statistic=d))) == 1
 
 
-def test_a_row_entered_twice_costs_one_part_though_it_makes_a_tie():
+@pytest.mark.parametrize("short_formula", [True, False])
+def test_a_row_entered_twice_costs_one_part_though_it_makes_a_tie(short_formula):
     variant, mark = drawn("spearman", case="no_ties")
     x, y = (np.append(values, values[-1]) for values in (column(variant, "x"), column(variant, "y")))
     u, v = (
@@ -71,7 +72,8 @@ def test_a_row_entered_twice_costs_one_part_though_it_makes_a_tie():
     )
     gaps, n = ((u - v) ** 2).sum(), len(x)
     answers = {"rank_x.2": u[1], "rank_y.2": v[1], "squared_gaps": gaps}
-    assert lost(mark(**answers, **shown(spearman=1 - 6 * gaps / (n * (n * n - 1))))) == 1
+    spearman = 1 - 6 * gaps / (n * (n * n - 1)) if short_formula else np.corrcoef(u, v)[0, 1]
+    assert lost(mark(**answers, **shown(spearman=spearman))) == 1
 
 
 def test_it_matters_which_column_is_out_of_step_where_a_row_is_asked_for():
@@ -155,3 +157,16 @@ def test_a_mistake_with_every_digit_is_not_taken_for_early_rounding():
 def test_a_mistake_that_is_within_a_last_digit_of_careful_work_earns_nothing(exercise, draw):
     trial = run_trial(load_problem(exercise, library(None)), draw)
     assert trial.mistakes and not [remark for remark in trial.remarks if remark.is_fault]
+
+
+@pytest.mark.parametrize("level", [0.9, 0.95, 0.99])
+def test_a_wrong_critical_value_in_every_interval_is_named_as_such(level):
+    variant, mark = drawn("own-sample", level=level)
+    key, t = variant.keys.number, stdtrit(variant.keys.rows - 2, 1 - (1 - level) / 4)
+    parts = {"ci_b1": ("b1", "se_b1"), "ci_mean": ("y_hat", "se_mean"), "pi_new": ("y_hat", "se_pred")}
+    intervals = {
+        part: f"[{key(centre) - t * key(error):.7g}, {key(centre) + t * key(error):.7g}]"
+        for part, (centre, error) in parts.items()
+    }
+    marked = mark(**intervals)
+    assert lost(marked) == 1 and causes(marked) in (["level_halved_twice"], ["other_level"])

@@ -34,9 +34,10 @@ class Tables(Calculations):
         return self._values[name]
 
     def results(self, name: str) -> list[Any]:
-        """Routes part where one takes a printed summary, and another works it out from a changed table."""
+        """Routes part on a changed table where one takes a printed summary, or needs what is no longer so."""
         method = self.keys.method
-        others = method.step(name).routes[1:] if method.from_summaries else ()
+        can_part = method.from_summaries or self.keys.book[name].needs
+        others = method.step(name).routes[1:] if can_part else ()
         found = self.evaluate_each((route, self.exact) for route in others)
         return [self.exact(name), *(each for each in found if each is not None)]
 

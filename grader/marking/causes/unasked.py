@@ -78,7 +78,13 @@ def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     candidates = [(guess, _candidate(work, guess)) for guess in guesses]
     # Of two that fit alike, a named mistake; else the later quantity, which supposes less.
     candidates.sort(
-        key=lambda c: (c[0].unconfirmed, c[1].free, round(c[0].doubt), -keys.method.rank(c[0].name))
+        key=lambda c: (
+            c[0].unconfirmed,
+            not c[1].premise.is_named,
+            c[1].free,
+            round(c[0].doubt),
+            -keys.method.rank(c[0].name),
+        )
     )
     yield from (candidate for _, candidate in candidates[:MOST_CANDIDATES])
 
@@ -104,6 +110,8 @@ def _supposed(work: Work, name: str, value: float, reach: float = 0) -> Claim:
 def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
     key, is_count = work.panel.keys.number(name), kind_of(work.panel.keys.book, name) == "count"
     values = np.setdiff1d([*COUNTS, key - 1, key + 1, 10 * key], [key]) if is_count else key * MULTIPLES
+    book = work.panel.keys.book
+    values = values[values * key > 0] if name in book and book[name].unsigned else values
     probe = _supposed(work, name, key + 1 if is_count else key * PROBE)
     ways, redone = (
         work.ways.supposing(probe, MOST_DETOURS),
@@ -203,11 +211,9 @@ def _agree(one: Root, other: Root) -> bool:
 def _candidate(work: Work, guess: Guess) -> Candidate:
     name, keys = guess.name, work.panel.keys
     unasked = _supposed(work, name, guess.root.value, guess.root.reach)
-    named = (
-        Mistakes(work.panel, work.claims).on_key(unasked, grace=TOLERANCES.grace)
-        if name in keys.method.steps
-        else None
-    )
+    # A mistake that an answer shows to be absent there can still be made afresh here.
+    mistakes = Mistakes(work.panel, ())
+    named = mistakes.on_key(unasked, grace=TOLERANCES.grace) if name in keys.method.steps else None
     if named:
         premise = Premise("unasked", named.form.code, Hint(named.form.hint))
     else:
