@@ -117,7 +117,10 @@ class Working:
             self._stuck.clear()
             if isinstance(value, tuple):
                 return value
-            return (value if is_count(quantity) else self._perhaps_rounded(value, self.habits.named),)
+            # A p-value that is bracketed from a table is never a number that could be rounded.
+            is_bracketed = quantity in self.tails and "table" in self.habits.p_style
+            is_exact = is_count(quantity) or is_bracketed
+            return (value if is_exact else self._perhaps_rounded(value, self.habits.named),)
         self._stuck.add(quantity)
         raise NoWay(quantity)
 

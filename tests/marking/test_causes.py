@@ -225,3 +225,8 @@ def test_a_mistake_is_seen_in_the_end_of_an_interval_that_has_more_decimals():
     margin = stdtrit(key("n") - 1, 0.975) * key("se_pred")
     typed = f"[{key('y_hat') - margin:.5f}, {key('y_hat') + margin:.2f}]"
     assert [part.mistake for part in marker(pi_new=typed).parts if part.typed] == ["df_n_minus_1"]
+
+
+def test_two_figures_cost_once_though_the_p_value_is_filled_out_with_a_zero():
+    marked = mark("t_b1 = 1.3 | p_b1 = 0.220", h0_slope=0.2524)
+    assert (lost(marked), [cause.code for cause in marked.causes]) == (0.5, ["short_answers"])

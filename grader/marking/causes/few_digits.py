@@ -63,9 +63,11 @@ def _with_habit(work: Work, habit: Precision) -> Iterator[Candidate]:
 
 def _habits(claims: Sequence[Claim], figures: int) -> Iterator[Precision]:
     numbers = [number for claim in claims for number in _numbers(claim) if number.place]
-    if len(numbers) < 2 or all(number.figures >= figures for number in numbers):
+    # Beside a p-value with few digits, one short number is all that a habit can show.
+    fewest = 1 if any(isinstance(claim.typed, Bracket) and claim.typed.printed for claim in claims) else 2
+    if len(numbers) < fewest or all(number.figures >= figures for number in numbers):
         return
-    most = max(TOLERANCES.habit * len(numbers), 2)
+    most = max(TOLERANCES.habit * len(numbers), fewest)
     typed = sorted({-leading_place(number.place) for number in numbers})
     counts = {decimals: sum(_has_decimals(number, decimals) for number in numbers) for decimals in typed}
     decimals = max(counts, key=counts.__getitem__)
@@ -101,8 +103,8 @@ def _numbers(claim: Claim) -> list[Number]:
 
 
 def _shown_figures(number: Number) -> int:
-    """The zeros that end a whole number need not count."""
-    return len(str(abs(number.value)).rstrip("0")) if number.place == 1 else number.figures
+    """The zeros that end a number may only fill it out."""
+    return len(str(abs(round(number.value / number.place))).rstrip("0")) if number.place else number.figures
 
 
 def _shortened(claim: Claim, habit: Precision) -> Claim:
