@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.bank.variant import Variant
 from grader.language import Message
 from grader.marking.claims import Claim
-from grader.marking.evidence import unearned
+from grader.marking.evidence import is_mostly_invented, unearned
 from grader.marking.findings import Finding, Findings
 from grader.marking.typed import Picks
 from grader.marking.verdicts import CauseKind
@@ -152,6 +152,8 @@ def _slips_behind(found: Finding, account: Account) -> tuple[Claim, ...]:
 
 def _same_cause(claim: Claim, account: Account, bearers: Sequence[Claim]) -> Iterator[Claim]:
     """Earlier slips that already bear this one's cause: too few digits, or the same named mistake."""
+    if is_mostly_invented(account.findings):
+        return
     found = account.findings[claim]
     is_short = found.nearness == "short" and not found.named
     if is_short and account.premise and account.premise.kind == "digits":

@@ -107,3 +107,9 @@ def test_one_number_everywhere_raises_no_warning(typed):
         answers = read_answers([Entry(part.id, typed, 1) for part in sheet.parts], sheet).by_part
         with warnings.catch_warnings(action="error"):
             assert lost(mark_problem(variant, answers, rules)) > len(variant.parts) / 2
+
+
+def test_a_mistake_that_two_guesses_happen_to_share_earns_nothing():
+    guesses = "x_mean = 35.95 | b1 = 2.312 | sst = 13490 | ssr = 4724 | df_lof = 4 | ms_lof = 0.4110"
+    marked = mark(guesses, scenario="blood-pressure", x0=None)
+    assert lost(marked) == len(marked.parts)
