@@ -78,10 +78,9 @@ def box_plot(caption: str, groups: Mapping[str, Any], x_label: str, y_label: str
 
 
 def _box(label: str, values: Any) -> BoxAndWhiskers:
-    """Tukey's hinges and whiskers, as R draws them."""
+    """With the quartiles of the formulas' `quantile`, so that a key is what the plot shows."""
     values = np.sort(values)
-    half = (len(values) + 1) // 2
-    lower, median, upper = (float(np.median(part)) for part in (values[:half], values, values[-half:]))
+    lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
     reach = 1.5 * (upper - lower)
     inside = (values >= lower - reach) & (values <= upper + reach)
     whiskers = float(values[inside][0]), float(values[inside][-1])

@@ -37,10 +37,10 @@ def test_the_strongest_panel_is_never_the_steepest():
         ]
 
 
-def test_a_box_is_the_one_that_r_draws():
-    # boxplot.stats(c(1, 2, 4, 7, 8, 9, 11, 12, 30, 3)): 1 3 7.5 11 12, and the outlier 30
+def test_a_box_has_the_quartiles_that_keys_are_worked_from():
+    # The quartiles lie 3.25, 5.5 and 7.75 places along 1 2 3 4 7 8 9 11 12 30, as with R's quantile().
     plot = box_plot("", {"a": np.array([1.0, 2, 4, 7, 8, 9, 11, 12, 30, 3])}, "", "", ENGLISH)
-    assert plot.boxes == (BoxAndWhiskers("a", (1, 12), (3, 7.5, 11), (30,)),)
+    assert plot.boxes == (BoxAndWhiskers("a", (1, 12), (3.25, 7.5, 10.5), (30,)),)
 
 
 @pytest.mark.parametrize(
