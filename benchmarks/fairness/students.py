@@ -141,6 +141,12 @@ def mistake(task: Task, rng: Random, *, asked: bool) -> Attempt | None:
     if not asked:
         return done
     answer = done.answers[quantity]
+    if (
+        task.handout.kinds[quantity] == "p-value"
+        and not any(answer.numbers)
+        and task.keys[quantity][0] < 0.0005
+    ):
+        return replace(done, cost=(0, 0), evident=False)  # 0.000 is the right p-value to three decimals
     shows = task.drawn and task.distance(quantity, answer.numbers) > MISTAKE_SHOWS
     if shows or task.is_surely_wrong(quantity, answer):
         return replace(done, cost=(_least(task, quantity), 1), evident=True, undeserving=(quantity,))
