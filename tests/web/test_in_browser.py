@@ -121,7 +121,9 @@ def test_two_of_a_group_never_overwrite_each_other_unawares(tmp_path, serve, pag
     other_device.get_by_role("radio").first.check()
     hand_in(other_device)
     expect(field(other_device, "1a")).to_have_value("9.999")
-    expect(other_device.locator("#message")).to_contain_text("Ben has changed 1a")
+    # The change comes to light in the save before the hand-in, or else in the hand-in itself.
+    told = re.compile("Ben has changed 1a|Nothing was handed in: the answers have just been changed")
+    expect(other_device.locator("#message")).to_contain_text(told)
     assert not receipts_of(folder, "s1")
     page.errors[:] = [error for error in page.errors if "net::ERR" not in str(error)]
 
