@@ -155,8 +155,8 @@ def _looks_like_the_key_rounded(landing: Range, passing: Range, figures: int, fe
     """
     if len(landing.exact) > 1:
         return False
-    slack = last_place(landing.exact[0], figures) / 2
     for fewer in range(fewest, figures):
+        slack = last_place(landing.exact[0], fewer if fewer >= TOLERANCES.fewest_figures else figures) / 2
         place = last_place(passing.exact[0], fewer)
         steps = passing.exact[0] / place if place else 0
         neighbours = {round(steps - 1e-6), round(steps + 1e-6), math.trunc(steps)} if place else set()

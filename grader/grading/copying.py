@@ -12,12 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.bank.variant import Part, Variant
-from grader.marking.outcome import key_numbers
 from grader.marking.typed import Digits
 from grader.marking.verdicts import PartResult
 from grader.solver.ranges import Range, honest_range
 
-FALSE_ALARM = 1e-5  # the most that chance may explain, for each student
+FALSE_ALARM = 1e-4  # the most that chance may explain, for a student with two unexplained answers or more
 NEIGHBOURS = 40  # looked at on each side of an answer, which keeps the work linear in the class
 FURTHEST = 0.05
 LOOSE_FIT = 0.01
@@ -122,11 +121,13 @@ def _ranges(variant: Variant, names: Container[str]) -> dict[str, Range]:
 
 
 def _has_counts_of(variant: Variant, marked: Sequence[PartResult]) -> bool:
-    """Whether some count is wrong, and each wrong one is right for this variant."""
-    keys = {part.name: key_numbers(variant, part) for part in variant.parts if part.kind == "count"}
-    typed = {r.id.partition(".")[2]: r.numbers for r in marked if r.numbers and r.numbers != r.key}
-    shared = keys.keys() & typed.keys()
-    return bool(shared) and all(typed[name] == keys[name] for name in shared)
+    """Whether some count is wrong, and each wrong one is right for this variant.
+
+    A number that rests on counts alone, such as a critical value, counts as one.
+    """
+    counts = {p.name for p in variant.parts if p.kind in ("count", "number") and not is_traceable(variant, p)}
+    wrong = {r.id.partition(".")[2] for r in marked if r.numbers and r.verdict != "correct"} & counts
+    return bool(wrong) and wrong == _also_solved(_ranges(variant, wrong), marked)
 
 
 def _fit(claim: Digits, honest: Range) -> Range | None:

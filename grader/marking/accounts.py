@@ -30,11 +30,7 @@ class Premise:
     code: str
     message: Message | Hint
     credit: float = 0  # left to the part that bears it
-
-    @property
-    def is_named(self) -> bool:
-        """Whether it is a known mistake, which the class's report counts."""
-        return self.kind != "digits" and not self.code.startswith("slip_in_")
+    is_named: bool = True  # whether it is a known mistake, which the class's report counts
 
 
 @dataclass(frozen=True)
@@ -43,6 +39,7 @@ class Account:
     unearned: frozenset[Claim]
     premise: Premise | None = None
     moved: frozenset[Claim] = frozenset()  # wrong only because of the premise, or partly so
+    rival: "Account | None" = None  # the sheet without the premise, where that leaves other slips
 
     @property
     def strays(self) -> list[Claim]:
@@ -108,6 +105,7 @@ def supposing(plain: Account, premise: Premise, other: Account, unasked: int = 0
 def marks_of(account: Account) -> dict[Claim, Mark]:
     bearers = _bearers(account)
     marks: dict[Claim, Mark] = {}
+    shows_causes = not is_mostly_invented(account.findings)
     for claim, found in account.findings.items():
         if claim in bearers and account.premise:
             marks[claim] = Mark(account.premise.credit, bears_premise=True)
@@ -116,7 +114,7 @@ def marks_of(account: Account) -> dict[Claim, Mark]:
         elif found.status == "follows" and claim not in account.unearned:
             marks[claim] = Mark(1, _slips_behind(found, account) or tuple(bearers[:1]))
         elif found.status in ("slip", "follows"):
-            first = next(_same_cause(claim, account, bearers), None)
+            first = next(_same_cause(claim, account, bearers), None) if shows_causes else None
             marks[claim] = Mark(1, (first,)) if first else Mark(own_credit(claim, found))
         else:
             marks[claim] = Mark(1)
@@ -152,8 +150,6 @@ def _slips_behind(found: Finding, account: Account) -> tuple[Claim, ...]:
 
 def _same_cause(claim: Claim, account: Account, bearers: Sequence[Claim]) -> Iterator[Claim]:
     """Earlier slips that already bear this one's cause: too few digits, or the same named mistake."""
-    if is_mostly_invented(account.findings):
-        return
     found = account.findings[claim]
     is_short = found.nearness == "short" and not found.named
     if is_short and account.premise and account.premise.kind == "digits":

@@ -1,5 +1,6 @@
 """One student, one calculator: the panel of those who wrote down this student's right answers."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -109,11 +110,10 @@ def agrees_with_the_rest(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     """Whether an answer far out in the honest range could come from the rounding that the others show."""
     if own.keys.method.upstream(claim.quantity).isdisjoint(own.answers):
         return True
-    routes = _open_routes(claim, own)
-    on_answers = own.unrounded.evaluate_each([(route, own.as_typed) for route in routes])
+    on_answers = own.unrounded.evaluate_each([(route, own.as_typed) for route in _all_routes(claim, own)])
     if any(lands_on(claim, typed, found, TOLERANCES.grace) for found in on_answers if found is not None):
         return True
-    return _is_within(claim, typed, own, routes) or is_rare_rounding(claim, typed, own)
+    return _is_within(claim, typed, own, _open_routes(claim, own)) or is_rare_rounding(claim, typed, own)
 
 
 def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
@@ -124,7 +124,7 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     if typed.whole:
         return False
     if not own.rounding:
-        is_past_table = own.rows > habits.TABLE_ROWS[-1] and _is_looked_up(claim.quantity, own)
+        is_past_table = own.rows > habits.LAST_ROW and _is_looked_up(claim.quantity, own)
         return is_past_table and lands_on(claim, typed, own.result(claim.quantity), TOLERANCES.at_a_result)
     furthest = TOLERANCES.furthest_rare * honest.scale
     is_near = typed.lies_in(honest.widened(1).padded(TOLERANCES.near_miss * honest.scale))
@@ -132,24 +132,26 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     if is_near and _is_within(claim, typed, own.full_panel, routes):
         return True
     # What shortcuts really give is right, and the gaps between their results are not.
-    room = max(honest.reach / 2 / (typed.scale or 1), TOLERANCES.grace)
-    is_unstable = honest.reach > TOLERANCES.furthest_rare * honest.scale and claim.part.kind != "p-value"
-    room = room if is_unstable else min(room, float(TOLERANCES.close))
-    if any(lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, own, routes)):
+    is_unstable = honest.reach > furthest and claim.part.kind != "p-value"
+    if _is_by_shortcut(claim, typed, own, routes, math.inf if is_unstable else float(TOLERANCES.close)):
         return True
     return is_unstable and _is_finer_rounding(claim, typed, own)
 
 
 def _is_finer_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     """Whoever types more figures than asked may still round to that many, on any route."""
-    if typed.fewest_typed <= typed.figures:
+    if not typed.is_long:
         return False
     anyone = Calculations(own.keys, replace(own.precision, figures=typed.fewest_typed))
     finer, routes = OwnPanel(anyone, own.right), _all_routes(claim, own)
-    room = max(claim.honest(anyone).reach / 2 / (typed.scale or 1), TOLERANCES.grace)
-    return _is_within(claim, typed, finer.full_panel, routes) or any(
-        lands_on(claim, typed, found, room) for found in _by_shortcuts(claim, finer, routes)
-    )
+    return _is_within(claim, typed, finer.full_panel, routes) or _is_by_shortcut(claim, typed, finer, routes)
+
+
+def _is_by_shortcut(
+    claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula], most_room: float = math.inf
+) -> bool:
+    room = max(claim.honest(own.anyone).reach / 2 / (typed.scale or 1), TOLERANCES.grace)
+    return any(lands_on(claim, typed, r, min(room, most_room)) for r in _by_shortcuts(claim, own, routes))
 
 
 def could_be_careful(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
@@ -157,7 +159,7 @@ def could_be_careful(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     name, keys = claim.quantity, own.keys
     if not own.rounding or name in keys.method.known:
         return False
-    is_rounded = name in keys.book.from_data and typed.fewest_typed <= typed.figures
+    is_rounded = name in keys.book.from_data and not typed.is_long
     if is_rounded and distance(typed, claim.key(keys)) <= TOLERANCES.grace * typed.scale:
         return True
     return _is_within(claim, typed, own.full_panel, _open_routes(claim, own))
@@ -217,7 +219,8 @@ def feeding(method: Method, name: str) -> frozenset[str]:
     """The quantities whose values can enter a way to `name`, itself included."""
     before = {name, *method.upstream(name)}
     backward = (route for other in before for route in method.step(other).backward)
-    return frozenset(before).union(*(route.inputs for route in backward))
+    again = (route for other in before for route in method.again.get(other, ()))
+    return frozenset(before).union(*(route.inputs for route in (*backward, *again)))
 
 
 def _all_routes(claim: Claim, own: OwnPanel) -> Sequence[Formula]:
@@ -251,6 +254,6 @@ def _is_unrounded(claim: Claim, panel: Calculations) -> bool:
     typed = claim.typed
     return (
         isinstance(typed, Digits)
-        and typed.fewest_typed > typed.figures
+        and typed.is_long
         and lands_on(claim, typed, panel.exact(claim.quantity), 0.1 ** (typed.figures + 1))
     )

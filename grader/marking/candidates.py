@@ -7,11 +7,13 @@ from functools import cached_property
 
 from grader.bank.variant import Variant
 from grader.marking.accounts import Account, Premise, plain_account, supposing
+from grader.marking.calculator import OwnPanel
 from grader.marking.claims import Claim
 from grader.marking.evidence import is_mostly_invented
 from grader.marking.findings import Finding, Trail, Work, findings_of, sort_out
-from grader.marking.matching import chance_of, distance, jointly, misses
+from grader.marking.matching import chance_of, distance, facets_for, is_the_key, jointly, misses
 from grader.marking.typed import Digits
+from grader.marking.ways import StraightWays
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Undefined
 from grader.solver.tolerances import TOLERANCES
@@ -42,6 +44,10 @@ class Trial:
     def is_habit(self) -> bool:
         return self.candidate.premise.kind == "digits"
 
+    @property
+    def is_carried_habit(self) -> bool:
+        return self.candidate.panel.precision.cuts
+
     def misfits(self, plain: Account) -> int:
         """How many answers are then slips, or fit less well than they do as things stand."""
         pairs = (
@@ -65,8 +71,10 @@ class Trial:
         if self.is_habit:
             # Coarse rounding fits many a guess, so it must account for most of what is wrong.
             is_most = wrong - explained <= max(1, wrong * TOLERANCES.beside_a_habit)
-            is_carried = self.candidate.panel.precision.cuts and explained > 1
-            return is_most and not _is_lone_mistake(plain) and not (is_carried and self._fits_guesses)
+            is_carried = self.is_carried_habit and sum(map(self._has_drifted, self._explained(plain))) > 1
+            tries = math.comb(wrong, explained)
+            fits_guesses = is_carried and tries * self._guesses_fit() > TOLERANCES.habit_by_chance
+            return is_most and not _is_lone_mistake(plain) and not fits_guesses
         # A near miss may be plain rounding, so it speaks for a cause that gives it, but against none.
         near = (c for c in plain.unexplained if plain.findings[c].status == "near")
         idle = sum(claim not in self._explained(plain) for claim in near)
@@ -76,14 +84,12 @@ class Trial:
         only_names = (
             wrong == 1
             and not self._has_slips
-            and (not plain.findings[plain.unexplained[0]].named or self.is_certain(plain))
+            and (not plain.findings[plain.unexplained[0]].named or self._outranks_mistake(plain))
         )
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
         limit = TOLERANCES.cause_by_chance
-        if self.candidate.free:
-            # A cell and a value for it can fit any two answers.
-            is_too_free = not self._bit and explained < 3
-            limit = TOLERANCES.free_cell_by_chance if is_too_free else TOLERANCES.free_value_by_chance
+        if self.candidate.free and explained < 3:
+            limit = TOLERANCES.free_value_by_chance if self._bit else TOLERANCES.free_cell_by_chance
         return is_confirmed and 2 * explained > wrong - idle and self.by_chance(plain) <= limit
 
     def by_chance(self, plain: Account) -> float:
@@ -100,19 +106,35 @@ class Trial:
         tries = self.candidate.picked_from * math.comb(len(plain.unexplained), len(explained))
         return tries * math.prod(chances[self.candidate.free :])
 
-    @property
-    def _fits_guesses(self) -> bool:
-        """Whether the habit leaves the answers wide open, and they lie no nearer the keys than guesses do."""
-        openness, nearness = [], []
+    def _outranks_mistake(self, plain: Account) -> bool:
+        """Many mistakes can hide in the steps before an answer, so one of them may match it by chance."""
+        (claim,) = plain.unexplained
+        is_hidden = (form := plain.findings[claim].named) and form.origin != claim.quantity
+        return self.is_certain(
+            plain, TOLERANCES.instead_of_rounding if is_hidden else TOLERANCES.beyond_doubt
+        )
+
+    def _has_drifted(self, as_asked: Claim) -> bool:
+        """Whether an answer is more than the key, shortened."""
+        return not is_the_key(self._there[as_asked.index][0], self.true_keys)
+
+    def _guesses_fit(self) -> float:
+        """How often guesses would all lie in the habit's ranges, or hang together as well as these answers.
+
+        Each answer is held against its key, and against what the student's earlier answers lead to.
+        """
+        panel, openness, nearness = self.candidate.panel, [], []
+        straight = StraightWays(OwnPanel(panel, ()), self.supposed.findings)
         for claim, found in self.supposed.findings.items():
             if isinstance(typed := claim.typed, Digits) and not typed.whole and found.status != "slip":
-                reached, digit = claim.honest(self.candidate.panel), 2 * typed.slacks[-1]
+                reached, digit = claim.honest(panel), 2 * typed.slacks[-1]
                 widened = reached.widened(TOLERANCES.careless)
-                openness.append(
-                    chance_of(claim, typed, found.window or widened.highs[-1] - widened.lows[-1] + digit)
-                )
-                nearness.append(chance_of(claim, typed, 2 * distance(typed, reached.exact) + digit))
-        return min(math.prod(openness), jointly(nearness)) > TOLERANCES.cause_by_chance
+                width = max(widened.highs[-1] - widened.lows[-1], 2 * distance(typed, reached.exact))
+                openness.append(chance_of(claim, typed, found.window or width + digit))
+                ends = (reached.exact, *(facets_for(claim, way.value) for way in straight.leading_to(claim)))
+                miss = min(distance(typed, end) for end in ends)
+                nearness.append((chance_of(claim, typed, 2 * miss), chance_of(claim, typed, digit)))
+        return min(math.prod(openness), jointly(nearness))
 
     @property
     def _has_slips(self) -> bool:
@@ -164,9 +186,7 @@ class Trial:
 def _is_lone_mistake(plain: Account) -> bool:
     """Whether all that is wrong is one named mistake, and no other answer has lost a digit."""
     findings = plain.findings.values()
-    is_short = any(
-        isinstance(c.typed, Digits) and c.typed.fewest_typed < c.typed.figures for c in plain.unexplained
-    )
+    is_short = any(isinstance(c.typed, Digits) and c.typed.is_short for c in plain.unexplained)
     if is_short and sum(isinstance(claim.typed, Digits) for claim in plain.findings) >= SHOWS_A_HABIT:
         return False
     is_named = len(plain.unexplained) == 1 and any(found.named for found in findings)

@@ -1,6 +1,7 @@
 """The choice among accounts: the one that costs least, of those that the answers bear out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, tee
 
 from grader.bank.variant import Variant
@@ -22,6 +23,8 @@ def simplest_account(variant: Variant, claims: Sequence[Claim], copied: frozense
     first = plain_account(first_findings(trail), variant, copied)
     if not work.doubts:
         return first
+    if copied:  # that is the cause, and any other would fit by chance
+        return plain_account(findings_of(trail), variant, copied)
 
     def trials(candidates: Iterable[Candidate]) -> Iterator[Trial]:
         return filter(None, (tried(candidate, work, variant, copied) for candidate in candidates))
@@ -64,9 +67,12 @@ def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:
             continue  # a value fitted to the answers says less than what they show by themselves
         # What passed for rounding is no such thing if another table gives every digit of it.
         passed_for_rounding = plain.has_drifted and best is plain and not trial.is_habit
-        is_certain = passed_for_rounding and trial.is_certain(plain, TOLERANCES.instead_of_rounding)
+        limit = (
+            TOLERANCES.instead_of_rounding if trial.candidate.panel.rounding else TOLERANCES.cause_by_chance
+        )
+        is_certain = passed_for_rounding and trial.is_certain(plain, limit)
         if (own := (cost(account), trial.misfits(plain))) < rank or is_certain:
             best, rank = account, own
-        if best is account and rank[0] <= 1 and (not rank[1] or trial.is_habit):
+        if best is account and rank[0] <= 1 and (not rank[1] or trial.is_carried_habit):
             break
-    return best
+    return replace(best, rival=plain) if best.premise and set(best.slips) - best.moved else best

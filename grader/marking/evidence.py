@@ -5,7 +5,7 @@ import math
 from grader.bank.variant import Variant
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Findings
-from grader.marking.matching import distance
+from grader.marking.matching import is_far
 from grader.marking.typed import Bracket, Digits, Picks
 from grader.solver.keys import Keys
 from grader.solver.tolerances import TOLERANCES
@@ -21,9 +21,9 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
     slips = {claim: found for claim, found in findings.items() if found.status == "slip"}
     telling = _telling(variant)
     ties = sum(claim.quantity in telling and _is_tie(claim, found) for claim, found in findings.items())
-    is_foreign = (
-        sum(_is_far(claim, found, keys) for claim, found in slips.items()) > ties + TOLERANCES.spare_slips
-    )
+    far = sum(is_far(claim, keys) and not _speaks_for_itself(claim, found) for claim, found in slips.items())
+    is_foreign = far > ties + TOLERANCES.spare_slips
+    witnesses = ties + sum(_is_tie(claim, found) for claim, found in findings.items() if _is_measured(claim))
     barred = sum(slip.bit for slip in slips if slip.part.name in copied)
     for slip, found in slips.items():
         chain = {claim: after for claim, after in followers.items() if after.origins & slip.bit}
@@ -33,7 +33,7 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
         only_choices = all(isinstance(claim.typed, Picks) for claim in chain)
         is_unvouched = (
             only_choices
-            and not ties
+            and not witnesses
             and (bool(telling - {slip.quantity}) or _times_off(slip, keys) > TOLERANCES.trivial)
         )
         uses_own_data = any(after.own_data for after in chain.values())
@@ -48,13 +48,13 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
 
 def is_mostly_invented(findings: Findings) -> bool:
     """Among so many unrelated numbers, one that fits does so by chance."""
-    numbers = [
-        found
-        for claim, found in findings.items()
-        if isinstance(claim.typed, Digits) and not claim.typed.whole
-    ]
+    numbers = [found for claim, found in findings.items() if _is_measured(claim)]
     slips = sum(found.status == "slip" and not found.nearness for found in numbers)
     return slips > TOLERANCES.slips_to_one * max(len(numbers) - slips, 1)
+
+
+def _is_measured(claim: Claim) -> bool:
+    return isinstance(claim.typed, Digits) and not claim.typed.whole
 
 
 def _telling(variant: Variant) -> set[str]:
@@ -78,14 +78,6 @@ def _is_tie(claim: Claim, found: Finding) -> bool:
     return found.own_data or found.status != "follows"
 
 
-def _is_far(claim: Claim, found: Finding, keys: Keys) -> bool:
-    typed = claim.typed
-    if not isinstance(typed, Digits) or typed.whole or _speaks_for_itself(claim, found):
-        return False
-    key = claim.key(keys)
-    return distance(typed, key) > TOLERANCES.foreign * abs(key[-1])
-
-
 def _times_off(claim: Claim, keys: Keys) -> float:
     if not isinstance(claim.typed, Digits) or not (key := abs(claim.key(keys)[-1])):
         return 1
@@ -100,5 +92,8 @@ def _is_invented(claim: Claim, keys: Keys, *, uses_own_data: bool) -> bool:
     if typed.fewest_typed >= TOLERANCES.fewest_figures:
         return False
     times = _times_off(claim, keys)
-    is_trivial = times > TOLERANCES.trivial or (typed.scale == 1 and times > 1 + TOLERANCES.foreign)
+    # Where the key is a small whole number, as a rank is, 1 is a miscount like any other.
+    is_miscount = uses_own_data and (2 * claim.key(keys)[-1]).is_integer()
+    is_one = typed.scale == 1 and times > 1 + TOLERANCES.foreign and not is_miscount
+    is_trivial = times > TOLERANCES.trivial or is_one
     return is_trivial or (times > TOLERANCES.invented and not uses_own_data)

@@ -21,7 +21,7 @@ from grader.marking.standing import Mistakes, Named, Nearness, nearness, rounded
 from grader.marking.typed import Digits
 from grader.marking.unseen import unseen_mistake
 from grader.marking.ways import Redone, Rounded, StraightWays, Way, Ways
-from grader.solver.calculations import Calculations
+from grader.solver.calculations import Calculations, Precision
 from grader.solver.method import MistakeForm
 from grader.solver.tolerances import TOLERANCES
 
@@ -95,7 +95,8 @@ def sort_out(claims: Sequence[Claim], panel: Calculations, variant: Variant) -> 
         own = OwnPanel(panel, (claim for claim in own.right if claim not in at_odds | open_ended))
     doubts = [claim for claim in claims if claim not in own.right]
     blank = variant.asked - {claim.quantity for claim in claims}
-    return Work(claims, own, Ways(own, doubts, blank), at_odds, variant.problem.table is None)
+    is_vetted = variant.problem.table is None and panel.keys is variant.keys
+    return Work(claims, own, Ways(own, doubts, blank), at_odds, is_vetted)
 
 
 class Trail:
@@ -111,6 +112,7 @@ class Trail:
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded, self.mistakes)
         self._exact = exact
+        self.nearness |= {claim: None for claim in work.doubts if self._is_magnified(claim)}
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
         self.unlinked |= {
@@ -125,22 +127,46 @@ class Trail:
         self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
         self.sound_bits = sum(claim.bit for claim in self.sound)
         self.links: dict[Claim, Sequence[Link]] = {unasked: []} if unasked else {}
-        for claim in (claim for claim in exact if claim not in self.sound):
-            echoes = self.echoes_of(claim)
+        self.echoes = {claim: self._echoes_of(claim) for claim in exact if claim not in self.sound}
+        for claim, echoes in self.echoes.items():
             self.links[claim] = [link for link in exact[claim] if not link.way.doubts & echoes]
 
-    def echoes_of(self, claim: Claim) -> int:
+    def _echoes_of(self, claim: Claim) -> int:
         """The bits of later answers that are a little off only because they were worked from this one."""
         near = (c for c, status in self.sound.items() if status == "near" and c.index > claim.index)
         worked = (c for c in near if any(link.way.doubts & claim.bit for link in self._exact[c]))
-        return sum(c.bit for c in worked if not rounded_figures(c, self.panel))
+        return sum(
+            c.bit for c in worked if not rounded_figures(c, self.panel) and not self._is_rare_rounding(c)
+        )
+
+    def _is_magnified(self, claim: Claim) -> bool:
+        """Whether a near answer is further off than three figures put it, and later ones grow far off."""
+        typed, panel = claim.typed, self.panel
+        if self.nearness[claim] != "near" or panel.precision.cuts or not isinstance(typed, Digits):
+            return False
+        near = sum(other.bit for other, found in self.nearness.items() if found == "near")
+        grown = (
+            other
+            for other, links in self._exact.items()
+            if isinstance(other.typed, Digits)
+            and any(link.way.doubts & claim.bit and not link.way.doubts & ~near for link in links)
+        )
+        if not any(
+            _off_by(other, panel) > TOLERANCES.magnified * other.honest(panel).scale for other in grown
+        ):
+            return False
+        # Whoever uses software rounds only what it prints.
+        figures = TOLERANCES.fewest_figures if panel.rounding else panel.precision.figures
+        coarse = Calculations(panel.keys, Precision(figures))
+        is_coarse = typed.lies_in(claim.honest(coarse).widened(TOLERANCES.safety))
+        return not is_coarse and not rounded_figures(claim, panel)
 
     def _is_rare_rounding(self, claim: Claim) -> bool:
         typed = claim.typed
         if not isinstance(typed, Digits) or claim.tolerance or claim in self.work.in_range:
             return False
         # The key rounded is far likelier to be just that.
-        if self.nearness[claim] == "short" and typed.fewest_typed < typed.figures:
+        if self.nearness[claim] == "short" and typed.is_short:
             return False
         return self._is_careless_rounding(claim, typed) or is_rare_rounding(claim, typed, self.work.own)
 
@@ -150,8 +176,7 @@ class Trail:
         reached = claim.honest(self.panel).widened(TOLERANCES.careless).padded(max(typed.slacks))
         if not typed.lies_in(reached):
             return False
-        is_short = typed.fewest_typed < typed.figures
-        return is_short or not Mistakes(self.panel.unrounded, self.work.claims).on_key(claim)
+        return typed.is_short or not Mistakes(self.panel.unrounded, self.work.claims).on_key(claim)
 
     def _excuse(self, claim: Claim) -> Explanation | None:
         typed = claim.typed
@@ -171,9 +196,8 @@ class Trail:
         if not self.work.is_vetted and could_be_careful(claim, typed, self.work.own):
             return False
         times = 1 if self.nearness[claim] == "near" else TOLERANCES.mistake_fits_better
-        return times * shown_distance(typed, named.landing) < shown_distance(
-            typed, claim.key(self.panel.keys)
-        )
+        from_key = shown_distance(typed, claim.key(self.panel.keys))
+        return times * shown_distance(typed, named.landing) < from_key
 
 
 def _exact_links(
@@ -242,7 +266,7 @@ def _with_rounding(trail: Trail) -> Links:
         if claim not in trail.unreached:
             return []
         # A way that is linked already runs in a circle, and must not end the search for a way in.
-        linked, echoes = {link.way for link in links[claim]}, trail.echoes_of(claim)
+        linked, echoes = {link.way for link in links[claim]}, trail.echoes[claim]
         ways = [way for way in trail.leads.get(claim, ()) if way not in linked and not way.doubts & echoes]
         if not ways:
             return []
@@ -302,17 +326,9 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
     if named := trail.mistakes.on_key(claim, grace=grace) or afresh.on_key(claim):
         return named.form
     typed = claim.typed
-    is_telling = (
-        isinstance(typed, Digits)
-        and typed.fewest_typed >= typed.figures
-        and len(trail.links) > 1
-        and not trail.unasked
-    )
-    return (
-        unseen_mistake(claim, typed, trail.ways, trail.mistakes.answered)
-        if isinstance(typed, Digits) and is_telling
-        else None
-    )
+    if not isinstance(typed, Digits) or typed.is_short or len(trail.links) < 2 or trail.unasked:
+        return None
+    return unseen_mistake(claim, typed, trail.ways, trail.mistakes.answered)
 
 
 def _mistake_on_own_numbers(claim: Claim, trail: Trail) -> MistakeForm | None:

@@ -70,13 +70,13 @@ def _mark(
 
 
 def _unexplained(account: Account) -> tuple[tuple[str, Digits], ...]:
-    """A line stands here by its intercept, as it does among the keys."""
-    findings = {claim: found for claim, found in account.findings.items() if claim not in account.moved}
-    slips = [
-        c for c, found in findings.items() if found.status == "slip" and not (found.named or found.nearness)
-    ]
-    if account.premise and account.premise.kind == "unasked":  # that value may be a classmate's
-        slips += [claim for claim in account.findings if claim in account.moved][:1]
+    """A classmate's numbers can match a mistake or fit a cause by chance, so neither explains them here.
+
+    A line stands by its intercept, as it does among the keys.
+    """
+    findings = {c: found for c, found in account.findings.items() if c not in account.moved}
+    findings = dict(account.rival.findings) if account.rival else findings
+    slips = [claim for claim, found in findings.items() if found.status == "slip" and not found.nearness]
     # Several slips open so many ways that a copied answer can seem to follow from them and the data.
     seeming = [claim for claim, found in findings.items() if found.own_data][:1] if len(slips) > 1 else []
     return tuple(

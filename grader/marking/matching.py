@@ -8,8 +8,11 @@ import numpy as np
 
 from grader.marking.claims import Claim
 from grader.marking.typed import Digits
+from grader.solver.keys import Keys
 from grader.solver.ranges import facets
 from grader.solver.tolerances import TOLERANCES
+
+_STEP = 0.1  # in which the logarithms of chances are counted
 
 
 def facets_for(claim: Claim, results: Any) -> tuple[Any, ...]:
@@ -39,6 +42,19 @@ def lands_on(claim: Claim, typed: Digits, results: Any, room: float) -> bool:
     return least(misses(claim, typed, results, typed.slacks)) <= share * typed.scale
 
 
+def is_the_key(claim: Claim, keys: Keys) -> bool:
+    """To the sheet's figures."""
+    return isinstance(claim.typed, Digits) and shown_distance(claim.typed, claim.key(keys)) <= 0
+
+
+def is_far(claim: Claim, keys: Keys) -> bool:
+    """Whether a number could as well come from someone else's data."""
+    if not isinstance(typed := claim.typed, Digits) or typed.whole:
+        return False
+    key = claim.key(keys)
+    return distance(typed, key) > TOLERANCES.foreign * abs(key[-1])
+
+
 def distance(typed: Digits, key: tuple[float, ...]) -> float:
     return max(abs(value - right) for value, right in zip(typed.values, key, strict=True))
 
@@ -60,9 +76,18 @@ def chance_of(claim: Claim, typed: Digits, window: float) -> float:
     return share * share if len(typed.values) > 1 else share  # an interval has two numbers to get right
 
 
-def jointly(chances: Sequence[float]) -> float:
-    """That so many guesses give as small a product of chances, by Fisher's method."""
-    product = math.prod(chances)
-    return product and product * sum(
-        (-math.log(product)) ** k / math.factorial(k) for k in range(len(chances))
-    )
+def jointly(chances: Sequence[tuple[float, float]]) -> float:
+    """That so many guesses give as small a product of chances. Each comes with the least that it can be.
+
+    This is Fisher's method for numbers with few digits, whose chances cannot go below that of a last digit.
+    """
+    odds, reached = np.ones(1), 0
+    for chance, lowest in chances:
+        most = _steps(lowest)
+        reached += min(_steps(chance), most)
+        odds = np.convolve(odds, -np.diff(np.exp(-_STEP * np.arange(most + 1)), append=0))
+    return float(odds[reached:].sum())
+
+
+def _steps(chance: float) -> int:
+    return int(-math.log(max(chance, TOLERANCES.float_noise)) / _STEP)

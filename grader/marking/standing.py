@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from grader.marking.claims import Claim
-from grader.marking.matching import distance, lands_on
+from grader.marking.matching import distance, is_the_key, lands_on
 from grader.marking.typed import Bracket, Digits, Picks
 from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
@@ -37,9 +37,9 @@ def standing(claim: Claim, panel: Calculations) -> Closeness:
         return "right" if typed.lies_in(claim.honest(panel)) else "off"
     if claim.tolerance:
         return "right" if typed.is_tolerated(claim.exact_key(panel.keys), claim.tolerance) else "off"
-    key = claim.key(panel.keys)
-    if all(abs(a - b) <= slack for a, b, slack in zip(typed.values, key, typed.strict, strict=True)):
+    if is_the_key(claim, panel.keys):
         return "right"
+    key = claim.key(panel.keys)
     if claim.honest(panel).holds(typed.values, typed.strict):
         return "right" if lands_on(claim, typed, key, float(TOLERANCES.close)) else "wide"
     return "right" if 0 in key and typed.is_near(claim.exact_key(panel.keys), Fraction(0)) else "off"
@@ -110,7 +110,7 @@ class Mistakes:
         """The key rounded is no mistake. 1200 may be that, unless a mistake gives all four digits."""
         typed, panel = claim.typed, self.panel
         figures = rounded_figures(claim, panel)
-        is_padded = isinstance(typed, Digits) and typed.fewest_typed >= typed.figures
+        is_padded = isinstance(typed, Digits) and not typed.is_short
         if (
             claim.quantity not in panel.keys.book
             or figures >= TOLERANCES.fewest_figures

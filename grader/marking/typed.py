@@ -134,6 +134,15 @@ class Digits:
     def fewest_typed(self) -> int:
         return min(number.figures for number in self.numbers.values())
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it has fewer figures than the sheet asks for."""
+        return self.fewest_typed < self.figures
+
+    @property
+    def is_long(self) -> bool:
+        return self.fewest_typed > self.figures
+
 
 def _places(number: Number) -> list[Fraction]:
     """The zeros that end a whole number may or may not be significant."""

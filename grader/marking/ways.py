@@ -147,8 +147,10 @@ class Ways:
 
     def _unanswered(self, name: str, row: int | None) -> list[Way]:
         """The true value, which a calculator gives directly, or one worked out from answers in doubt."""
-        if feeding(self.method, name).isdisjoint(self.doubts) or name not in self.method.steps:
+        if feeding(self.method, name).isdisjoint(self.doubts):
             return self._true(name)
+        if name not in self.method.steps:
+            return self._true(name) + self._worked_again(name)
         step = self.method.steps[name]
 
         def ways_to(source: str, source_row: int | None) -> list[Way]:
@@ -171,6 +173,15 @@ class Ways:
         for position, way in enumerate(ways, 1):
             self._make_rival(way, position)
         return true + ways
+
+    def _worked_again(self, name: str) -> list[Way]:
+        """A printed number as the answers in doubt give it. Whoever miscopies it has that value too."""
+
+        def ways_to(source: str, _: int | None) -> list[Way]:
+            return self.to(source, None)[:1] if None in self.doubts.get(source, ()) else self._true(source)
+
+        routes = self.method.again.get(name, ())
+        return [way for route in routes for way in self._by_route(name, route, None, ways_to, 1)]
 
     def _by_route(
         self,

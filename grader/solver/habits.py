@@ -12,7 +12,9 @@ import numpy as np
 
 from grader.solver.distributions import DISTRIBUTIONS
 
-TABLE_ROWS = (30, 40, 50, 60, 80, 100, 120)
+# The last rows of a long table of t, and of a short one.
+TABLES = ((30, 40, 50, 60, 80, 100, 120), (30, 40, 60, 120))
+LAST_ROW = 120
 
 _UNROUNDED = 1e12
 
@@ -111,10 +113,9 @@ def t_from_table(probability: float, df: float, size: int, by_hand: bool) -> Any
     Past the table's last row, that row and the ∞ row count, even where the rest is done with software.
     """
     quantile, rows = DISTRIBUTIONS["t_quantile"], [df]
-    if size == 1 or not (by_hand or df > TABLE_ROWS[-1]):
+    if size == 1 or not (by_hand or df > LAST_ROW):
         return float(quantile(probability, df))
-    if df > TABLE_ROWS[0]:
-        above = next((row for row in TABLE_ROWS if row >= df), math.inf)
-        rows += [max(row for row in TABLE_ROWS if row <= df), above]
-    ways = [quantile(probability, df), *(round(quantile(probability, row), 3) for row in rows)]
+    for table in (table for table in TABLES if df > table[0]):
+        rows += [max(row for row in table if row <= df), next((row for row in table if row >= df), math.inf)]
+    ways = [quantile(probability, df), *(round(quantile(probability, row), 3) for row in dict.fromkeys(rows))]
     return choose("t table", ways, size)

@@ -42,6 +42,7 @@ class Method:
     known: frozenset[str]  # printed on the sheet: columns, constants and given quantities
     from_summaries: bool
     steps: Mapping[str, Step]  # every quantity that can be worked out, in order
+    again: Mapping[str, tuple[Formula, ...]]  # the usual routes to those that are printed
     _sources: dict[str, frozenset[str]] = field(default_factory=dict)
     _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
     _forms: dict[tuple[str, frozenset[str]], tuple[MistakeForm, ...]] = field(default_factory=dict)
@@ -51,7 +52,7 @@ class Method:
         return self.steps.get(name, _PRINTED)
 
     def rank(self, name: str) -> int:
-        return self.steps.get(name, _PRINTED).rank
+        return self.step(name).rank
 
     def reaches(self, formula: Formula) -> bool:
         return all(name in self.known or name in self.steps for name in formula.inputs)
@@ -136,7 +137,8 @@ def find_method(book: Book, known: frozenset[str], closed: frozenset[Formula]) -
             r for r in usable(quantity.routes, have) if r in backward
         )
         steps[name] = Step(rank, routes, usable(quantity.shortcuts, earlier), forward, backward)
-    return Method(book, known, from_summaries, steps)
+    printed = (name for name in known if name in book.quantities and name not in book.per_observation)
+    return Method(book, known, from_summaries, steps, {n: usable(book[n].routes, have) for n in printed})
 
 
 @lru_cache(maxsize=512)

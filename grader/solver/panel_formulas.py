@@ -19,6 +19,7 @@ from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.floats import ELEMENTWISE, OVER_COLUMNS
 from grader.solver.intervals import with_intervals
 from grader.solver.keys import Keys
+from grader.solver.tolerances import TOLERANCES
 
 
 class Panel(Protocol):
@@ -120,9 +121,15 @@ def _tail(function: Callable[..., Any], statistic: Any, *rest: Any) -> Any:
 
 
 def _t_quantile(panel: Panel, probability: Any, df: Any) -> Any:
-    if _dimensions(probability) or _dimensions(df):
+    if _dimensions(df) or (_dimensions(probability) and not panel.rounding):
         return DISTRIBUTIONS["t_quantile"](probability, df)
-    return habits.t_from_table(float(probability), float(df), panel.size, panel.rounding is not None)
+    first = float(np.ravel(probability)[0])
+    looked_up = habits.t_from_table(first, float(df), panel.size, panel.rounding is not None)
+    if not _dimensions(probability):
+        return looked_up
+    # Whoever rounds the probability has left the table's columns, and uses a calculator.
+    is_column = np.isclose(probability, first, rtol=TOLERANCES.float_noise, atol=0)
+    return np.where(is_column, looked_up, DISTRIBUTIONS["t_quantile"](probability, df))
 
 
 def _by_row(panel: Panel, values: Any) -> Any:

@@ -26,6 +26,8 @@ class Tolerances:
     careless: float = 0.5
     # Work from one's own rounded answers is called correct this far from the key, and follow-through beyond.
     own_rounding: float = 0.05
+    # A near answer that three figures cannot give is a slip if it carries a later one this far from its key.
+    magnified: float = 0.02
     # Rare rounding that lands on a named mistake is that mistake only if it is this many times nearer to it.
     mistake_fits_better: float = 4
 
@@ -62,11 +64,11 @@ class Tolerances:
     # Miscounts are mostly by one or two, so they spread less.
     miscount_spread: float = 5
     # A cause outside the asked parts is believed only if unrelated slips would fit it less often than so.
-    cause_by_chance: float = 0.04
-    # The same for one with a value that was fitted to the answers...
+    cause_by_chance: float = 0.1
+    # The same for one with a value that was fitted to one answer and is borne out by only one more...
     free_value_by_chance: float = 0.02
-    # ...and for a cell and a value for it, both fitted, where only two answers bear them out.
-    free_cell_by_chance: float = 0.002
+    # ...and for a cell and a value for it, both fitted so.
+    free_cell_by_chance: float = 0.01
     # One that would charge for answers that pass as rounding must fit by chance less often than so.
     instead_of_rounding: float = 0.005
     # Below this, no other account needs to be looked for.
@@ -85,6 +87,8 @@ class Tolerances:
     habit: float = 0.6
     # It is taken as the cause if it leaves no more than this share of the wrong answers unexplained.
     beside_a_habit: float = 0.25
+    # ...and, where it was carried on, if guesses would fit it less often than so.
+    habit_by_chance: float = 0.02
 
     # ---- Drawing a fair variant
 

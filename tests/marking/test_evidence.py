@@ -13,6 +13,7 @@ from grader.common.content import BUILT_IN
 from grader.formulas.formula import Formula
 from grader.language import Language
 from grader.marking.marker import mark_problem
+from grader.marking.matching import jointly
 from grader.submission.answers import Entry
 from grader.submission.reading import read_answers
 from grader.workflows.standalone import sheet_and_rules
@@ -90,6 +91,17 @@ def test_respacing_a_formula_moves_no_calculator():
         variant.panel.evaluate(Formula.read(text)) for text in ("y_mean-b1*x_mean", "y_mean - (b1 * x_mean)")
     )
     assert np.ptp(one) > 0 and (one == other).all()
+
+
+def test_the_joint_chance_of_coarse_guesses_is_what_a_simulation_gives():
+    lowest, seen = np.array([0.3, 0.05, 0.1, 0.001]), np.array([0.1, 0.2, 0.1, 0.04])
+    guessed = np.maximum(np.random.default_rng(1).random((200_000, 4)), lowest).prod(axis=1)
+    expected = (guessed <= np.maximum(seen, lowest).prod()).mean()
+    assert jointly(list(zip(seen, lowest, strict=True))) == pytest.approx(expected, rel=0.25)
+
+
+def test_the_smallest_float_is_marked_like_any_other_number():
+    assert outcomes("ssr = 1e-323 | sse = 3.217 | f = 1e-323") == "wrong wrong wrong"
 
 
 @pytest.mark.parametrize("typed", ["1.2345", "0", "-1e-300"])

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.classroom import Classroom, problem
+from tests.marking import sheets
 
 # x, y, the answers, and the parts that should lose their mark
 SHEETS = {
@@ -48,6 +49,25 @@ SHEETS = {
         {"b1": "3.6799", "sse": "56.506", "mse": "5.6506"},
         [],
     ),
+    "Sxy from a calculator's r and standard deviations": (
+        "4 5 6 22 26 30 33 34 38",
+        "-2.5 1.0 7.1 10.3 15.4 20.8 17.2 31.9 22.1",
+        {"b1": "0.7272", "sst": "946.2", "ssr": "776.0", "sse": "168.8", "mse": "24.11"},
+        [],
+    ),
+    "t from a table that has no row between 40 and 60": (
+        " ".join(map(str, range(52))),
+        " ".join(str(x + x * x % 7) for x in range(52)),
+        {"df_err": "50", "t_crit": "2.021"},
+        [],
+    ),
+    "F as the square of a t that only rare rounding gives": (
+        "9.9 11.3 26.2 35.7 36.5 48.5 52.2",
+        "369.20 428.67 477.17 484.72 499.07 570.77 549.28",
+        {"b1": "3.932", "b0": "359.0", "ssr": "25710", "sse": "2587", "mse": "517.4", "f": "50.00"}
+        | {"r2": "0.9085", "se_b1": "0.5578", "t_b1": "7.071", "p_b1": "0.0008751"},
+        [],
+    ),
     "pure error by difference": (
         "50 50 50 50 61 72 72 83 83 83 83 83 94 94 105",
         "755 695 660 675 775 925 930 975 955 1005 940 970 945 1025 985",
@@ -72,3 +92,17 @@ def test_only_the_slip_costs(tmp_path, x, y, answers, lost):
     student = room.grade()["s001"]
     assert student.status == "graded"
     assert [part.id[2:] for part in student.parts if part.score < 1] == lost
+
+
+def test_a_miscounted_n_is_found_however_many_answers_it_moves_a_little(tmp_path):
+    x = "1 2 4 5 7 9 10 13 18 22 24 25 27 32 35"
+    y = "2.7 19.4 -8.4 28.6 12.0 3.6 -4.3 27.8 1.0 3.4 -0.1 40.6 38.9 35.6 16.7"
+    table = tmp_path / "table.csv"
+    table.write_text("x,y\n" + "\n".join(map(",".join, zip(x.split(), y.split(), strict=True))))
+    answers = (
+        "b1 = 0.60176 | b0 = 5.4782 | r2 = 0.17140 | ssr = 651.88 | mse = 262.00 | f = 2.4823"
+        " | se_b1 = 0.38149 | t_crit = 2.1790 | ci_mean = [0.54130, 22.450] | pi_new = [-25.436, 48.428]"
+    )
+    marked = sheets.mark(answers, scenario=None, data=str(table), x0=10)
+    assert sheets.causes(marked)[0] == "degrees_of_freedom_for_n"
+    assert [part.verdict for part in marked.parts[3:]] == ["follow-through"] * 7

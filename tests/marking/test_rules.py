@@ -19,7 +19,7 @@ from tests.marking.sheets import mark, outcomes
         ("se_b1 = 0.0135", "correct"),
         ("se_b1 = 0.013", "partial"),
         ("se_b1 = 0.01", "wrong"),
-        ("se_b1 = 0.0134", "partial"),  # cut off
+        ("sd_y = 1.27", "partial"),  # cut off
         ("sum_xx = 1562", "correct"),
         ("sum_xx = 1564.5", "wrong"),  # the sheet says not to round a raw sum
         ("t_crit = -2.201", "correct"),

@@ -196,7 +196,7 @@ class _Search:
         scales = np.minimum(self.scales, 10 ** (MOST_DIGITS - 1 - first_places))
         whole = np.rint(self.table * scales[:, None])
         size, sign = np.abs(whole)[..., None], np.where(whole < 0, -1, 1)[..., None]
-        powers = 10.0 ** np.arange(len(str(int(size.max()))))
+        powers = 10.0 ** np.arange(len(str(int(max(size.max(), scales.max())))))
         digits = size // powers % 10
         changed = size[..., None] + (np.arange(10) - digits[..., None]) * powers[:, None]
         swapped = size + 9 * (digits[..., :-1] - digits[..., 1:]) * powers[:-1]

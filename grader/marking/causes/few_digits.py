@@ -4,15 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain, islice
 
 from grader.language import Message
 from grader.marking.accounts import SHORT_CREDIT, Premise
 from grader.marking.candidates import Candidate
 from grader.marking.claims import Claim
 from grader.marking.findings import Work
+from grader.marking.matching import is_the_key
 from grader.marking.typed import Bracket, Digits
 from grader.solver.arithmetic import leading_place
 from grader.solver.calculations import Calculations, Precision
+from grader.solver.keys import Keys
 from grader.solver.ranges import last_place
 from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
@@ -26,7 +29,7 @@ def short_answers(figures: int) -> Premise:
         "Give at least {figures} significant figures, and round the last one.",
         figures=figures,
     )
-    return Premise("digits", "short_answers", message, SHORT_CREDIT)
+    return Premise("digits", "short_answers", message, SHORT_CREDIT, is_named=False)
 
 
 def rounded_early(figures: int) -> Premise:
@@ -35,14 +38,13 @@ def rounded_early(figures: int) -> Premise:
         "Keep at least {figures} significant figures at every step.",
         figures=figures,
     )
-    return Premise("digits", "rounded_early", message)
+    return Premise("digits", "rounded_early", message, is_named=False)
 
 
 def few_digits(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     """For each habit that the typed numbers show: that only they are short, or that all of the work is."""
-    figures = work.panel.precision.figures
-    for habit in _habits(work.claims, figures):
-        numbers = [number for claim in strays for number in _numbers(claim)]
+    numbers = [number for claim in strays for number in _numbers(claim)]
+    for habit in _habits(work):
         if numbers and 2 * sum(_keeps_to(habit, number) for number in numbers) >= len(numbers):
             yield from _with_habit(work, habit)
 
@@ -61,22 +63,51 @@ def _with_habit(work: Work, habit: Precision) -> Iterator[Candidate]:
     yield Candidate(rounded_early(figures), Calculations(work.panel.keys, habit), claims)
 
 
-def _habits(claims: Sequence[Claim], figures: int) -> Iterator[Precision]:
-    numbers = [number for claim in claims for number in _numbers(claim) if number.place]
-    # Beside a p-value with few digits, one short number is all that a habit can show.
-    fewest = 1 if any(isinstance(claim.typed, Bracket) and claim.typed.printed for claim in claims) else 2
-    if len(numbers) < fewest or all(number.figures >= figures for number in numbers):
-        return
-    most = max(TOLERANCES.habit * len(numbers), fewest)
-    typed = sorted({-leading_place(number.place) for number in numbers})
-    counts = {decimals: sum(_has_decimals(number, decimals) for number in numbers) for decimals in typed}
-    decimals = max(counts, key=counts.__getitem__)
-    if counts[decimals] >= most and 0 < decimals <= MOST_DECIMALS:
-        yield Precision(figures, decimals=decimals, cuts=True)
-    for fewer in range(2, figures):
-        if sum(_shown_figures(number) <= fewer for number in numbers) >= most:
-            yield Precision(fewer, cuts=True)
-            return
+def _habits(work: Work) -> list[Precision]:
+    """Fixed decimals, or the fewest figures that will do. The one that more numbers show comes first."""
+    figures, keys = work.panel.precision.figures, work.panel.keys
+    off = [number for claim in work.claims for number in _numbers(claim) if _has_lost_digits(claim, keys)]
+    if all(number.figures >= figures for number in off):
+        return []
+    typed = sorted({-leading_place(number.place) for number in off})
+    decimals = max(typed, key=lambda decimals: sum(_has_decimals(number, decimals) for number in off))
+    fixed = [Precision(figures, decimals=decimals, cuts=True)] if 0 < decimals <= MOST_DECIMALS else []
+    fewer = [Precision(count, cuts=True) for count in range(2, figures)]
+    shown = (islice((h for h in kind if _is_shown(h, off, work)), 1) for kind in (fixed, fewer))
+    return sorted(chain(*shown), key=lambda habit: -sum(_shows(habit, number) for number in off))
+
+
+def _is_shown(habit: Precision, off: Sequence[Number], work: Work) -> bool:
+    """Only the numbers that are `off` show a habit, but any other speaks against one that it breaks."""
+    showing = sum(_shows(habit, number) for number in off)
+    against = sum(
+        not (_shows if number in off else _keeps_to)(habit, number)
+        for claim in work.claims
+        for number in _numbers(claim)
+        # Programs print a p-value to three figures, whatever their user's habit.
+        if number.place
+        and not (claim.part.kind == "p-value" and number.figures < work.panel.precision.figures)
+    )
+    if showing < 2:
+        return showing == 1 and not against and sum(map(_has_digits, work.claims)) > 1
+    return showing >= TOLERANCES.habit * (showing + against)
+
+
+def _shows(habit: Precision, number: Number) -> bool:
+    return _has_decimals(number, habit.decimals) if habit.decimals else _keeps_to(habit, number)
+
+
+def _has_lost_digits(claim: Claim, keys: Keys) -> bool:
+    """A wrong rank is short, but so is the right one."""
+    numbers = _numbers(claim)
+    if not all(number.place for number in numbers) or is_the_key(claim, keys):
+        return False
+    key, shown = claim.key(keys)[-1], max(2, *map(_shown_figures, numbers))
+    return not key or not math.isclose(steps := key / last_place(key, shown), round(steps))
+
+
+def _has_digits(claim: Claim) -> bool:
+    return claim.typed.printed if isinstance(claim.typed, Bracket) else bool(_numbers(claim))
 
 
 def _has_decimals(number: Number, decimals: int) -> bool:

@@ -43,10 +43,8 @@ def _readings(
         yield from _with_other_settings(variant, other, strays)
     for column, factor in product(other.scaled, _factors(variant, other, strays)):
         if column in data and column not in variant.book.levels:
-            yield (
-                _with_values_too(_rescaled(variant, other, column, factor), factor, strays),
-                Message(other.hint),
-            )
+            rescaled = _rescaled(variant, other, column, factor)
+            yield _with_values_too(variant, rescaled, factor, strays), Message(other.hint)
 
 
 def _with_other_settings(
@@ -67,7 +65,7 @@ def _with_other_settings(
 def _factors(variant: Variant, other: OtherProblem, strays: Sequence[Claim]) -> list[float]:
     """Those that some stray answer is off by, or by the square or the inverse of."""
     ratios = [
-        abs(math.log(claim.typed.scale / key))
+        abs(math.log(claim.typed.scale) - math.log(key))
         for claim in (strays if other.scaled else ())
         if isinstance(claim.typed, Digits) and claim.typed.scale and (key := abs(claim.key(variant.keys)[-1]))
     ]
@@ -93,9 +91,9 @@ def _rescaled(variant: Variant, other: OtherProblem, column: str, factor: float)
     return _with_data(variant, scaled).changed(settings=variant.draw.settings | along)
 
 
-def _with_values_too(changed: Variant, factor: float, strays: Sequence[Claim]) -> Variant:
+def _with_values_too(variant: Variant, changed: Variant, factor: float, strays: Sequence[Claim]) -> Variant:
     """A number in the question, such as an observed y, is converted too if an answer shows that it was."""
-    for claim in strays:
+    for claim in (claim for claim in strays if _differs(claim, variant, changed)):
         for name in sorted(changed.draw.values.keys() & changed.keys.method.sources(claim.quantity)):
             values = changed.draw.values
             also = changed.changed(
@@ -104,6 +102,10 @@ def _with_values_too(changed: Variant, factor: float, strays: Sequence[Claim]) -
             if _is_near(claim, also) and not _is_near(claim, changed):
                 changed = also
     return changed
+
+
+def _differs(claim: Claim, variant: Variant, changed: Variant) -> bool:
+    return claim.quantity in changed.keys and claim.key(changed.keys) != claim.key(variant.keys)
 
 
 def _is_near(claim: Claim, changed: Variant) -> bool:

@@ -10,12 +10,13 @@ import numpy as np
 
 from grader.bank.exercise import PartSpec
 from grader.bank.variant import Part
+from grader.formulas.book import Book
 from grader.language import Message
 from grader.marking.accounts import Hint, Premise
 from grader.marking.candidates import Candidate
 from grader.marking.claims import Claim
 from grader.marking.findings import Work
-from grader.marking.matching import facets_for, misses
+from grader.marking.matching import facets_for, is_far, misses
 from grader.marking.standing import Mistakes
 from grader.marking.typed import Bracket, Digits, Picks
 from grader.marking.unseen import kind_of, unseen_inputs
@@ -34,7 +35,7 @@ PROBE = 1.0371
 BYPASS = 3
 # About so many of the unseen quantities could account for any two answers.
 NAMES = 2
-# More slips than this have no one cause on the way.
+# More large slips than this have no one cause on the way.
 MOST_SLIPS = 8
 # Limits on the work.
 MOST_STRAYS, MOST_DETOURS, MOST_WAYS, MOST_HITS, MOST_CANDIDATES = 5, 2, 8, 40, 3
@@ -59,7 +60,7 @@ class Guess(NamedTuple):
 
 
 def unasked_slips(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
-    if not 1 < len(strays) <= MOST_SLIPS:
+    if len(strays) < 2 or sum(is_far(claim, work.panel.keys) for claim in strays) > MOST_SLIPS:
         return
     keys, answered = work.panel.keys, frozenset(claim.quantity for claim in work.claims)
     numbers = [claim for claim in strays if not isinstance(claim.typed, Picks) and not claim.part.spec.within]
@@ -107,11 +108,23 @@ def _supposed(work: Work, name: str, value: float, reach: float = 0) -> Claim:
     return Claim(len(work.claims), Part(name, kind, PartSpec(), name), name, None, typed)
 
 
+def _counts(key: float) -> Any:
+    return np.setdiff1d([*COUNTS, key - 1, key + 1, 10 * key], [key])
+
+
+def _numbers(book: Book, name: str, key: float) -> Any:
+    """Results change fastest near a bound, such as a correlation of 1, so there the values lie closer."""
+    values = key * MULTIPLES
+    if name not in book:
+        return values
+    bounds = [bound for bound in book.bounds(name) if bound and math.isfinite(bound)]
+    values = np.union1d(values, np.outer(bounds, 1 - _CLOSE)) if bounds else values
+    return values[values * key > 0] if book[name].unsigned else values
+
+
 def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
     key, is_count = work.panel.keys.number(name), kind_of(work.panel.keys.book, name) == "count"
-    values = np.setdiff1d([*COUNTS, key - 1, key + 1, 10 * key], [key]) if is_count else key * MULTIPLES
-    book = work.panel.keys.book
-    values = values[values * key > 0] if name in book and book[name].unsigned else values
+    values = _counts(key) if is_count else _numbers(work.panel.keys.book, name, key)
     probe = _supposed(work, name, key + 1 if is_count else key * PROBE)
     ways, redone = (
         work.ways.supposing(probe, MOST_DETOURS),
@@ -217,7 +230,7 @@ def _candidate(work: Work, guess: Guess) -> Candidate:
     if named:
         premise = Premise("unasked", named.form.code, Hint(named.form.hint))
     else:
-        premise = Premise("unasked", f"slip_in_{name}", _message(keys, name))
+        premise = Premise("unasked", f"slip_in_{name}", _message(keys, name), is_named=False)
     tried = guess.rivals * NAMES * BYPASS ** _bypassing(work, name)
     if unasked.part.kind == "count":
         tried *= abs(guess.root.value - keys.number(name)) / guess.rivals / NAMES
