@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from math import isclose, log10
 from random import Random
 
 from benchmarks.fairness import slips
@@ -62,7 +63,7 @@ def _one_cause(task: Task, right: Working, work: Working, where: str, error: str
         if answer.typed != otherwise[part].typed and task.distance(part, answer.numbers) > UNMOVED
     ]
     wrong = [part for part in moved if task.is_surely_wrong(part, answers[part])]
-    least = min((_least(task, part) for part in wrong), default=0)
+    least = min(_least(task, part) for part in moved) if wrong else 0
     evident = len(set(wrong) & set(task.measured)) >= ENOUGH_TO_TELL
     return Attempt(answers, work, where, error, (least, float(bool(moved))), causes, evident)
 
@@ -186,7 +187,10 @@ def summary_miscopied(task: Task, rng: Random) -> Attempt | None:
         raise Impossible
     work = _with_given(task, {name: value}).worked(right.habits)
     error = f"{name} read as {value:g} for {given[name]:g}"
-    return _one_cause(task, right, work, name, error, "data", "unasked", "slip", "mistake")
+    causes = ["data", "unasked", "slip", "mistake"]
+    if value / given[name] > 0 and isclose(abs(log10(value / given[name])), 1):
+        causes.append("other_units")  # which can give the very same answers as a moved point
+    return _one_cause(task, right, work, name, error, *causes)
 
 
 def swapped(task: Task, rng: Random) -> Attempt | None:
@@ -241,16 +245,20 @@ def too_few_digits(task: Task, rng: Random, *, carried: bool) -> Attempt:
 
 
 def _with_errors(task: Task, rng: Random, parts: list[str]) -> tuple[Working, str, int]:
-    """Each part gets a slip or named mistake that is carried on. Also counts those that surely show."""
-    work, errors, sure = task.correct_work(rng), [], 0
+    """Each part gets a slip or named mistake that is carried on. Also counts the causes that surely show.
+
+    One mistake in two parts is one cause, and two wrong counts can come of one miscount.
+    """
+    work, errors, sure = task.correct_work(rng), [], set()
     for part in sorted(parts, key=list(work.taken).index):
         named = part in task.method.mistakes and rng.random() < 0.25
         how, value = (_mistaken if named else _slipped)(task, work, part, rng)
         answer = written(work, part, value, in_full=True)
-        sure += task.is_surely_wrong(part, answer) and task.is_surely_wrong(part, answer, work.value(part))
+        if task.is_surely_wrong(part, answer) and task.is_surely_wrong(part, answer, work.value(part)):
+            sure.add("a miscount" if is_count(part) else how if named or how == "sign" else part)
         errors.append(f"{part} = {_shown(value)} for {_shown(work.value(part))} ({how})")
         work = task.worked(work.habits, {**work.wrong, part: value})
-    return work, "; ".join(errors), sure
+    return work, "; ".join(errors), len(sure)
 
 
 def two_slips(task: Task, rng: Random) -> Attempt | None:

@@ -49,13 +49,17 @@ def is_count(quantity: str) -> bool:
 
 
 def is_critical(quantity: str) -> bool:
-    """Whether it follows from the level and the number of rows alone, which classmates may share."""
-    return bool(re.fullmatch(r".*_crit|t_(origin|joint|family|bonferroni)|w_band|se_fisher", quantity))
+    """Whether it follows from the level and the numbers of rows alone, which classmates may share."""
+    return bool(
+        re.fullmatch(
+            r".*_crit|t_(origin|joint|family|bonferroni)|w_band|se_fisher|bartlett_correction", quantity
+        )
+    )
 
 
 def is_positive(quantity: str) -> bool:
     """Whether anyone would see that a negative value is wrong."""
-    starts = "ss|ms|sd_|se_|[fp]_|bartlett|breusch|square|spread|vif|press|cv"
+    starts = "ss|ms|sd_|se_|[fp]_|bartlett|breusch|square|spread|variance|vif|press|cv"
     whole = "[sfp]|sxx|r2|pooled|d_statistic|factor(_10)?|box_length|.*_back"
     return (
         is_count(quantity) or is_critical(quantity) or bool(re.fullmatch(f"({starts}).*|{whole}", quantity))

@@ -54,13 +54,91 @@ def test_a_bound_from_a_table_confirms_miscounted_degrees_of_freedom():
     assert lost(mark(**right, **shown(pooled=key("pooled") * df / wrong, t_spread=t), p_spread=bound)) == 1
 
 
-@pytest.mark.parametrize("sums_again", [False, True])
-def test_a_skipped_residual_costs_one_part_whether_or_not_the_printed_sum_is_used(sums_again):
+def durbin_watson(residuals):
+    squares, steps = (residuals**2).sum(), (np.diff(residuals) ** 2).sum()
+    return shown(6, squared_residuals=squares, squared_steps=steps, d_statistic=steps / squares)
+
+
+def test_a_skipped_residual_costs_one_part():
     variant, mark = drawn("durbin-watson")
-    residuals = np.delete(np.array(variant.draw.given["residual"], float), 4)
-    steps = (np.diff(residuals) ** 2).sum()
-    d = steps / ((residuals**2).sum() if sums_again else variant.keys.number("squared_residuals"))
-    assert lost(mark(**shown(6, squared_steps=steps, d_statistic=d))) == 1
+    marked = mark(**durbin_watson(np.delete(np.array(variant.draw.given["residual"], float), 4)))
+    assert (lost(marked), causes(marked)) == (1, ["row_skipped"])
+
+
+def test_the_zero_before_the_point_can_be_miscopied():
+    variant, mark = drawn("durbin-watson", scenario="sparrows")
+    residuals = np.array(variant.draw.given["residual"], float)
+    assert abs(residuals).max() < 1
+    residuals[5] += np.sign(residuals[5])
+    marked = mark(**durbin_watson(residuals))
+    assert (lost(marked), causes(marked)) == (1, ["value_miscopied"])
+
+
+def test_a_miscopied_f_costs_one_part_though_only_a_bound_confirms_it():
+    variant, mark = drawn("one-way-blanks", case="within_and_f")
+    key = variant.keys.number
+    f = 0.7 if key("f") > 2 else 9.7
+    bound = "p > 0.25" if f < 1 else "p < 0.005"
+    marked = mark(**shown(sse=key("sse"), msr=f * key("mse")), p_f=bound)
+    assert [part.verdict for part in marked.parts if part.verdict != "blank"][-1] == "follow-through"
+    assert lost(marked) == 1
+
+
+def test_a_correlation_that_is_miscopied_as_nearly_1_costs_one_part():
+    variant, mark = drawn("correlation-test")
+    df, r = variant.keys.rows - 2, 0.9976
+    error = sqrt((1 - r * r) / df)
+    marked = mark(df_rho=df, **shown(6, se_r=error, t_rho=r / error))
+    assert (lost(marked), causes(marked)) == (1, ["slip_in_r"])
+
+
+def test_a_rank_of_1_is_a_miscount_and_no_invented_number():
+    variant, mark = drawn("spearman", case="no_ties")
+    u, v = (variant.keys.number(name).copy() for name in ("rank_x", "rank_y"))
+    assert u[1] > 1
+    u[1], n = 1, len(u)
+    gaps = ((u - v) ** 2).sum()
+    answers = {"rank_x.2": 1, "rank_y.2": f"{v[1]:.0f}", "squared_gaps": f"{gaps:.4f}"}
+    assert lost(mark(**answers, **shown(spearman=1 - 6 * gaps / (n * (n * n - 1))))) == 1
+
+
+@pytest.mark.parametrize(("error", "cost"), [(0.004, 0), (0.022, 1)])
+def test_a_small_error_in_a_logarithm_costs_its_part_once_it_grows(error, cost):
+    variant, mark = drawn("log-response", scenario="bacteria")
+    y_hat = variant.keys.number("y_hat") + error
+    assert error < 0.005 * y_hat
+    marked = mark(**shown(y_hat=y_hat, y_hat_back=exp(y_hat)))
+    assert lost(marked) == cost
+    assert marked.parts[[part.id for part in marked.parts].index("1.y_hat_back")].score == 1
+
+
+def test_a_miscopied_number_in_the_question_is_not_taken_for_other_units():
+    variant, mark = drawn("fisher-interval")
+    key = variant.keys.number
+    claimed = float(variant.draw.values["other_r"]) / 10
+    z = (key("fisher_z") - np.arctanh(claimed)) / sqrt(key("se_fisher") ** 2 + 1 / (key("other_n") - 3))
+    marked = mark(**shown(fisher_z=key("fisher_z"), z_studies=z))
+    assert lost(marked) == 1 and "other_units" not in causes(marked)
+
+
+def test_two_figures_that_hang_together_cost_one_part_however_far_they_drift():
+    variant, mark = drawn("equal-variances", case="equal")
+    key = variant.keys.number
+    raw, correction = (
+        float(f"{value:.2g}") for value in (1.4 * key("bartlett_raw"), key("bartlett_correction"))
+    )
+    marked = mark(
+        **shown(2, ms_pure=1.03 * key("ms_pure"), bartlett_raw=raw, bartlett_correction=correction),
+        **shown(2, bartlett=raw / correction),
+    )
+    assert (lost(marked), causes(marked)) == (1, ["rounded_early"])
+
+
+def test_one_decimal_beside_an_exact_answer_costs_half_a_part():
+    variant, mark = drawn("spearman", case="no_ties")
+    key = variant.keys.number
+    marked = mark(squared_gaps=f"{key('squared_gaps'):.0f}", spearman=f"{key('spearman'):.1f}")
+    assert (lost(marked), causes(marked)) == (0.5, ["short_answers"])
 
 
 @pytest.mark.parametrize("short_formula", [True, False])

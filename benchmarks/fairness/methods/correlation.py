@@ -49,13 +49,20 @@ def correlation_test(sheet: Handout) -> Method:
             "one root": lambda w: w["r"] * w.jot(root(w.jot(w["df_rho"] / unexplained(w)))),
             "r over its error": lambda w: w["r"] / w["se_r"],
         },
-        "se_r": lambda w: root(w.jot(unexplained(w) / w["df_rho"])),
+        "se_r": {
+            "one root": lambda w: root(w.jot(unexplained(w) / w["df_rho"])),
+            "two roots": lambda w: w.jot(root(unexplained(w))) / w.jot(root(w["df_rho"])),
+        },
         "p_rho": lambda w: w.p_of_t(w["t_rho"], w["df_rho"], sheet.settings["alternative"]),
         "reject": decision("p_rho"),
         **conclusion("reject"),
     }
     mistakes: Mistakes = {
         "df_rho": {"n − 1": lambda w: w["n"] - 1},
+        "se_r": {
+            "r not squared": lambda w: root((1 - w["r"]) / w["df_rho"]),
+            "root left out": lambda w: unexplained(w) / w["df_rho"],
+        },
         "t_rho": {
             "r not squared": lambda w: w["r"] * root(w["df_rho"] / (1 - w["r"])),
             "root left out below": lambda w: w["r"] * root(w["df_rho"]) / unexplained(w),
@@ -77,6 +84,13 @@ def fisher_interval(sheet: Handout) -> Method:
     def odds(w: Working) -> float:
         return w.jot((1 + w["r"]) / (1 - w["r"]))
 
+    def apart(w: Working, variance: float) -> float:
+        both = w.jot(variance + w.jot(1 / (w["n_other"] - 3)))
+        return w.jot(w["fisher_z"] - w["other z"]) / w.jot(root(both))
+
+    def gap(w: Working) -> float:
+        return w.jot(w["fisher_z"] - w["claimed z"])
+
     routes: Routes = {
         "fisher_z": {"logarithm": lambda w: w.jot(log(odds(w))) / 2, KEYS: lambda w: atanh(w["r"])},
         "se_fisher": lambda w: 1 / w.jot(root(w["n"] - 3)),
@@ -87,6 +101,16 @@ def fisher_interval(sheet: Handout) -> Method:
         "ci_fisher": interval("fisher_z", "se_fisher", "z_crit"),
         "ci_rho": {"exponentials": by_exponentials, KEYS: lambda w: tuple(map(tanh, ends(w)))},
         **claim("ci_rho"),
+        "other z": lambda w: atanh(w["other r"]),
+        "z_studies": {
+            "from the sizes": lambda w: apart(w, w.jot(1 / (w["n"] - 3))),
+            "from the error": lambda w: apart(w, w.jot(w["se_fisher"] ** 2)),
+        },
+        "claimed z": lambda w: atanh(w["claimed"]),
+        "z_claim": {
+            "over the error": lambda w: gap(w) / w["se_fisher"],
+            "times the root": lambda w: gap(w) * w.jot(root(w["n"] - 3)),
+        },
     }
     mistakes: Mistakes = {
         "fisher_z": {"base 10": lambda w: log10(odds(w)) / 2, "half left out": lambda w: log(odds(w))},
@@ -96,8 +120,14 @@ def fisher_interval(sheet: Handout) -> Method:
             "no multiplier": lambda w: w.around(w["fisher_z"], w["se_fisher"]),
         },
         "ci_rho": {"left on the z scale": lambda w: w.value("ci_fisher")},
+        "z_studies": {"one variance only": lambda w: (w["fisher_z"] - w["other z"]) / w["se_fisher"]},
+        "z_claim": {
+            "null value ignored": lambda w: w["fisher_z"] / w["se_fisher"],
+            "claim not transformed": lambda w: (w["fisher_z"] - w["claimed"]) / w["se_fisher"],
+        },
     }
     given = {"claimed": sheet.find("ρ=#", "claim")[0]}
+    given["n_other"], given["other r"] = sheet.find("study of # pairs found the correlation #", "z_studies")
     return Method(routes, settings(sheet) | summaries(sheet) | given, mistakes)
 
 

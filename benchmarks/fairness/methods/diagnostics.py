@@ -18,7 +18,7 @@ from benchmarks.fairness.methods.common import (
     textbook,
 )
 from benchmarks.fairness.mistakes import of_t_test, of_upper_tail
-from benchmarks.fairness.textbook import decision, raw
+from benchmarks.fairness.textbook import decision
 from benchmarks.fairness.working import KEYS, Impossible, Method, Mistakes, Routes, Working, root
 
 
@@ -47,12 +47,13 @@ def fit_and_check(sheet: Handout) -> Method:
 
 @solves("breusch-pagan")
 def breusch_pagan(sheet: Handout) -> Method:
-    def statistic(w: Working, divisor: float) -> float:
-        return w.jot(w["ssr_star"] / 2) / w.jot(w.jot(w["sse"] / divisor) ** 2)
+    def statistic(w: Working, variance: float) -> float:
+        return w.jot(w["ssr_star"] / 2) / w.jot(variance**2)
 
     routes: Routes = {
+        "variance_n": lambda w: w["sse"] / w["n"],
         "breusch_pagan": {
-            "definition": lambda w: statistic(w, w["n"]),
+            "definition": lambda w: statistic(w, w["variance_n"]),
             "one fraction": lambda w: w.jot(w["n"] ** 2 * w["ssr_star"]) / w.jot(2 * w["sse"] ** 2),
         },
         "df_pagan": lambda w: 1,
@@ -61,10 +62,11 @@ def breusch_pagan(sheet: Handout) -> Method:
         **conclusion("reject"),
     }
     mistakes: Mistakes = {
+        "variance_n": {"MSE for SSE/n": lambda w: w["sse"] / (w["n"] - 2)},
         "breusch_pagan": {
             "not halved": lambda w: 2 * w["breusch_pagan"],
-            "MSE for SSE/n": lambda w: statistic(w, w["n"] - 2),
-            "not squared": lambda w: w["ssr_star"] / 2 / (w["sse"] / w["n"]),
+            "MSE for SSE/n": lambda w: statistic(w, w.jot(w["sse"] / (w["n"] - 2))),
+            "not squared": lambda w: w["ssr_star"] / 2 / w["variance_n"],
         },
         "df_pagan": {"n − 2": lambda w: w["n"] - 2},
         "p_pagan": of_upper_tail("p_pagan"),
@@ -109,8 +111,8 @@ def brown_forsythe(sheet: Handout) -> Method:
             return statistics.fmean(abs(e - statistics.fmean(errors(w, g))) for e in errors(w, g))
 
         return {
-            f"median_{g}": {"the mean": lambda w: statistics.fmean(errors(w, g))},
-            f"spread_{g}": {"from the mean": from_mean},
+            f"median_{g}": {"means for medians": lambda w: statistics.fmean(errors(w, g))},
+            f"spread_{g}": {"means for medians": from_mean},
         }
 
     routes: Routes = {
@@ -152,17 +154,16 @@ def durbin_watson(sheet: Handout) -> Method:
 
     routes: Routes = {
         "squared_steps": lambda w: fsum(w.jot(w.jot(b - a) ** 2) for a, b in pairwise(w.data.x)),
-        "d_statistic": {
-            "SSE as printed": lambda w: w["squared_steps"] / w["sse"],
-            "SSE from the residuals": lambda w: w["squared_steps"] / w.jot(raw(w.data.x, w.data.x)),
-        },
+        "squared_residuals": lambda w: fsum(w.jot(e**2) for e in w.data.x),
+        "d_statistic": lambda w: w["squared_steps"] / w["squared_residuals"],
         **choice("verdict", verdict),
     }
     mistakes: Mistakes = {
+        "squared_residuals": {"not squared": lambda w: fsum(map(abs, w.data.x))},
         "squared_steps": {"not squared": lambda w: fsum(abs(b - a) for a, b in pairwise(w.data.x))},
         "d_statistic": {"upside down": lambda w: 1 / w["d_statistic"]},
     }
-    return Method(routes, summaries(sheet), mistakes, rows=_observations(sheet))
+    return Method(routes, mistakes=mistakes, rows=_observations(sheet))
 
 
 @solves("normal-correlation")

@@ -165,7 +165,8 @@ def full_and_reduced(sheet: Handout) -> Method:
     routes: Routes = {
         "df_full": lambda w: w["n"] - w["k"],
         "df_reduced": lambda w: w["n"] - coefficients,
-        "f_models": lambda w: above(w) / w.jot(w["sse_full"] / w["df_full"]),
+        "ms_full": lambda w: w["sse_full"] / w["df_full"],
+        "f_models": lambda w: above(w) / w["ms_full"],
         "p_models": lambda w: w.p_of_f(w["f_models"], w["df_reduced"] - w["df_full"], w["df_full"]),
         "reject": decision("p_models"),
         **conclusion("reject"),
@@ -173,9 +174,10 @@ def full_and_reduced(sheet: Handout) -> Method:
     mistakes: Mistakes = {
         "df_full": {"n − 2": lambda w: w["n"] - 2},
         "df_reduced": {"n − 2": lambda w: w["n"] - 2},
+        "ms_full": {"the reduced model's MSE below": lambda w: w["sse_reduced"] / w["df_reduced"]},
         "f_models": {
             "the reduced model's MSE below": lambda w: above(w) / (w["sse_reduced"] / w["df_reduced"]),
-            "df left out above": lambda w: extra(w) / (w["sse_full"] / w["df_full"]),
+            "df left out above": lambda w: extra(w) / w["ms_full"],
         },
         "p_models": of_upper_tail("p_models"),
     }

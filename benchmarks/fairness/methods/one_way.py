@@ -10,7 +10,7 @@ from benchmarks.fairness.methods.common import by_symbol, choice, printed, setti
 from benchmarks.fairness.methods.one_predictor import not_shared_out, shared_out
 from benchmarks.fairness.mistakes import MISTAKES, of_interval
 from benchmarks.fairness.textbook import TEXTBOOK, UNITS, interval, raw, via
-from benchmarks.fairness.working import Impossible, Method, Mistakes, Route, Routes, Working, root
+from benchmarks.fairness.working import Impossible, Method, Mistakes, Route, Routes, Value, Working, root
 
 _TABLE: Routes = {
     **{name: TEXTBOOK[name] for name in ("msr", "p_f", "reject_f")},
@@ -158,14 +158,20 @@ def one_way_blanks(sheet: Handout) -> Method:
 @solves("compare-means")
 def compare_means(sheet: Handout) -> Method:
     names, given = _group_table(sheet)
-    pair = next(part for part in sheet.kinds if part.startswith("tukey")).removeprefix("tukey")
+    pair, last_pair = (part.removeprefix("tukey") for part in sheet.kinds if part.startswith("tukey"))
+    last = f"tukey{last_pair}"
     one, less = pair.split("_")
     gap, error, tukey, bonferroni = (
         f"{name}{pair}" for name in ("difference", "se_difference", "tukey", "bonferroni")
     )
 
-    def sizes(w: Working) -> float:
-        return w.jot(w.jot(1 / w[f"n_{one}"]) + w.jot(1 / w[f"n_{less}"]))
+    def sizes(w: Working, of: str = pair) -> float:
+        return w.jot(fsum(w.jot(1 / w[f"n_{group}"]) for group in of.split("_")))
+
+    def last_interval(w: Working) -> Value:
+        first, second = (w[f"mean{group}"] for group in last_pair.split("_"))
+        error = w.jot(root(w.jot(w["mse"] * sizes(w, last_pair))))
+        return w.around(w.jot(first - second), w.jot(w["q"] / w.jot(root(2))) * error)
 
     def verdict(w: Working) -> str:
         low, high = w.value(tukey)
@@ -184,6 +190,7 @@ def compare_means(sheet: Handout) -> Method:
             "half the MSW": lambda w: w.around(w[gap], w["q"] * w.jot(root(w.jot(w["mse"] / 2 * sizes(w))))),
         },
         **choice("verdict", verdict),
+        last: last_interval,
         "pairs": lambda w: w["k"] * (w["k"] - 1) / 2,
         "t_bonferroni": shared_out(lambda w: w["pairs"]),
         bonferroni: interval(gap, error, "t_bonferroni"),

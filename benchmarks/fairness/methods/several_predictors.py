@@ -301,6 +301,10 @@ def partial_f(sheet: Handout) -> Method:
         "p_partial": lambda w: w.p_of_f(w["f_partial"], w["df_extra"], w["df_err"]),
         "reject_partial": decision("p_partial"),
         **choice("conclusion", lambda w: "do not show" if w["reject_partial"] else "At least one"),
+        "r2_partial": {
+            "extra over reduced": lambda w: w["ss_extra"] / w["sse_reduced"],
+            "one less the rest": lambda w: 1 - w.jot(w["sse"] / w["sse_reduced"]),
+        },
     }
     mistakes: Mistakes = {
         **inference_mistakes(4),
@@ -309,6 +313,7 @@ def partial_f(sheet: Handout) -> Method:
             "df left out above": lambda w: w["ss_extra"] / w["mse"],
         },
         "p_partial": of_upper_tail("p_partial"),
+        "r2_partial": {"over the full model's SSE": lambda w: w["ss_extra"] / w["sse"]},
     }
     if "Res.Df" in sheet.text:
         given = entries(sheet, "sample has <n> obs", r"\n1 \d+ <sse_reduced> 2 \S+ <sse>")
