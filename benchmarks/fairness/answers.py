@@ -35,7 +35,9 @@ def written(work: Working, part: str, value: Value, *, in_full: bool = False) ->
     if habits.typed.count > 6:
         digits = [number.normalize() for number in digits]  # a display has no trailing zeros
     numbers = tuple(map(float, digits))
-    texts = [f"{number:f}" if abs(number) >= 1e-4 or not number else f"{number:e}" for number in digits]
+    texts = [
+        f"{number:f}" if 1e-4 <= abs(number) < 1e15 or not number else f"{number:e}" for number in digits
+    ]
     if kind == "line":
         return Answer(f"y = {texts[0]} + {texts[1]}x".replace("+ -", "- "), numbers)
     if kind == "interval":

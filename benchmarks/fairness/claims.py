@@ -112,7 +112,9 @@ def _told(sheet: Marked) -> list[tuple[str, str, str]]:
 def _naming(sheet: Marked) -> Iterator[Case]:
     attempt, told = sheet.attempt, _told(sheet)
     true = [cause for cause in told if {*cause[:2]} & {*attempt.causes} and _right_row(sheet, cause[2])]
-    if attempt.evident:
+    # Too few digits need no word where they cost nothing.
+    is_free = "digits" in attempt.causes and all(_share(part) == 1 for part in sheet.parts.values())
+    if attempt.evident and not is_free:
         yield Case(UNNAMED, not true)
     # "A slip" accuses nobody of anything in particular, and is said when nothing more is known.
     false = [

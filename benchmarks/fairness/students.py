@@ -22,7 +22,7 @@ MISTAKE_SHOWS = 0.005  # drawn data are chosen so that no named mistake lands th
 WIDEST_HONEST = 0.05  # and so that correct work strays no further than this
 FAR = 0.08
 ENOUGH_TO_TELL = 3  # so many answers that are surely wrong determine their cause
-ENOUGH_TO_TRACE = 4  # and so many, a classmate
+ENOUGH_TO_TRACE = 4  # and so many a classmate, if `ENOUGH_TO_TELL` of them follow from no other
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,11 @@ def data_slip(task: Task, rng: Random, *, enter: Callable[[Rows, Random], slips.
     work = replace(task, handout=replace(task.handout, rows=rows)).worked(right.habits)
     entered = f" as {rows[at[0] - 1]}" if len(rows) == len(task.handout.rows) else ""
     error = f"{enter.__name__}: row {at[0]} {task.handout.rows[at[0] - 1]}{entered}"
-    return replace(_one_cause(task, right, work, "", error, "data"), rows=at)
+    done = replace(_one_cause(task, right, work, "", error, "data"), rows=at)
+    if enter is slips.value_miscopied and done.evident:
+        # One number cannot single out one of hundreds of typos.
+        return replace(done, evident=task.independent(done.answers, work.taken) > 1)
+    return done
 
 
 def _with_given(task: Task, changed: Mapping[str, float], rows: Rows | None = None) -> Task:
@@ -284,7 +288,7 @@ def _invented(task: Task, work: Working, part: str, rng: Random) -> Answer:
     near, kind = work.value(part), task.handout.kinds[part]
     if options := task.handout.options.get(part):
         return written(work, part, (rng.randrange(len(options)),))
-    for _ in range(100):
+    for _ in range(100 if any(near) else 0):  # no factor makes a guess of 0
         factors = [2 ** rng.uniform(-1, 1) for _ in near]
         value = tuple(number * factor for number, factor in zip(near, factors, strict=True))
         if kind == "interval":
@@ -340,6 +344,7 @@ def copier(task: Task, rng: Random, *, source: Task) -> Attempt | None:
     answers = {part: answer for part, answer in source.answers(work).items() if part in task.parts}
     own = tuple(part for part in task.measured if part in answers and not is_critical(part))
     evident = sum(task.is_surely_wrong(part, answers[part]) for part in own) >= ENOUGH_TO_TRACE
+    evident = evident and task.independent(answers, work.taken) >= ENOUGH_TO_TELL
     if not own:
         return None
     # A wrong statistic and the p-value that follows from it are just what an honest slip gives.

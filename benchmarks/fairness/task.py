@@ -1,6 +1,6 @@
 """One handout as the simulated students know it: its exact answers, and how far correct work strays."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,12 +17,16 @@ from benchmarks.fairness.working import (
     Working,
     is_at_most_1,
     is_count,
+    is_critical,
     is_positive,
 )
 
 CORRECT_WORKINGS = 30  # to see how far correct work strays
 BEYOND_DOUBT = 0.02  # an answer is surely wrong when it is this far off...
 TIMES_THE_SPREAD = 3  # ...and this many times as far as any of those workings
+WORKINGS_TO_FOLLOW = 12  # to see whether an answer follows from others...
+FOLLOWING = 0.002  # ...as closely as this, or as correct work strays
+LARGEST = 1e100  # a calculator overflows here
 
 CANNOT_GO_ON = (Impossible, ArithmeticError, ValueError)
 
@@ -80,6 +84,8 @@ class Task:
         return above_1 or not is_at_most_1(quantity) or abs(value[0]) <= 1
 
     def answers(self, work: Working) -> dict[str, Answer]:
+        if any(abs(number) >= LARGEST for part in self.numeric for number in work.value(part)):
+            raise OverflowError
         return {
             part: written(work, part, work.value(part), in_full=part in work.wrong) for part in self.parts
         }
@@ -100,6 +106,23 @@ class Task:
                     typed = written(work, part, work.value(part), in_full=True).numbers
                     spread[part] = max(spread[part], self.distance(part, typed))
         return spread
+
+    def independent(self, answers: Mapping[str, Answer], order: Iterable[str]) -> int:
+        """How many surely wrong numbers no correct work gives from the answers before them."""
+        rng, carried, count = Random(0), dict[str, Value](), 0
+        habits = [Habits(), *(Habits("spreadsheet", rng.getrandbits(48)) for _ in range(WORKINGS_TO_FOLLOW))]
+        for part in (part for part in order if part in answers and part in self.numeric):
+            if part in self.measured and not is_critical(part) and self.is_surely_wrong(part, answers[part]):
+                count += not any(self._leads_to(part, answers[part], each, carried) for each in habits)
+            carried[part] = answers[part].numbers
+        return count
+
+    def _leads_to(self, part: str, answer: Answer, habits: Habits, carried: Mapping[str, Value]) -> bool:
+        try:
+            value = Working(self.handout, self.method, habits, carried).value(part)
+        except (*CANNOT_GO_ON, NoWay):
+            return False
+        return self.distance(part, answer.numbers, value) <= max(FOLLOWING, self.spread[part])
 
     def is_surely_wrong(self, part: str, answer: Answer, instead_of: Value | None = None) -> bool:
         if part not in self.measured:

@@ -84,7 +84,7 @@ class Trial:
         only_names = (
             wrong == 1
             and not self._has_slips
-            and (not plain.findings[plain.unexplained[0]].named or self._outranks_mistake(plain))
+            and (not plain.findings[plain.unexplained[0]].is_exact or self.is_certain(plain))
         )
         is_confirmed = explained - contradicted > 1 or (only_names and not self.candidate.free)
         limit = TOLERANCES.cause_by_chance
@@ -105,14 +105,6 @@ class Trial:
         chances = sorted(chance for claim in explained for chance in self._chances(claim))
         tries = self.candidate.picked_from * math.comb(len(plain.unexplained), len(explained))
         return tries * math.prod(chances[self.candidate.free :])
-
-    def _outranks_mistake(self, plain: Account) -> bool:
-        """Many mistakes can hide in the steps before an answer, so one of them may match it by chance."""
-        (claim,) = plain.unexplained
-        is_hidden = (form := plain.findings[claim].named) and form.origin != claim.quantity
-        return self.is_certain(
-            plain, TOLERANCES.instead_of_rounding if is_hidden else TOLERANCES.beyond_doubt
-        )
 
     def _has_drifted(self, as_asked: Claim) -> bool:
         """Whether an answer is more than the key, shortened."""

@@ -65,14 +65,16 @@ def _cheapest(plain: Account, trials: Iterator[Trial]) -> Account:
             continue
         if trial.candidate.unasked and trial.candidate.free and cost(account) >= cost(plain):
             continue  # a value fitted to the answers says less than what they show by themselves
-        # What passed for rounding is no such thing if another table gives every digit of it.
-        passed_for_rounding = plain.has_drifted and best is plain and not trial.is_habit
-        limit = (
-            TOLERANCES.instead_of_rounding if trial.candidate.panel.rounding else TOLERANCES.cause_by_chance
-        )
-        is_certain = passed_for_rounding and trial.is_certain(plain, limit)
-        if (own := (cost(account), trial.misfits(plain))) < rank or is_certain:
+        own = cost(account), trial.misfits(plain)
+        if own < rank or (best is plain and _was_no_rounding(plain, trial)):
             best, rank = account, own
         if best is account and rank[0] <= 1 and (not rank[1] or trial.is_carried_habit):
             break
     return replace(best, rival=plain) if best.premise and set(best.slips) - best.moved else best
+
+
+def _was_no_rounding(plain: Account, trial: Trial) -> bool:
+    """What passed for rounding is no such thing if another table gives every digit of it."""
+    limit = TOLERANCES.instead_of_rounding if trial.candidate.panel.rounding else TOLERANCES.cause_by_chance
+    gives_every_digit = not trial.is_habit and not trial.supposed.strays
+    return plain.has_drifted and gives_every_digit and trial.is_certain(plain, limit)

@@ -48,7 +48,12 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
 
 def is_mostly_invented(findings: Findings) -> bool:
     """Among so many unrelated numbers, one that fits does so by chance."""
-    numbers = [found for claim, found in findings.items() if _is_measured(claim)]
+    # A right count is too easy to guess to weigh against them.
+    numbers = [
+        found
+        for claim, found in findings.items()
+        if _is_measured(claim) or (isinstance(claim.typed, Digits) and found.stray and not found.named)
+    ]
     slips = sum(found.status == "slip" and not found.nearness for found in numbers)
     return slips > TOLERANCES.slips_to_one * max(len(numbers) - slips, 1)
 

@@ -16,10 +16,10 @@ from grader.marking.calculator import (
 from grader.marking.chains import Links, Place, left_in_circles, settle
 from grader.marking.claims import Claim
 from grader.marking.following import Link, exact_links, rounded_links
-from grader.marking.matching import distance, lands_on, shown_distance
+from grader.marking.matching import distance, lands_on, misses, shown_distance
 from grader.marking.standing import Mistakes, Named, Nearness, nearness, rounded_figures, standing, vicinity
 from grader.marking.typed import Digits
-from grader.marking.unseen import unseen_mistake
+from grader.marking.unseen import Match, unseen_mistake
 from grader.marking.ways import Redone, Rounded, StraightWays, Way, Ways
 from grader.solver.calculations import Calculations, Precision
 from grader.solver.method import MistakeForm
@@ -41,6 +41,7 @@ class Finding:
     own_data: bool = False  # it follows by a step that uses this student's data
     window: float = 0  # how wide a span of answers would have followed as well
     named: MistakeForm | None = None
+    is_exact: bool = False  # whether that mistake gives it with no more rounding than careful work has
     nearness: Nearness | None = None
     stray: bool = False  # neither careful work nor another answer accounts for it
     in_range: bool = False  # careful work can give it, though not together with the other answers
@@ -112,7 +113,7 @@ class Trail:
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded, self.mistakes)
         self._exact = exact
-        self.nearness |= {claim: None for claim in work.doubts if self._is_magnified(claim)}
+        self.nearness |= {claim: "magnified" for claim in work.doubts if self._is_magnified(claim)}
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
         self.unlinked |= {
@@ -145,14 +146,9 @@ class Trail:
         if self.nearness[claim] != "near" or panel.precision.cuts or not isinstance(typed, Digits):
             return False
         near = sum(other.bit for other, found in self.nearness.items() if found == "near")
-        grown = (
-            other
-            for other, links in self._exact.items()
-            if isinstance(other.typed, Digits)
-            and any(link.way.doubts & claim.bit and not link.way.doubts & ~near for link in links)
-        )
+        ways = ((other, way) for other, leads in self.leads.items() for way in leads)
         if not any(
-            _off_by(other, panel) > TOLERANCES.magnified * other.honest(panel).scale for other in grown
+            w.doubts & claim.bit and not w.doubts & ~near and _has_grown(c, w, panel) for c, w in ways
         ):
             return False
         # Whoever uses software rounds only what it prints.
@@ -222,6 +218,14 @@ def _exact_links(
     return leads, links
 
 
+def _has_grown(claim: Claim, way: Way, panel: Calculations) -> bool:
+    """Whether an answer is far off, and this way accounts for most of that."""
+    typed, off = claim.typed, _off_by(claim, panel)
+    if not isinstance(typed, Digits) or off <= TOLERANCES.magnified * claim.honest(panel).scale:
+        return False
+    return bool(misses(claim, typed, way.value, typed.slacks) < off / 4)
+
+
 def _off_by(claim: Claim, panel: Calculations) -> float:
     return distance(claim.typed, claim.key(panel.keys)) if isinstance(claim.typed, Digits) else math.inf
 
@@ -240,9 +244,8 @@ def findings_of(trail: Trail) -> Findings:
     slips = [claim for claim, found in findings.items() if found.status == "slip"]
     # Among many slips, a mistake that takes a search would mostly match by chance.
     search = len(slips) <= MOST_TO_SEARCH
-    return findings | {
-        claim: replace(findings[claim], named=_mistake(claim, trail, search)) for claim in slips
-    }
+    matches = ((claim, match) for claim in slips if (match := _mistake(claim, trail, search)))
+    return findings | {c: replace(findings[c], named=m.form, is_exact=m.is_exact) for c, m in matches}
 
 
 def _with_rounding(trail: Trail) -> Links:
@@ -311,20 +314,20 @@ def _finding(claim: Claim, trail: Trail, places: Mapping[Claim, Place]) -> Findi
     return Finding(status, place.origins, place.own_data, place.link.window, nearness=near)
 
 
-def _mistake(claim: Claim, trail: Trail, search: bool) -> MistakeForm | None:
+def _mistake(claim: Claim, trail: Trail, search: bool) -> Match | None:
     """On the true values; else on the student's own; else with room for rounding; else in an unseen input."""
     near = trail.nearness[claim]
     if near in ("loose", "empty") or not claim.quantity:
         return None
     named = trail.mistakes.on_key(claim)
     if named or near or not search:
-        return named.form if named else None
+        return Match(named.form, is_exact=True) if named else None
     if form := _mistake_on_own_numbers(claim, trail):
-        return form
+        return Match(form, is_exact=True)
     afresh = Mistakes(trail.panel, ()) if claim.part.kind == "interval" else trail.mistakes
     grace = TOLERANCES.grace if trail.panel.rounding else TOLERANCES.at_a_result
     if named := trail.mistakes.on_key(claim, grace=grace) or afresh.on_key(claim):
-        return named.form
+        return Match(named.form, is_exact=False)
     typed = claim.typed
     if not isinstance(typed, Digits) or typed.is_short or len(trail.links) < 2 or trail.unasked:
         return None

@@ -46,10 +46,11 @@ def mark_problem(
 
 
 def _is_impossible_share(answer: read.Answer, at_face_value: PartResult) -> bool:
-    """A slip can push a share above 1. Read as a percentage, it would cost a second part."""
+    """An error can push a share above 1. Read as a percentage, it would seem to be another."""
     if not (isinstance(answer.reading, read.Number) and isinstance(answer.other, read.Number)):
         return False
-    return answer.other.value == 100 * answer.reading.value and at_face_value.verdict == "follow-through"
+    is_explained = at_face_value.verdict == "follow-through" or at_face_value.mistake is not None
+    return answer.other.value == 100 * answer.reading.value and is_explained
 
 
 def _mark(

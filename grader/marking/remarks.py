@@ -42,6 +42,12 @@ def of_slip(claim: Claim, found: Finding, variant: Variant) -> Remark:
     match found.nearness:
         case "near":
             return Remark("correct", credit, "near-key")
+        case "magnified":
+            message = Message(
+                "This is close, but its error grows in the answers that are worked from it. "
+                "Check this step, and keep more digits."
+            )
+            return Remark("wrong", 0, "magnified", message, SLIP)
         case "short":
             return Remark("partial", credit, "few-digits", short.message, (short.kind, short.code))
         case "untolerated":

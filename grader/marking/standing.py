@@ -18,7 +18,7 @@ Closeness = Literal[
     "wide",  # in the honest range, but so far out that the other answers must bear it out
     "off",
 ]
-Nearness = Literal["near", "short", "loose", "empty", "untolerated"]
+Nearness = Literal["near", "magnified", "short", "loose", "empty", "untolerated"]
 
 
 @dataclass(frozen=True)

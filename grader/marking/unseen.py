@@ -1,20 +1,36 @@
 """The quantities that lie between a sheet's answers, and the named mistakes that can hide in them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.bank.exercise import PartSpec
+from grader.bank.variant import Part
 from grader.formulas.book import Book
 from grader.formulas.tree import ROW
 from grader.marking.claims import Claim
-from grader.marking.matching import misses
+from grader.marking.matching import distance, facets_for, misses
 from grader.marking.typed import Digits
-from grader.marking.ways import Ways
+from grader.marking.ways import Redone, Way, Ways
 from grader.solver.keys import Undefined
 from grader.solver.method import Method, MistakeForm
 from grader.solver.tolerances import TOLERANCES
+from grader.submission.answers import Number
+
+# Any multiple will do for finding the ways, if it is far enough from 1 to tell them apart.
+PROBE = 1.0371
+# Limits on the work.
+MOST_DETOURS, MOST_WAYS = 2, 12
+
+
+class Match(NamedTuple):
+    """A named mistake that gives an answer."""
+
+    form: MistakeForm
+    is_exact: bool  # else it takes some rounding besides
 
 
 @lru_cache(maxsize=16384)
@@ -38,68 +54,95 @@ def kind_of(book: Book, name: str) -> str:
     return "" if setting and (setting.choices or setting.probability) else "number"
 
 
-def unseen_mistake(claim: Claim, typed: Digits, ways: Ways, answered: frozenset[str]) -> MistakeForm | None:
-    """One in an input that is not shown, which a usual route carries exactly to this answer."""
-    mistaken = _Mistaken(ways, claim.quantity, answered)
-    if not mistaken.forms:
+def supposed(ways: Ways, name: str, value: float, reach: float = 0) -> Claim:
+    """A claim that the student did not make: that they had this value for an unseen quantity."""
+    own = ways.own
+    kind = kind_of(own.keys.book, name)
+    number = Number(Fraction(value), Fraction(2 * reach), TOLERANCES.fewest_figures)
+    typed = Digits(number, own.precision.figures, whole=kind == "count")
+    return Claim(len(own.right) + len(ways.claims), Part(name, kind, PartSpec(), name), name, None, typed)
+
+
+class Varied:
+    """Where the ways to an answer lead for each of many `values` of one unseen quantity."""
+
+    def __init__(self, ways: Ways, name: str, values: Any) -> None:
+        key = ways.own.keys.number(name)
+        probe = supposed(ways, name, key + 1 if kind_of(ways.book, name) == "count" else key * PROBE)
+        self._ways, self._bit = ways.supposing(probe, MOST_DETOURS), probe.bit
+        self._redone = Redone(ways.own.anyone.unrounded, {probe: values})
+
+    def results(self, claim: Claim, most: int) -> Iterator[tuple[Way, Any]]:
+        """By so many of the simplest ways."""
+        through = (way for way in self._ways.leading_to(claim) if way.doubts & self._bit)
+        for way in sorted(through, key=lambda way: way.detours)[:most]:
+            try:
+                yield way, self._redone.result(way)
+            except Undefined:
+                continue
+
+
+class _Landing(NamedTuple):
+    detours: int
+    miss: float
+    value: float
+    form: MistakeForm
+
+
+def unseen_mistake(claim: Claim, typed: Digits, ways: Ways, answered: frozenset[str]) -> Match | None:
+    """One in an input that is not shown. The further its way strays, the closer it must come."""
+    landings = [
+        landing
+        for name, forms in _forms(ways.method, claim.quantity, answered).items()
+        for landing in _landings(claim, typed, ways, name, forms)
+    ]
+    hits = [landing for landing in landings if landing.miss <= TOLERANCES.at_a_result * typed.scale]
+    if not hits:
         return None
-    routes = ways.method.step(claim.quantity).routes
-    for results in mistaken.calculator.evaluate_each([(route, mistaken.value) for route in routes]):
-        if results is not None:
-            off = np.broadcast_to(misses(claim, typed, results, typed.slacks), len(mistaken.forms) + 1)
-            # A route back from later answers can lead here with no mistake at all.
-            if (
-                len(hits := np.flatnonzero(off <= TOLERANCES.at_a_result * typed.scale))
-                and off[-1] > TOLERANCES.grace * typed.scale
-            ):
-                return mistaken.forms[int(hits[-1])]
-    return None
+    # Of two that fit alike, the later quantity supposes less.
+    best = min(reversed(hits), key=lambda hit: (hit.miss > 0, hit.detours))
+    # Among the slips of about this size, those that would have fitted some mistake as simple.
+    size = distance(typed, claim.key(ways.own.keys)) / (typed.scale or 1)
+    span = min(TOLERANCES.slip_spread * size, TOLERANCES.guessing_span)
+    near = (each for each in landings if abs(each.value - 1) < span and each.detours <= best.detours)
+    rivals = len({round(each.value / TOLERANCES.grace) for each in near})
+    covered = rivals * 2 * (max(best.miss, 0) + typed.slacks[-1])
+    is_evident = not best.detours or covered <= TOLERANCES.by_chance * span * typed.scale
+    return Match(best.form, best.miss <= 0) if is_evident else None
 
 
-class _Mistaken:
-    """Calculators that round nothing, and each make one of the mistakes. The last makes none."""
+def _landings(
+    claim: Claim, typed: Digits, ways: Ways, name: str, forms: tuple[MistakeForm, ...]
+) -> Iterator[_Landing]:
+    """Their values are multiples of the answer."""
+    made = list(_made(ways, forms))
+    if not made or name not in ways.own.keys:
+        return
+    values = np.array([*(value for _, value in made), ways.own.keys.number(name)])
+    for way, results in Varied(ways, name, values).results(claim, MOST_WAYS):
+        if any(later.bit & way.doubts for later in ways.claims if later.index > claim.index):
+            continue
+        *off, unmistaken = np.broadcast_to(misses(claim, typed, results, typed.slacks), values.shape).tolist()
+        ratios = np.broadcast_to(facets_for(claim, results)[-1] / (typed.values[-1] or 1), values.shape)
+        # Some ways lead here with no mistake at all.
+        if unmistaken > TOLERANCES.grace * typed.scale:
+            for (form, _), miss, ratio in zip(made, off, ratios.tolist(), strict=False):
+                yield _Landing(way.detours, miss, ratio, form)
 
-    def __init__(self, ways: Ways, name: str, answered: frozenset[str]) -> None:
-        self.ways, self.answered, self.calculator = ways, answered, ways.own.anyone.unrounded
-        self.name, keys = name, self.calculator.keys
-        forms = [
-            form for form in _forms(keys.method, name, answered) if not form.when or keys.holds(form.when)
-        ]
-        values = self.calculator.evaluate_each([(form.formula, self.calculator.written) for form in forms])
-        made = [(form, value) for form, value in zip(forms, values, strict=True) if value is not None]
-        self.forms = [form for form, _ in made]
-        self._wrong: dict[str, dict[int, float]] = {}
-        for at, (form, value) in enumerate(made):
-            self._wrong.setdefault(form.origin, {})[at] = value
-        self._values: dict[str, Any] = {}
 
-    def value(self, name: str) -> Any:
-        if name == self.name:
-            raise Undefined(name)  # a route back from a later quantity cannot start at this answer
-        if name not in self._values:
-            self._values[name] = self._with_mistakes(self._usual(name), self._wrong.get(name, {}))
-        return self._values[name]
-
-    def _usual(self, name: str) -> Any:
-        method = self.ways.method
-        if name in self.answered or name not in method.steps or method.sources(name).isdisjoint(self._wrong):
-            for way in self.ways.to(name, None) if name in self.answered else ():
-                return way.value
-            return self.calculator.exact(name)
-        return self.calculator.evaluate(method.steps[name].routes[0], self.value)
-
-    def _with_mistakes(self, values: Any, wrong: Mapping[int, float]) -> Any:
-        if wrong:
-            values = np.full(len(self.forms) + 1, values)
-            values[list(wrong)] = list(wrong.values())
-        return values
+def _made(ways: Ways, forms: tuple[MistakeForm, ...]) -> Iterator[tuple[MistakeForm, float]]:
+    calculator = ways.own.anyone.unrounded
+    open_forms = [form for form in forms if not form.when or calculator.keys.holds(form.when)]
+    values = calculator.evaluate_each([(form.formula, calculator.written) for form in open_forms])
+    return ((form, value) for form, value in zip(open_forms, values, strict=True) if value is not None)
 
 
 @lru_cache(maxsize=16384)
-def _forms(method: Method, name: str, answered: frozenset[str]) -> tuple[MistakeForm, ...]:
+def _forms(method: Method, name: str, answered: frozenset[str]) -> dict[str, tuple[MistakeForm, ...]]:
     unseen = (source for source in unseen_inputs(method, name, answered) if source in method.steps)
     # Nobody miscounts the rows in a named way unless they are asked for their number.
     unseen = (source for source in unseen if method.steps[source].routes[0].inputs != (ROW,))
-    return tuple(
-        form for source in unseen for form in method.mistakes(source, answered) if form.origin == source
-    )
+    return {
+        source: tuple(form for form in method.mistakes(source, answered) if form.origin == source)
+        for source in unseen
+    }

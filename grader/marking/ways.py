@@ -24,7 +24,9 @@ from grader.solver.tolerances import TOLERANCES
 # Limits on the work. The simplest ways are kept, and the others would not pass for evidence anyway.
 MOST_WAYS = 20
 MOST_DETOURS = 6
-MOST_COMBINATIONS = 600
+COMBINATIONS_A_WAY = 30
+# A wrong value early in the work, such as a count, can enter at every step.
+MOST_WAYS_FROM_UNASKED = 50
 # A mistake is looked for on so many ways to each input: more would mostly match by chance.
 FEW_WAYS = 2
 
@@ -67,6 +69,7 @@ class Ways:
             # Later work rests on the slope that was asked for, not on its copy in the line.
             if claim.part.kind != "line" or claim.quantity not in parts:
                 self.doubts.setdefault(claim.quantity, {}).setdefault(claim.row, claim)
+        self.most_ways = MOST_WAYS_FROM_UNASKED if like and most_detours == MOST_DETOURS else MOST_WAYS
         self._like, self._new = like, self.doubts.keys() - like.doubts.keys() if like else set()
         self._found: dict[tuple[str, int | None], list[Way]] = {}
 
@@ -90,7 +93,8 @@ class Ways:
         return [way for way in ways if way.doubts and not claim.bit & (way.doubts | way.passed_over)]
 
     def _routes(self, step: Step) -> Iterable[Formula]:
-        return step.forward + step.backward
+        """A count that is rounded from other answers agrees by chance, and is found so only if need be."""
+        return (r for r in step.forward + step.backward if r is step.routes[0] or "round" not in r.operators)
 
     def by_mistake(self, claim: Claim, formula: Formula) -> list[Way]:
         """A mistake may name its own quantity, or a later one; neither can be the student's answer."""
@@ -141,9 +145,10 @@ class Ways:
     def _make_rival(self, way: Way, position: int) -> None:
         """Each quantity has a run of bits, one for each way to it. The first is for its true value."""
         if way.name in self.method.steps and way.name not in self.book.per_observation:
-            first = self.method.rank(way.name) * (MOST_WAYS + 1)
+            run = MOST_WAYS_FROM_UNASKED + 1
+            first = self.method.rank(way.name) * run
             way.uses |= 1 << first + position
-            way.bars |= ((1 << MOST_WAYS + 1) - 1 ^ 1 << position) << first
+            way.bars |= ((1 << run) - 1 ^ 1 << position) << first
 
     def _unanswered(self, name: str, row: int | None) -> list[Way]:
         """The true value, which a calculator gives directly, or one worked out from answers in doubt."""
@@ -169,7 +174,7 @@ class Ways:
         true = self._true(name)
         # A route back from a later quantity may have used the true value of this very one.
         own_bit = sum(way.uses for way in true)
-        ways = _merged([way for way in worked if not way.uses & own_bit], row)
+        ways = _merged([way for way in worked if not way.uses & own_bit], row, self.most_ways)
         for position, way in enumerate(ways, 1):
             self._make_rival(way, position)
         return true + ways
@@ -204,7 +209,7 @@ class Ways:
         ]
         calculator = self.own.anyone.unrounded
         work_out = calculator.runnable(route)
-        for inputs in islice(product(*choices), MOST_COMBINATIONS):
+        for inputs in islice(product(*choices), COMBINATIONS_A_WAY * self.most_ways):
             doubts = passed_over = uses = bars = 0
             strayed, own_data = detours, False
             for way in inputs:
@@ -244,15 +249,18 @@ def _detours(step: Step, route: Formula) -> int:
     return 1 if route in step.forward and step.is_usual(route) else 2
 
 
-def _merged(ways: list[Way], row: int | None) -> list[Way]:
+def _merged(ways: list[Way], row: int | None, most: int) -> list[Way]:
     """Ways that rest on the same answers and land together are one way, rounded differently."""
     kept: list[Way] = []
     alike: dict[int, list[Way]] = {}
+    unseen = {way.route for way in ways}  # room is left for the simplest way by each route
     for way in ways:
+        unseen.discard(way.route)
         others = alike.setdefault(way.doubts, [])
         first = next((other for other in others if _land_together(way.value, other.value, row)), None)
         if first is None:
-            if len(kept) < MOST_WAYS and not (isinstance(way.value, float) and way.value != way.value):
+            is_undefined = isinstance(way.value, float) and way.value != way.value
+            if len(kept) + len(unseen) < most and not is_undefined:
                 others.append(way)
                 kept.append(way)
             continue

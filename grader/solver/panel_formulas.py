@@ -36,7 +36,7 @@ class Panel(Protocol):
     def once_a_group(self, values: Any) -> Any: ...
 
 
-_OF_FACTORS = ("*", "/", "sqrt", "sum", "groups")
+_OF_FACTORS = ("*", "/", "sqrt", "sum", "groups", "exp", "log", "log10", "^")
 
 Lookup = Callable[[str], Any]
 Runnable = Callable[[Panel, Lookup], Any]
@@ -55,12 +55,11 @@ def runnable(formula: Formula, book: Book, by_hand: bool, thorough: bool) -> Run
 
     def is_written_down(node: Apply, parent: str) -> bool:
         term = parent in ("+", "-", "±") and node.operator in ("*", "/", "^", "sum", "groups")
-        looked_up = parent != "" and node.operator in ("sqrt", "log", "log10", "exp")
+        looked_up = parent != "" and node.operator in ("sqrt", "log", "log10", "exp", "z_quantile")
         factor = thorough and parent in _OF_FACTORS and node.operator in ("*", "/", "^")
         names = set(names_in(node))
-        roundable = (
-            not shortcut and not names & raw and ((thorough and looked_up) or not names <= book.constants)
-        )
+        is_stated = names <= (book.settings.keys() if thorough else book.constants)
+        roundable = not shortcut and not names & raw and ((thorough and looked_up) or not is_stated)
         return (term or looked_up or factor) and roundable and not book.gives_interval(node)
 
     def build(node: Node, parent: str, path: str) -> Runnable:

@@ -69,7 +69,7 @@ class Tolerances:
     free_value_by_chance: float = 0.02
     # ...and for a cell and a value for it, both fitted so.
     free_cell_by_chance: float = 0.01
-    # One that would charge for answers that pass as rounding must fit by chance less often than so.
+    # One that would charge for answers that pass as rounding by hand must fit by chance less often than so.
     instead_of_rounding: float = 0.005
     # Below this, no other account needs to be looked for.
     beyond_doubt: float = 1e-4

@@ -112,7 +112,7 @@ def test_equal_residuals_get_normal_quantiles_of_their_own(tmp_path):
     residuals = np.sort(sm.OLS(y, sm.add_constant(x)).fit().resid)
     r = np.corrcoef(residuals, stats.norm.ppf((np.arange(1, 17) - 0.375) / 16.25))[0, 1]
     room.submit("s001", {"1.r_normal": f"{r:.4f}"})
-    part = room.grade()["s001"].parts[3]
+    part = room.grade()["s001"].parts[5]
     assert part.verdict == "correct" and part.key == pytest.approx((r,))
     assert "equal residuals" in (tmp_path / "handouts/s001/sheet.html").read_text("utf-8")
 

@@ -1,6 +1,6 @@
 """One cause costs one part on the bank's sheets, whatever they print and however few numbers they ask for."""
 
-from math import exp, log, sqrt
+from math import exp, floor, log, log10, sqrt
 
 import numpy as np
 import pytest
@@ -85,11 +85,44 @@ def test_a_miscopied_f_costs_one_part_though_only_a_bound_confirms_it():
 
 
 def test_a_correlation_that_is_miscopied_as_nearly_1_costs_one_part():
-    variant, mark = drawn("correlation-test")
-    df, r = variant.keys.rows - 2, 0.9976
+    variant, mark = drawn("correlation-test", scenario="sparrows", ask=["df_rho", "se_r", "t_rho"])
+    assert variant.draw.given["r"] == "0.9866"
+    df, r = variant.keys.rows - 2, 0.9966
     error = sqrt((1 - r * r) / df)
     marked = mark(df_rho=df, **shown(6, se_r=error, t_rho=r / error))
     assert (lost(marked), causes(marked)) == (1, ["slip_in_r"])
+    assert len(marked.unexplained) < 2  # so it flags nobody, though a classmate may have that very r
+
+
+def test_a_typo_in_a_printed_number_is_found_from_two_answers_that_it_hardly_moves():
+    variant, mark = drawn("partial-f", case="sums")
+    key = variant.keys.number
+    place = 10 ** (floor(log10(key("sse"))) - 2)
+    read = key("sse") + place * (4 if key("sse") // place % 10 < 5 else -4)
+    marked = mark(**shown(4, ss_extra=key("sse_reduced") - read, mse=read / key("df_err")))
+    assert (lost(marked), causes(marked)) == (1, ["slip_in_sse"])
+
+
+def test_a_lost_sign_is_named_though_all_follows_from_the_slope():
+    variant, mark = drawn("through-origin", scenario="medicine")
+    x, y = column(variant, "x"), column(variant, "y")
+    y[-1] = abs(y[-1])
+    slope = x @ y / (x @ x)
+    sse = ((y - slope * x) ** 2).sum()
+    marked = mark(**shown(6, slope_origin=slope, sse_origin=sse, mse_origin=sse / (len(x) - 1)))
+    assert (lost(marked), causes(marked)) == (1, ["value_miscopied"])
+
+
+def test_a_change_may_be_the_difference_of_two_rounded_predictions():
+    variant, mark = drawn("quadratic")
+    key = variant.keys.number
+
+    def predicted(x):
+        terms = (key("b0"), key("b1") * x, key("b2") * x * x)
+        return float(f"{sum(float(f'{term:.4g}') for term in terms):.4g}")
+
+    first, second = predicted(key("new1")), predicted(key("x_next"))
+    assert lost(mark(**shown(4, y_hat=first, change=second - first))) == 0
 
 
 def test_a_rank_of_1_is_a_miscount_and_no_invented_number():
@@ -109,7 +142,8 @@ def test_a_small_error_in_a_logarithm_costs_its_part_once_it_grows(error, cost):
     assert error < 0.005 * y_hat
     marked = mark(**shown(y_hat=y_hat, y_hat_back=exp(y_hat)))
     assert lost(marked) == cost
-    assert marked.parts[[part.id for part in marked.parts].index("1.y_hat_back")].score == 1
+    rules = {part.id: part.rule for part in marked.parts if part.verdict != "blank"}
+    assert rules["1.y_hat"] == ("magnified" if cost else "near-key")
 
 
 def test_a_miscopied_number_in_the_question_is_not_taken_for_other_units():

@@ -125,3 +125,23 @@ def test_a_mistake_that_two_guesses_happen_to_share_earns_nothing():
     guesses = "x_mean = 35.95 | b1 = 2.312 | sst = 13490 | ssr = 4724 | df_lof = 4 | ms_lof = 0.4110"
     marked = mark(guesses, scenario="blood-pressure", x0=None)
     assert lost(marked) == len(marked.parts)
+
+
+def test_a_mistake_in_an_unasked_step_is_named_by_an_unusual_route():
+    # b1 = r sy / sx, with r from a calculator and the variance of x taken for Sxx.
+    marked = mark("b1 = 0.936101 | b0 = -5.94563")
+    assert [(cause.kind, cause.part) for cause in marked.causes] == [("unasked", "1.b1")]
+
+
+def test_a_miscounted_df_does_not_follow_from_a_slip_by_chance():
+    variant, mark_drawn = sheets.drawn("two-predictors")
+    key = variant.keys.number
+    df = key("df_err") - 1
+    sse = df * key("mse") * 1.013
+    marked = mark_drawn(ssr=f"{key('sst') - sse:.4g}", sse=f"{sse:.4g}", df_err=f"{df:.0f}")
+    assert lost(marked) == 2
+
+
+def test_any_other_x0_costs_one_part_beside_right_work():
+    marked = mark(worked(ask=("b1", "b0", "y_hat", "se_mean"), x0=6.37))
+    assert (lost(marked), [cause.code for cause in marked.causes]) == (1, ["slip_in_x0"])

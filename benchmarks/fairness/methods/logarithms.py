@@ -114,8 +114,8 @@ def _line(sheet: Handout, part: str, route: Route | dict[str, Route], wrong: dic
         **{name: MISTAKES[name] for name in ("df_err", "t_crit", "s")},
         **_FROM_DATA,
         "r2": MISTAKES["r2"],
-        "b1": {"no logarithms": lambda w: float(fit(w.data.rows, _logged, 0, 0).b[1])},
-        "y_hat": {"x₀ not logged": lambda w: w["b0"] + w["b1"] * w["x0"]} if log_x else MISTAKES["y_hat"],
+        "b1": {"not transformed": lambda w: float(fit(w.data.rows, _logged, 0, 0).b[1])},
+        "y_hat": {"not transformed": lambda w: w["b0"] + w["b1"] * w["x0"]} if log_x else MISTAKES["y_hat"],
         part: wrong,
     }
     given = settings(sheet) | {"step": sheet.find("goes up by #", part)[0]}

@@ -14,6 +14,7 @@ from grader.language import Message
 from grader.marking.accounts import Premise
 from grader.marking.candidates import Candidate
 from grader.marking.causes.tables import Columns, Fit
+from grader.marking.causes.typos import MOST_DIGITS, TYPOS, typos_of
 from grader.marking.claims import Claim
 from grader.tables.records import Data
 
@@ -21,8 +22,6 @@ from grader.tables.records import Data
 MOST_CELLS = 400_000
 # The same, where each table takes a least-squares fit of its own.
 MOST_CELLS_FITTED = 70_000
-TYPOS = 35  # about how many one value has
-MOST_DIGITS = 6  # a typo further along changes no answer
 MOST_ROWS_TO_PAIR = 20
 MOST_CANDIDATES = 2
 SOLVING_STEPS, MOST_CELLS_SOLVED = 5, 40
@@ -70,7 +69,7 @@ def data_slips(
 ) -> Iterator[Candidate]:
     """`strays` follow from no other answer, and `doubts` are all that are not plainly right."""
     is_alone = len(strays) < 2
-    if not _shown(variant) or (is_alone and not _may_be_out_of_step(variant, claims, strays, doubts)):
+    if not _shown(variant) or (is_alone and not _may_keep_squares(variant, claims, strays, doubts)):
         return
     fit = Fit(claims, variant.panel)
     telling = np.array([claim in (doubts if is_alone else strays) for claim in fit.owners])
@@ -79,7 +78,7 @@ def data_slips(
     search = _Search(variant, fit, telling, telling.sum() if is_alone else max(2, telling.sum() / 3))
     best = sorted(
         pair
-        for tried in (search.out_of_step() if is_alone else search.all())
+        for tried in (search.keeping_squares() if is_alone else search.all())
         for pair in search.best_of(tried)
     )
     for misfit, slip in best[:MOST_CANDIDATES]:
@@ -87,10 +86,10 @@ def data_slips(
         yield _candidate(variant, claims, slip, rivals, search.decimals)
 
 
-def _may_be_out_of_step(
+def _may_keep_squares(
     variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim], doubts: Sequence[Claim]
 ) -> bool:
-    """That changes no column's own sums, so all may follow from the first answer that pairs two."""
+    """After a slip that keeps each column's squares, all may follow from the first answer that pairs two."""
     method, columns = variant.keys.method, variant.book.columns.keys()
     pairing = (claim for claim in claims if len(method.sources(claim.quantity) & columns) > 1)
     return len(doubts) > 2 and variant.keys.rows**2 <= MOST_CELLS and next(pairing, None) in strays
@@ -138,13 +137,23 @@ class _Search:
         if is_long and cells <= MOST_CELLS_FITTED and not solved.has_a_fit:
             yield self._miscopied(*self._typos())
 
+    def keeping_squares(self) -> Iterator[Tried]:
+        """Two values out of step, or a lost sign."""
+        yield from self.out_of_step()
+        columns, rows = np.nonzero(self.table < 0)
+        if len(rows):
+            yield self._miscopied(columns, rows, -self.table[columns, rows])
+
     def best_of(self, tried: Tried) -> Iterator[tuple[float, Slip]]:
         """The few that fit best, of those that account for enough of the stray answers."""
         # With another number of rows the means no longer come out even, and rounding reaches further.
         is_recounted = tried.kind in ("skipped", "twice") and self.fit.has_wrong_count
         fitting = (np.abs(tried.residuals[self.telling]) <= (FAR if is_recounted else FITS)).sum(axis=0)
         misfits = np.where(fitting >= self.needed, tried.misfits, np.inf)
-        for at in np.argsort(misfits, kind="stable")[:4].tolist():
+        order = np.argsort(misfits, kind="stable")
+        # Many values in one row can fit alike, as they do for ranks, and must not hide a rival row.
+        elsewhere = order[3:][tried.rows[order[3:]] != tried.rows[order[0]]]
+        for at in (*order[:3].tolist(), *elsewhere[:1].tolist()):
             if misfits[at] < np.inf:
                 is_long = tried.kind == "value" and self.rows > MOST_CELLS_SOLVED
                 is_vague = is_long and not self.fit.gives_every_digit(tried.residuals[:, at])
@@ -191,17 +200,10 @@ class _Search:
             yield Tried("step", rows, columns, others, self._residuals(tables), UNUSUAL * (others > rows + 1))
 
     def _typos(self) -> tuple[Any, Any, Any]:
-        """Each digit changed, two digits swapped, the sign lost and the point moved."""
         first_places = np.floor(np.log10(np.abs(self.table).max(axis=1).clip(1 / self.scales)))
         scales = np.minimum(self.scales, 10 ** (MOST_DIGITS - 1 - first_places))
         whole = np.rint(self.table * scales[:, None])
-        size, sign = np.abs(whole)[..., None], np.where(whole < 0, -1, 1)[..., None]
-        powers = 10.0 ** np.arange(len(str(int(max(size.max(), scales.max())))))
-        digits = size // powers % 10
-        changed = size[..., None] + (np.arange(10) - digits[..., None]) * powers[:, None]
-        swapped = size + 9 * (digits[..., :-1] - digits[..., 1:]) * powers[:-1]
-        moved = size * np.array([-1, 10, 0.1, 100, 0.01])
-        typos = sign * np.concatenate([changed.reshape(*whole.shape, -1), swapped, moved], axis=-1)
+        typos = typos_of(whole, scales.max())
         columns, rows, _ = found = np.nonzero(typos != whole[..., None])
         return (
             columns,

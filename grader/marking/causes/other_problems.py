@@ -7,6 +7,7 @@ from itertools import islice, product
 
 from grader.bank.variant import Variant
 from grader.formulas.manifest import OtherProblem
+from grader.formulas.tree import Apply
 from grader.language import Message
 from grader.marking.accounts import Premise
 from grader.marking.candidates import Candidate
@@ -42,7 +43,9 @@ def _readings(
     if other.setting:
         yield from _with_other_settings(variant, other, strays)
     for column, factor in product(other.scaled, _factors(variant, other, strays)):
-        if column in data and column not in variant.book.levels:
+        # Nobody converts the units of printed logarithms.
+        is_shown = variant.has_data_file or not isinstance(variant.book.columns.get(column), Apply)
+        if column in data and column not in variant.book.levels and is_shown:
             rescaled = _rescaled(variant, other, column, factor)
             yield _with_values_too(variant, rescaled, factor, strays), Message(other.hint)
 
