@@ -102,7 +102,11 @@ class Verdicts:
             )
             return Remark("follow-through", 1, "follows", message)
         message = Message("This is worked correctly from your slip in {parts}.", parts=parts)
-        if found.status == "slip":
+        if claim in self.account.moved and len(mark.after) == 1:
+            message = Message(
+                "This follows from the same error as {parts}, which costs you only once.", parts=parts
+            )
+        elif found.status == "slip":
             message = Message("This repeats the mistake in {parts}, which costs you only once.", parts=parts)
         remark = Remark("follow-through", max(share, own_credit(claim, found)), "follows", message)
         return replace(remark, more=_IMPOSSIBLE) if self._is_impossible(claim) else remark

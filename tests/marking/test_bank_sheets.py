@@ -282,3 +282,33 @@ def test_a_wrong_critical_value_in_every_interval_is_named_as_such(level):
     }
     marked = mark(**intervals)
     assert lost(marked) == 1 and causes(marked) in (["level_halved_twice"], ["other_level"])
+
+
+@pytest.mark.parametrize(("half", "less"), [(1, 3), (1 / 2, 2)])
+def test_one_mistake_in_every_fisher_statistic_costs_one_part(half, less):
+    variant, mark = drawn("fisher-interval")
+    key = variant.keys.number
+    z, claimed, other = (2 * half * np.arctanh(key(name)) for name in ("r", "rho_claimed", "other_r"))
+    error = 1 / sqrt(key("n") - less)
+    studies = (z - other) / sqrt(error**2 + 1 / (key("other_n") - less))
+    numbers = shown(fisher_z=z, se_fisher=error, z_claim=(z - claimed) / error, z_studies=studies)
+    assert lost(mark(**numbers, ci_fisher=f"{z:.5g} ± {key('z_star') * error:.5g}")) == 1
+
+
+def test_other_degrees_of_freedom_above_cost_one_part():
+    variant, mark = drawn("full-and-reduced", case="origin_fits")
+    key = variant.keys.number
+    above = key("k") - 2
+    f = (key("sse_reduced") - key("sse_full")) / above / key("ms_full")
+    counts = {name: int(key(name)) for name in ("df_full", "df_reduced")}
+    marked = mark(**counts, **shown(4, f_models=f, p_models=fdtrc(above, key("df_full"), f)))
+    assert (lost(marked), causes(marked)) == (1, ["slip_in_df_gap"])
+
+
+def test_sizes_that_are_added_in_both_comparisons_cost_one_part():
+    variant, mark = drawn("compare-means")
+    key = variant.keys.number
+    first, last = (sqrt(key("mse") / (key(f"size{g}") + key(f"size{g + 1}"))) for g in (1, 3))
+    centre, margin = key("difference4_3"), key("t_tukey") * last
+    marked = mark(**shown(se_difference2_1=first), tukey4_3=f"[{centre - margin:.5g}, {centre + margin:.5g}]")
+    assert (lost(marked), causes(marked)) == (1, ["sizes_added"])

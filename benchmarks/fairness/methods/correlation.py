@@ -127,7 +127,7 @@ def fisher_interval(sheet: Handout) -> Method:
         },
     }
     given = {"claimed": sheet.find("ρ=#", "claim")[0]}
-    given["n_other"], given["other r"] = sheet.find("study of # pairs found the correlation #", "z_studies")
+    given["n_other"], given["other r"] = sheet.find("study of # pairs found r=#", "z_studies")
     return Method(routes, settings(sheet) | summaries(sheet) | given, mistakes)
 
 
