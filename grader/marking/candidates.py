@@ -12,7 +12,7 @@ from grader.marking.claims import Claim
 from grader.marking.evidence import is_mostly_invented
 from grader.marking.findings import Finding, Trail, Work, findings_of, sort_out
 from grader.marking.matching import chance_of, distance, facets_for, is_the_key, jointly, misses
-from grader.marking.typed import Digits
+from grader.marking.typed import Digits, Picks
 from grader.marking.ways import StraightWays
 from grader.solver.calculations import Calculations
 from grader.solver.keys import Keys, Undefined
@@ -53,7 +53,8 @@ class Trial:
         pairs = (
             (found, self._there[c.index][1]) for c, found in plain.findings.items() if c.index in self._there
         )
-        return sum(
+        left_out = sum(claim.index not in self._there for claim in plain.slips)
+        return left_out + sum(
             there.status == "slip" or (here.status == "right" != there.status) for here, there in pairs
         )
 
@@ -65,20 +66,23 @@ class Trial:
 
     def is_evident(self, plain: Account) -> bool:
         """A cause must account for more answers than it has freedom, and better than chance would."""
-        explained, wrong = len(self._explained(plain)), len(plain.unexplained)
+        found = self._explained(plain)
+        explained, wrong = len(found), len(plain.unexplained)
         if not explained or is_mostly_invented(self.supposed.findings):
             return False
         if self.is_habit:
             # Coarse rounding fits many a guess, so it must account for most of what is wrong.
             is_most = wrong - explained <= max(1, wrong * TOLERANCES.beside_a_habit)
-            is_carried = self.is_carried_habit and sum(map(self._has_drifted, self._explained(plain))) > 1
+            is_carried = self.is_carried_habit and sum(map(self._has_drifted, found)) > 1
             tries = math.comb(wrong, explained)
             fits_guesses = is_carried and tries * self._guesses_fit() > TOLERANCES.habit_by_chance
             return is_most and not _is_lone_mistake(plain) and not fits_guesses
         # A near miss may be plain rounding, so it speaks for a cause that gives it, but against none.
-        near = (c for c in plain.unexplained if plain.findings[c].status == "near")
-        idle = sum(claim not in self._explained(plain) for claim in near)
-        right = (claim for claim, found in plain.findings.items() if found.status == "right")
+        # Any cause fits half of all choices.
+        numbers = [claim for claim in plain.unexplained if not isinstance(claim.typed, Picks)]
+        left = [c for c in numbers if c not in found and plain.findings[c].status != "near"]
+        is_most = sum(claim in found for claim in numbers) > len(left)
+        right = (claim for claim, here in plain.findings.items() if here.status == "right")
         contradicted = sum(self._there[c.index][1].status == "slip" for c in right if c.index in self._there)
         # One answer can name a cause with no freedom, since that changes no score.
         only_names = (
@@ -90,7 +94,7 @@ class Trial:
         limit = TOLERANCES.cause_by_chance
         if self.candidate.free and explained < 3:
             limit = TOLERANCES.free_value_by_chance if self._bit else TOLERANCES.free_cell_by_chance
-        return is_confirmed and 2 * explained > wrong - idle and self.by_chance(plain) <= limit
+        return is_confirmed and is_most and self.by_chance(plain) <= limit
 
     def by_chance(self, plain: Account) -> float:
         """How often unrelated slips would fit one of the causes that were tried as well as this."""

@@ -113,7 +113,8 @@ class Trail:
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded, self.mistakes)
         self._exact = exact
-        self.nearness |= {claim: "magnified" for claim in work.doubts if self._is_magnified(claim)}
+        for claim in filter(self._is_magnified, reversed(work.doubts)):
+            self.nearness[claim] = "magnified"
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
         self.unlinked |= {
@@ -145,11 +146,14 @@ class Trail:
         typed, panel = claim.typed, self.panel
         if self.nearness[claim] != "near" or panel.precision.cuts or not isinstance(typed, Digits):
             return False
-        near = sum(other.bit for other, found in self.nearness.items() if found == "near")
-        ways = ((other, way) for other, leads in self.leads.items() for way in leads)
-        if not any(
-            w.doubts & claim.bit and not w.doubts & ~near and _has_grown(c, w, panel) for c, w in ways
-        ):
+        near = sum(other.bit for other, found in self.nearness.items() if found in ("near", "magnified"))
+        grown = (
+            self.nearness[other] == "magnified" or _has_grown(other, way, panel)
+            for other, leads in self.leads.items()
+            for way in leads
+            if way.doubts & claim.bit and not way.doubts & ~near and other.index > claim.index
+        )
+        if not any(grown):
             return False
         # Whoever uses software rounds only what it prints.
         figures = TOLERANCES.fewest_figures if panel.rounding else panel.precision.figures

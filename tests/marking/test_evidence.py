@@ -145,3 +145,8 @@ def test_a_miscounted_df_does_not_follow_from_a_slip_by_chance():
 def test_any_other_x0_costs_one_part_beside_right_work():
     marked = mark(worked(ask=("b1", "b0", "y_hat", "se_mean"), x0=6.37))
     assert (lost(marked), [cause.code for cause in marked.causes]) == (1, ["slip_in_x0"])
+
+
+def test_a_small_error_that_grows_by_way_of_another_near_answer_costs_one_part():
+    answers = "b1 = 0.270229 | b0 = 0.715600 | fitted.4 = 2.33697 | residual.4 = 0.0630260"
+    assert outcomes(answers, method="software") == "correct wrong follow-through follow-through"
