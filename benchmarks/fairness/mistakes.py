@@ -28,8 +28,14 @@ def _slope_of_group_means(w: Working) -> float:
     return statistics.linear_regression(list(means), list(means.values())).slope
 
 
+def _z_for_t(w: Working) -> float:
+    if w["df_err"] > 120:
+        raise NoWay  # past a table's last row, z is its ∞ row and no mistake
+    return round(float(ndtri(1 - _tail(w))), 3)
+
+
 MULTIPLIERS: dict[str, Number] = {
-    "z for t": lambda w: round(float(ndtri(1 - _tail(w))), 3),
+    "z for t": _z_for_t,
     "one-sided quantile": lambda w: w.t_quantile(2 * _tail(w), w["df_err"]),
     "level halved twice": lambda w: w.t_quantile(_tail(w) / 2, w["df_err"]),
     "df n − 1": lambda w: w.t_quantile(_tail(w), w["n"] - 1),

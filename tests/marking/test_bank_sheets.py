@@ -312,3 +312,11 @@ def test_sizes_that_are_added_in_both_comparisons_cost_one_part():
     centre, margin = key("difference4_3"), key("t_tukey") * last
     marked = mark(**shown(se_difference2_1=first), tukey4_3=f"[{centre - margin:.5g}, {centre + margin:.5g}]")
     assert (lost(marked), causes(marked)) == (1, ["sizes_added"])
+
+
+@pytest.mark.parametrize("option", "ab")
+def test_either_side_of_the_line_follows_from_a_residual_of_0(option):
+    variant, mark = drawn("story-from-summaries", ask=["y_hat", "miss", "r2", "side_of_line"])
+    key = variant.keys.number
+    observed = key("y_hat") + key("miss")
+    assert lost(mark(**shown(y_hat=observed, r2=key("r2")), miss="0.0", side_of_line=option)) == 1
