@@ -44,8 +44,9 @@ def environment(language: Language, *folders: Path) -> Environment:
 
     `folders` hold further templates, which may extend ours.
     """
+    loader = FileSystemLoader([TEMPLATES, *folders])
     pages = Environment(
-        loader=FileSystemLoader([TEMPLATES, *folders]),
+        loader=loader,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -55,7 +56,7 @@ def environment(language: Language, *folders: Path) -> Environment:
     pages.globals |= {
         "language": language,
         "say": partial(_say, language),
-        "inline": _inline,
+        "inline": partial(_inline, pages, loader),
         "is_wide": _is_wide,
         "once": _once,
     }
@@ -109,6 +110,6 @@ def _is_wide(rows: Iterable[Sequence[str]]) -> bool:
 
 
 @cache
-def _inline(name: str) -> Markup:
+def _inline(pages: Environment, loader: FileSystemLoader, name: str) -> Markup:
     """A style sheet or script of ours, as it stands."""
-    return Markup((TEMPLATES / name).read_text("utf-8"))
+    return Markup(loader.get_source(pages, name)[0])

@@ -19,7 +19,8 @@ SESSION_LIFETIME = timedelta(days=14)
 
 POLICY = {
     "default-src": "'none'",
-    "script-src": "'self'",
+    # Only the nonce. A page carries its scripts, or it would take keys and presses before they had come.
+    "script-src": "",
     "style-src": "'self'",
     "img-src": "'self' data:",
     "connect-src": "'self'",

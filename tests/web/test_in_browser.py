@@ -109,6 +109,8 @@ def test_two_of_a_group_never_overwrite_each_other_unawares(tmp_path, serve, pag
     field(other_device, "1a").fill("1.111")
     field(other_device, "1b").fill("2.222")
     saved(other_device)
+    held = []  # Or a save in between would show Ada the change before she hands in.
+    other_device.route("**/draft", lambda route: route.continue_() if held is None else held.append(route))
     field(page, "1a").fill("9.999")
     page.unroute("**/draft")
     hand_in(page)
@@ -120,10 +122,11 @@ def test_two_of_a_group_never_overwrite_each_other_unawares(tmp_path, serve, pag
 
     other_device.get_by_role("radio").first.check()
     hand_in(other_device)
+    waiting, held = held, None
+    for route in waiting:
+        route.continue_()
     expect(field(other_device, "1a")).to_have_value("9.999")
-    # The change comes to light in the save before the hand-in, or else in the hand-in itself.
-    told = re.compile("Ben has changed 1a|Nothing was handed in: the answers have just been changed")
-    expect(other_device.locator("#message")).to_contain_text(told)
+    expect(other_device.locator("#message")).to_contain_text("the answers have just been changed")
     assert not receipts_of(folder, "s1")
     page.errors[:] = [error for error in page.errors if "net::ERR" not in str(error)]
 

@@ -123,6 +123,7 @@ def test_no_reply_holds_what_is_private(walk, who):
         assert not held and reply.status_code < 500, (path, held)
         assert reply.headers["Referrer-Policy"] == "no-referrer" and "nosniff" in text
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
+        assert not re.search(r"<script[^>]* src=", text), "keys would reach the page before its script"
         assert reply.cache_control.no_store or rule.endpoint == "static"
         statuses.add(reply.status_code)
     assert 200 in statuses

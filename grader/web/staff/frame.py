@@ -107,7 +107,7 @@ def when(time: datetime | str, assignment: Assignment) -> str:
 
 
 def done(text: str, address: str, tone: str = "good") -> ResponseReturnValue:
-    """staff.js sends the forms, so that a refused one keeps what was typed. It is told where to go on."""
+    """forms.js sends the forms, so that a refused one keeps what was typed. It is told where to go on."""
     if text:
         flash(prose(text, 1000), tone)
     return (

@@ -1,4 +1,4 @@
-// Hands the choice to the frame that opened this window (lti-login.js). With no such frame it goes from here.
+// Hands the choice to the frame that opened this window (login.js). With no such frame it goes from here.
 "use strict";
 {
   const ANSWER_MILLISECONDS = 3000;
