@@ -1,6 +1,5 @@
 """One student, one calculator: the panel of those who wrote down this student's right answers."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,7 @@ import numpy as np
 
 from grader.formulas.formula import Formula
 from grader.marking.claims import Claim
-from grader.marking.matching import distance, facets_for, lands_on
+from grader.marking.matching import distance, facets_for, is_in_a_gap, lands_on
 from grader.marking.typed import Digits
 from grader.solver import habits
 from grader.solver.calculations import PANEL, Calculations, other_routes
@@ -93,6 +92,8 @@ class OwnPanel(Calculations):
         in_memory = np.minimum(np.maximum(found, typed - claim.reach), typed + claim.reach)
         key = self.keys.number(name, claim.row)
         ways = [typed, in_memory, key, self.rounded(name, typed)]
+        if self.size > PANEL:
+            ways.append(habits.behind_digits(name, typed, claim.reach, self.size))
         return habits.choose(f"typed {name}", ways, self.size)
 
     @cached_property
@@ -133,22 +134,24 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
         return True
     # What shortcuts really give is right, and the gaps between their results are not.
     is_unstable = honest.reach > furthest and claim.part.kind != "p-value"
-    if _is_by_shortcut(claim, typed, own, routes, math.inf if is_unstable else float(TOLERANCES.close)):
+    most_room = TOLERANCES.gap if is_unstable else float(TOLERANCES.close)
+    if _is_by_shortcut(claim, typed, own, routes, most_room):
         return True
-    return is_unstable and _is_finer_rounding(claim, typed, own)
+    return is_unstable and _is_by_any_route(claim, typed, own)
 
 
-def _is_finer_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
-    """Whoever types more figures than asked may still round to that many, on any route."""
+def _is_by_any_route(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
+    """Whoever types other answers in full may still round on the way to this one, to its own figures."""
+    routes = _all_routes(claim, own)
     if not typed.is_long:
-        return False
-    anyone = Calculations(own.keys, replace(own.precision, figures=typed.fewest_typed))
-    finer, routes = OwnPanel(anyone, own.right), _all_routes(claim, own)
+        results = own.full_panel.by_routes(claim.quantity, routes)
+        return any(lands_on(claim, typed, found, 0) for found in results)
+    finer = OwnPanel(Calculations(own.keys, replace(own.precision, figures=typed.fewest_typed)), own.right)
     return _is_within(claim, typed, finer.full_panel, routes) or _is_by_shortcut(claim, typed, finer, routes)
 
 
 def _is_by_shortcut(
-    claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula], most_room: float = math.inf
+    claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula], most_room: float = TOLERANCES.gap
 ) -> bool:
     room = max(claim.honest(own.anyone).reach / 2 / (typed.scale or 1), TOLERANCES.grace)
     return any(lands_on(claim, typed, r, min(room, most_room)) for r in _by_shortcuts(claim, own, routes))
@@ -189,6 +192,14 @@ def is_from_own_answers(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
     return bool(reached)
 
 
+def is_from_excused_answers(claim: Claim, typed: Digits, own: OwnPanel, excused: Sequence[Claim]) -> bool:
+    """Whether a shortcut leads here from earlier answers that are off, but only by rounding."""
+    if not excused or typed.whole or claim.tolerance or claim.quantity in own.keys.method.known:
+        return False
+    with_them = OwnPanel(own.anyone, (*own.right, *excused))
+    return _is_by_shortcut(claim, typed, with_them, _open_routes(claim, own), TOLERANCES.at_a_result)
+
+
 def _is_looked_up(name: str, own: OwnPanel) -> bool:
     method = own.keys.method
     steps = (method.steps[source] for source in (name, *method.sources(name)) if source in method.steps)
@@ -209,7 +220,8 @@ def _by_shortcuts(claim: Claim, own: OwnPanel, routes: Sequence[Formula]) -> Ite
 def _is_within(claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula]) -> bool:
     for found in own.by_routes(claim.quantity, routes):
         with suppress(Undefined):
-            if typed.lies_in(Range.of(found, claim.row).widened(TOLERANCES.safety)):
+            reached = Range.of(found, claim.row).widened(TOLERANCES.safety)
+            if typed.lies_in(reached) and not is_in_a_gap(claim, typed, found):
                 return True
     return False
 

@@ -11,12 +11,14 @@ from grader.marking.typed import Bracket, Digits, Picks, Typed
 from grader.solver.calculations import Calculations
 from grader.solver.intervals import Span
 from grader.solver.keys import Keys
-from grader.solver.ranges import Range, facets, honest_range
+from grader.solver.ranges import Range, facets, honest_range, last_place
 from grader.solver.tolerances import TOLERANCES
 from grader.submission import answers as read
 
 # R prints this for any smaller p-value.
 R_FLOOR = Fraction("2.2e-16")
+# Floats just below 1 lie this far apart.
+AREA_STEP = 2.0**-53
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +124,22 @@ def _p_value(
         return Bracket.read(reading, tails)
     if reading.value == R_FLOOR:
         return Bracket(0, float(R_FLOOR + reading.place / 2), tails, printed=True)
+    if _is_one_less_an_area(reading, variant.keys.number(quantity)):
+        value = float(reading.value)
+        return Bracket(max(value - 2 * AREA_STEP, 0), value + 2 * AREA_STEP, tails, printed=True)
     if reading.figures < TOLERANCES.fewest_figures and 0 < reading.place <= Fraction(1, 1000):
         room = 2 * tolerance.around(reading.value) * Fraction(1_000_001, 1_000_000) if tolerance else 0
-        return Bracket.read(replace(reading, place=max(reading.place, Fraction(room))), tails)
+        # It may have been written down to the sheet's figures first, as 0.098496 gives 0.09850 and 0.099.
+        twice = reading.place + Fraction(last_place(float(reading.value), variant.problem.figures))
+        return Bracket.read(replace(reading, place=max(twice, Fraction(room))), tails)
     # R prints three figures, and drops the zeros that end them.
-    is_short = reading.figures < TOLERANCES.fewest_figures
-    return Digits(reading, TOLERANCES.fewest_figures if is_short else variant.problem.figures)
+    is_printed = reading.figures <= TOLERANCES.fewest_figures
+    return Digits(reading, TOLERANCES.fewest_figures if is_printed else variant.problem.figures)
+
+
+def _is_one_less_an_area(reading: read.Number, key: float) -> bool:
+    """For a tiny p, `2 * (1 - pt(t, df))` keeps few digits or none: 8.88e-16 for 8.04e-16, or 0."""
+    value = float(reading.value)
+    off = abs(value - key)
+    is_a_step = abs(value - round(value / AREA_STEP) * AREA_STEP) <= reading.place / 2
+    return is_a_step and TOLERANCES.close * key < off <= 2 * AREA_STEP

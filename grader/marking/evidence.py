@@ -23,7 +23,9 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
     ties = sum(claim.quantity in telling and _is_tie(claim, found) for claim, found in findings.items())
     far = sum(is_far(claim, keys) and not _speaks_for_itself(claim, found) for claim, found in slips.items())
     is_foreign = far > ties + TOLERANCES.spare_slips
-    witnesses = ties + sum(_is_tie(claim, found) for claim, found in findings.items() if _is_measured(claim))
+    has_witness = ties or any(
+        _is_tie(claim, found) for claim, found in findings.items() if _is_measured(claim)
+    )
     barred = sum(slip.bit for slip in slips if slip.part.name in copied)
     for slip, found in slips.items():
         chain = {claim: after for claim, after in followers.items() if after.origins & slip.bit}
@@ -33,7 +35,7 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
         only_choices = all(isinstance(claim.typed, Picks) for claim in chain)
         is_unvouched = (
             only_choices
-            and not witnesses
+            and not has_witness
             and (bool(telling - {slip.quantity}) or _times_off(slip, keys) > TOLERANCES.trivial)
         )
         uses_own_data = any(after.own_data for after in chain.values())
@@ -49,13 +51,15 @@ def unearned(findings: Findings, variant: Variant, keys: Keys, copied: frozenset
 def is_mostly_invented(findings: Findings) -> bool:
     """Among so many unrelated numbers, one that fits does so by chance."""
     # A right count is too easy to guess to weigh against them.
-    numbers = [
-        found
+    numbers = {
+        claim: found
         for claim, found in findings.items()
         if _is_measured(claim) or (isinstance(claim.typed, Digits) and found.stray and not found.named)
-    ]
-    slips = sum(found.status == "slip" and not found.nearness for found in numbers)
-    return slips > TOLERANCES.slips_to_one * max(len(numbers) - slips, 1)
+    }
+    slips = {c: found for c, found in numbers.items() if found.status == "slip" and not found.nearness}
+    # One named mistake is one cause, in however many parts it is made.
+    causes = {found.named.code if found.named and found.is_exact else c for c, found in slips.items()}
+    return len(causes) > TOLERANCES.slips_to_one * max(len(numbers) - len(slips), 1)
 
 
 def _is_measured(claim: Claim) -> bool:

@@ -1,8 +1,8 @@
 """What each answer is, in one problem worked one way: right, a slip, or worked from a slip."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from grader.bank.variant import Variant
@@ -10,19 +10,22 @@ from grader.marking.calculator import (
     OwnPanel,
     agrees_with_the_rest,
     could_be_careful,
+    is_from_excused_answers,
     is_from_own_answers,
     is_rare_rounding,
 )
 from grader.marking.chains import Links, Place, left_in_circles, settle
 from grader.marking.claims import Claim
 from grader.marking.following import Link, exact_links, rounded_links
-from grader.marking.matching import distance, lands_on, misses, shown_distance
+from grader.marking.magnifying import magnified
+from grader.marking.matching import lands_on, off_by, shown_distance
 from grader.marking.standing import Mistakes, Named, Nearness, nearness, rounded_figures, standing, vicinity
 from grader.marking.typed import Digits
-from grader.marking.unseen import Match, unseen_mistake
+from grader.marking.unseen import Match, Probes, unseen_mistake
 from grader.marking.ways import Redone, Rounded, StraightWays, Way, Ways
-from grader.solver.calculations import Calculations, Precision
+from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
+from grader.solver.ranges import open_mistakes
 from grader.solver.tolerances import TOLERANCES
 
 Explanation = Literal[
@@ -71,6 +74,10 @@ class Work:
     def doubts(self) -> Sequence[Claim]:
         return self.ways.claims
 
+    @cached_property
+    def probes(self) -> Probes:
+        return Probes(self.ways)
+
 
 def sort_out(claims: Sequence[Claim], panel: Calculations, variant: Variant) -> Work:
     """Set the plainly right answers apart from those in doubt."""
@@ -89,7 +96,7 @@ def sort_out(claims: Sequence[Claim], panel: Calculations, variant: Variant) -> 
         claim
         for claim in own.right
         if standings[claim] == "wide"
-        and _off_by(claim, panel) > TOLERANCES.furthest_rare * abs(claim.key(panel.keys)[-1])
+        and off_by(claim, panel.keys) > TOLERANCES.furthest_rare * abs(claim.key(panel.keys)[-1])
         and not wrong.isdisjoint(panel.keys.method.upstream(claim.quantity))
     }
     if at_odds or open_ended:
@@ -113,7 +120,8 @@ class Trail:
         self.nearness = {claim: nearness(claim, self.panel) for claim in work.doubts}
         self.leads, exact = _exact_links(work.doubts, self.ways, self.rounded, self.mistakes)
         self._exact = exact
-        for claim in filter(self._is_magnified, reversed(work.doubts)):
+        near = [claim for claim in work.doubts if self.nearness[claim] == "near"]
+        for claim in magnified(near, self.leads, self.panel):
             self.nearness[claim] = "magnified"
         self.unlinked = {claim for claim, links in exact.items() if not links}
         # Any way fits an answer that is hardly off, unless it fits far better than the key does.
@@ -121,12 +129,15 @@ class Trail:
             claim
             for claim, links in exact.items()
             if self.nearness[claim] == "near"
-            and all(2 * k.window > _off_by(claim, self.panel) for k in links)
+            and all(2 * k.window > off_by(claim, self.panel.keys) for k in links)
         }
         self.unreached = {*self.unlinked, *left_in_circles(exact, unasked.bit if unasked else 0)}
         # A way that passes over an answer may be ruled out later, so it is no reason to stop looking.
         self.unreached |= {c for c, links in exact.items() if all(link.way.passed_over for link in links)}
-        self.sound = {claim: status for claim in work.doubts if (status := self._excuse(claim))}
+        self.sound: dict[Claim, Explanation] = {}
+        for claim in work.doubts:
+            if status := self._excuse(claim):
+                self.sound[claim] = status
         self.sound_bits = sum(claim.bit for claim in self.sound)
         self.links: dict[Claim, Sequence[Link]] = {unasked: []} if unasked else {}
         self.echoes = {claim: self._echoes_of(claim) for claim in exact if claim not in self.sound}
@@ -140,26 +151,6 @@ class Trail:
         return sum(
             c.bit for c in worked if not rounded_figures(c, self.panel) and not self._is_rare_rounding(c)
         )
-
-    def _is_magnified(self, claim: Claim) -> bool:
-        """Whether a near answer is further off than three figures put it, and later ones grow far off."""
-        typed, panel = claim.typed, self.panel
-        if self.nearness[claim] != "near" or panel.precision.cuts or not isinstance(typed, Digits):
-            return False
-        near = sum(other.bit for other, found in self.nearness.items() if found in ("near", "magnified"))
-        grown = (
-            self.nearness[other] == "magnified" or _has_grown(other, way, panel)
-            for other, leads in self.leads.items()
-            for way in leads
-            if way.doubts & claim.bit and not way.doubts & ~near and other.index > claim.index
-        )
-        if not any(grown):
-            return False
-        # Whoever uses software rounds only what it prints.
-        figures = TOLERANCES.fewest_figures if panel.rounding else panel.precision.figures
-        coarse = Calculations(panel.keys, Precision(figures))
-        is_coarse = typed.lies_in(claim.honest(coarse).widened(TOLERANCES.safety))
-        return not is_coarse and not rounded_figures(claim, panel)
 
     def _is_rare_rounding(self, claim: Claim) -> bool:
         typed = claim.typed
@@ -184,17 +175,31 @@ class Trail:
         if self.nearness[claim] == "near":
             status = "near"
         elif claim in self.unreached and isinstance(typed, Digits):
-            from_own = is_from_own_answers(claim, typed, self.work.own)
-            status = "own-rounding" if from_own else "right" if self._is_rare_rounding(claim) else None
+            status = self._rounding_behind(claim, typed)
         named = self.mistakes.on_key(claim) if status and not self.panel.precision.cuts else None
         return (
             None if named and isinstance(typed, Digits) and self._is_mistake(claim, typed, named) else status
         )
 
+    def _rounding_behind(self, claim: Claim, typed: Digits) -> Explanation | None:
+        if is_from_own_answers(claim, typed, self.work.own):
+            return "own-rounding"
+        if self._is_rare_rounding(claim):
+            return "right"
+        return "own-rounding" if is_from_excused_answers(claim, typed, self.work.own, [*self.sound]) else None
+
     def _is_mistake(self, claim: Claim, typed: Digits, named: Named) -> bool:
         """Rounding can lead to where a mistake lands. It is the mistake if it fits that better."""
-        if not self.work.is_vetted and could_be_careful(claim, typed, self.work.own):
-            return False
+        own = self.work.own
+        if not self.work.is_vetted:
+            if could_be_careful(claim, typed, own):
+                return False
+            # Rounding that is magnified widens the mistake's range too, so being inside it says little.
+            (on_own,) = own.unrounded.evaluate_each([(named.form.formula, own.as_typed)])
+            ends = (end for end in (named.landing, on_own) if end is not None)
+            is_given = any(lands_on(claim, typed, end, TOLERANCES.at_a_result) for end in ends)
+            if not is_given and self._is_rare_rounding(claim):
+                return False
         times = 1 if self.nearness[claim] == "near" else TOLERANCES.mistake_fits_better
         from_key = shown_distance(typed, claim.key(self.panel.keys))
         return times * shown_distance(typed, named.landing) < from_key
@@ -220,18 +225,6 @@ def _exact_links(
             leads[claim] = ways.leading_to(claim)
             links[claim] = exact_links(claim, leads[claim], rounded)
     return leads, links
-
-
-def _has_grown(claim: Claim, way: Way, panel: Calculations) -> bool:
-    """Whether an answer is far off, and this way accounts for most of that."""
-    typed, off = claim.typed, _off_by(claim, panel)
-    if not isinstance(typed, Digits) or off <= TOLERANCES.magnified * claim.honest(panel).scale:
-        return False
-    return bool(misses(claim, typed, way.value, typed.slacks) < off / 4)
-
-
-def _off_by(claim: Claim, panel: Calculations) -> float:
-    return distance(claim.typed, claim.key(panel.keys)) if isinstance(claim.typed, Digits) else math.inf
 
 
 def first_findings(trail: Trail) -> Findings:
@@ -335,7 +328,7 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> Match | None:
     typed = claim.typed
     if not isinstance(typed, Digits) or typed.is_short or len(trail.links) < 2 or trail.unasked:
         return None
-    return unseen_mistake(claim, typed, trail.ways, trail.mistakes.answered)
+    return unseen_mistake(claim, typed, trail.work.probes, trail.mistakes.answered)
 
 
 def _mistake_on_own_numbers(claim: Claim, trail: Trail) -> MistakeForm | None:
@@ -344,11 +337,10 @@ def _mistake_on_own_numbers(claim: Claim, trail: Trail) -> MistakeForm | None:
     if before.isdisjoint(trail.ways.doubts):
         return None
     near = vicinity(claim, trail.panel)
-    for form in keys.method.mistakes(claim.quantity, before & trail.mistakes.answered):
-        if form.when is None or keys.holds(form.when):
-            ways = [
-                way for way in trail.ways.by_mistake(claim, form.formula) if not near or near.holds(way.value)
-            ]
-            if exact_links(claim, ways, trail.rounded) or rounded_links(claim, ways[:1], near, trail.rounded):
-                return form
+    for form in open_mistakes(keys, keys.method.mistakes(claim.quantity, before & trail.mistakes.answered)):
+        ways = [
+            way for way in trail.ways.by_mistake(claim, form.formula) if not near or near.holds(way.value)
+        ]
+        if exact_links(claim, ways, trail.rounded) or rounded_links(claim, ways[:1], near, trail.rounded):
+            return form
     return None

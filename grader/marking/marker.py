@@ -17,7 +17,6 @@ from grader.marking.claims import claims_of
 from grader.marking.outcome import MarkedProblem, Rules
 from grader.marking.results import Verdicts
 from grader.marking.typed import Digits
-from grader.marking.verdicts import PartResult
 from grader.submission import answers as read
 
 _BLANK = read.Answer("", 0, read.Blank())
@@ -38,19 +37,28 @@ def mark_problem(
             continue
         reread = by_name | {part.name: replace(answer, reading=answer.other, other=None)}
         other = _mark(variant, reread, rules, copied)
-        if _is_impossible_share(answer, other.parts[position]):
+        if _is_percentage(answer) and _is_explained(other, position, marked):
             by_name, marked = reread, other
         elif other.parts[position].score > result.score:
             misread.append(result.id)
     return replace(marked, misread=tuple(misread))
 
 
-def _is_impossible_share(answer: read.Answer, at_face_value: PartResult) -> bool:
-    """An error can push a share above 1. Read as a percentage, it would seem to be another."""
+def _is_percentage(answer: read.Answer) -> bool:
+    """Whether a share was read as one only because it is above 1, where an error can push it."""
     if not (isinstance(answer.reading, read.Number) and isinstance(answer.other, read.Number)):
         return False
-    is_explained = at_face_value.verdict == "follow-through" or at_face_value.mistake is not None
-    return answer.other.value == 100 * answer.reading.value and is_explained
+    return answer.other.value == 100 * answer.reading.value
+
+
+def _is_explained(at_face_value: MarkedProblem, position: int, otherwise: MarkedProblem) -> bool:
+    """Whether the answer follows from others or from a named mistake, or others follow from it."""
+    result, before = at_face_value.parts[position], otherwise.parts
+    is_carried_on = any(
+        result.id in after.follows_from and after.score > was.score
+        for after, was in zip(at_face_value.parts, before, strict=True)
+    )
+    return result.verdict == "follow-through" or result.mistake is not None or is_carried_on
 
 
 def _mark(
@@ -75,8 +83,8 @@ def _unexplained(account: Account) -> tuple[tuple[str, Digits], ...]:
 
     A line stands by its intercept, as it does among the keys.
     """
+    account = account.rival or account
     findings = {c: found for c, found in account.findings.items() if c not in account.moved}
-    findings = dict(account.rival.findings) if account.rival else findings
     slips = [claim for claim, found in findings.items() if found.status == "slip" and not found.nearness]
     # Several slips open so many ways that a copied answer can seem to follow from them and the data.
     seeming = [claim for claim, found in findings.items() if found.own_data][:1] if len(slips) > 1 else []

@@ -42,6 +42,11 @@ def lands_on(claim: Claim, typed: Digits, results: Any, room: float) -> bool:
     return least(misses(claim, typed, results, typed.slacks)) <= share * typed.scale
 
 
+def is_in_a_gap(claim: Claim, typed: Digits, results: Any) -> bool:
+    """Where rounding takes an SSE through 0, F can be huge and of either sign, but never small."""
+    return not lands_on(claim, typed, results, TOLERANCES.gap)
+
+
 def is_the_key(claim: Claim, keys: Keys) -> bool:
     """To the sheet's figures."""
     return isinstance(claim.typed, Digits) and shown_distance(claim.typed, claim.key(keys)) <= 0
@@ -53,6 +58,10 @@ def is_far(claim: Claim, keys: Keys) -> bool:
         return False
     key = claim.key(keys)
     return distance(typed, key) > TOLERANCES.foreign * abs(key[-1])
+
+
+def off_by(claim: Claim, keys: Keys) -> float:
+    return distance(claim.typed, claim.key(keys)) if isinstance(claim.typed, Digits) else math.inf
 
 
 def distance(typed: Digits, key: tuple[float, ...]) -> float:

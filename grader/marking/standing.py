@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from grader.marking.claims import Claim
-from grader.marking.matching import distance, is_the_key, lands_on
+from grader.marking.matching import distance, is_in_a_gap, is_the_key, lands_on
 from grader.marking.typed import Bracket, Digits, Picks
 from grader.solver.calculations import Calculations
 from grader.solver.method import MistakeForm
@@ -41,7 +41,9 @@ def standing(claim: Claim, panel: Calculations) -> Closeness:
         return "right"
     key = claim.key(panel.keys)
     if claim.honest(panel).holds(typed.values, typed.strict):
-        return "right" if lands_on(claim, typed, key, float(TOLERANCES.close)) else "wide"
+        if lands_on(claim, typed, key, float(TOLERANCES.close)):
+            return "right"
+        return "off" if is_in_a_gap(claim, typed, panel.result(claim.quantity)) else "wide"
     return "right" if 0 in key and typed.is_near(claim.exact_key(panel.keys), Fraction(0)) else "off"
 
 

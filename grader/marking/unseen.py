@@ -17,13 +17,14 @@ from grader.marking.typed import Digits
 from grader.marking.ways import Redone, Way, Ways
 from grader.solver.keys import Undefined
 from grader.solver.method import Method, MistakeForm
+from grader.solver.ranges import open_mistakes, unrounded_mistakes
 from grader.solver.tolerances import TOLERANCES
 from grader.submission.answers import Number
 
 # Any multiple will do for finding the ways, if it is far enough from 1 to tell them apart.
 PROBE = 1.0371
-# Limits on the work.
-MOST_DETOURS, MOST_WAYS = 2, 12
+# A limit on the work.
+MOST_WAYS = 12
 
 
 class Match(NamedTuple):
@@ -63,19 +64,40 @@ def supposed(ways: Ways, name: str, value: float, reach: float = 0) -> Claim:
     return Claim(len(own.right) + len(ways.claims), Part(name, kind, PartSpec(), name), name, None, typed)
 
 
+class Probes:
+    """The ways to a sheet's answers through each unseen quantity. Several searches share them."""
+
+    def __init__(self, ways: Ways) -> None:
+        self.ways = ways
+        self._probes: dict[str, tuple[Claim, Ways]] = {}
+        self._through: dict[tuple[str, Claim], list[Way]] = {}
+
+    def probe(self, name: str) -> tuple[Claim, Ways]:
+        if name not in self._probes:
+            ways, key = self.ways, self.ways.own.keys.number(name)
+            probe = supposed(ways, name, key + 1 if kind_of(ways.book, name) == "count" else key * PROBE)
+            self._probes[name] = probe, ways.probing(probe)
+        return self._probes[name]
+
+    def through(self, name: str, claim: Claim) -> list[Way]:
+        """The simplest first."""
+        if (name, claim) not in self._through:
+            probe, ways = self.probe(name)
+            found = (way for way in ways.leading_to(claim) if way.doubts & probe.bit)
+            self._through[name, claim] = sorted(found, key=lambda way: way.detours)
+        return self._through[name, claim]
+
+
 class Varied:
     """Where the ways to an answer lead for each of many `values` of one unseen quantity."""
 
-    def __init__(self, ways: Ways, name: str, values: Any) -> None:
-        key = ways.own.keys.number(name)
-        probe = supposed(ways, name, key + 1 if kind_of(ways.book, name) == "count" else key * PROBE)
-        self._ways, self._bit = ways.supposing(probe, MOST_DETOURS), probe.bit
-        self._redone = Redone(ways.own.anyone.unrounded, {probe: values})
+    def __init__(self, probes: Probes, name: str, values: Any) -> None:
+        self._probes, self._name = probes, name
+        self._redone = Redone(probes.ways.own.anyone.unrounded, {probes.probe(name)[0]: values})
 
     def results(self, claim: Claim, most: int) -> Iterator[tuple[Way, Any]]:
         """By so many of the simplest ways."""
-        through = (way for way in self._ways.leading_to(claim) if way.doubts & self._bit)
-        for way in sorted(through, key=lambda way: way.detours)[:most]:
+        for way in self._probes.through(self._name, claim)[:most]:
             try:
                 yield way, self._redone.result(way)
             except Undefined:
@@ -89,12 +111,13 @@ class _Landing(NamedTuple):
     form: MistakeForm
 
 
-def unseen_mistake(claim: Claim, typed: Digits, ways: Ways, answered: frozenset[str]) -> Match | None:
+def unseen_mistake(claim: Claim, typed: Digits, probes: Probes, answered: frozenset[str]) -> Match | None:
     """One in an input that is not shown. The further its way strays, the closer it must come."""
+    ways = probes.ways
     landings = [
         landing
         for name, forms in _forms(ways.method, claim.quantity, answered).items()
-        for landing in _landings(claim, typed, ways, name, forms)
+        for landing in _landings(claim, typed, probes, name, forms)
     ]
     hits = [landing for landing in landings if landing.miss <= TOLERANCES.at_a_result * typed.scale]
     if not hits:
@@ -112,14 +135,15 @@ def unseen_mistake(claim: Claim, typed: Digits, ways: Ways, answered: frozenset[
 
 
 def _landings(
-    claim: Claim, typed: Digits, ways: Ways, name: str, forms: tuple[MistakeForm, ...]
+    claim: Claim, typed: Digits, probes: Probes, name: str, forms: tuple[MistakeForm, ...]
 ) -> Iterator[_Landing]:
     """Their values are multiples of the answer."""
-    made = list(_made(ways, forms))
+    ways = probes.ways
+    made = unrounded_mistakes(ways.own.anyone, open_mistakes(ways.own.keys, forms))
     if not made or name not in ways.own.keys:
         return
     values = np.array([*(value for _, value in made), ways.own.keys.number(name)])
-    for way, results in Varied(ways, name, values).results(claim, MOST_WAYS):
+    for way, results in Varied(probes, name, values).results(claim, MOST_WAYS):
         if any(later.bit & way.doubts for later in ways.claims if later.index > claim.index):
             continue
         *off, unmistaken = np.broadcast_to(misses(claim, typed, results, typed.slacks), values.shape).tolist()
@@ -128,13 +152,6 @@ def _landings(
         if unmistaken > TOLERANCES.grace * typed.scale:
             for (form, _), miss, ratio in zip(made, off, ratios.tolist(), strict=False):
                 yield _Landing(way.detours, miss, ratio, form)
-
-
-def _made(ways: Ways, forms: tuple[MistakeForm, ...]) -> Iterator[tuple[MistakeForm, float]]:
-    calculator = ways.own.anyone.unrounded
-    open_forms = [form for form in forms if not form.when or calculator.keys.holds(form.when)]
-    values = calculator.evaluate_each([(form.formula, calculator.written) for form in open_forms])
-    return ((form, value) for form, value in zip(open_forms, values, strict=True) if value is not None)
 
 
 @lru_cache(maxsize=16384)

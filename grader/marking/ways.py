@@ -23,7 +23,7 @@ from grader.solver.tolerances import TOLERANCES
 
 # Limits on the work. The simplest ways are kept, and the others would not pass for evidence anyway.
 MOST_WAYS = 20
-MOST_DETOURS = 6
+MOST_DETOURS, MOST_DETOURS_IN_A_SEARCH = 6, 2
 COMBINATIONS_A_WAY = 30
 # A wrong value early in the work, such as a count, can enter at every step.
 MOST_WAYS_FROM_UNASKED = 50
@@ -58,24 +58,29 @@ class Ways:
         doubts: Iterable[Claim],
         blank: frozenset[str] = frozenset(),
         like: "Ways | None" = None,
+        most_ways: int = MOST_WAYS,
         most_detours: int = MOST_DETOURS,
     ) -> None:
         """`blank` were asked but not answered. Ways that no new doubt touches are taken from `like`."""
         self.own, self.method, self.book = own, own.keys.method, own.keys.book
-        self.claims, self.blank, self.most_detours = tuple(doubts), blank, most_detours
+        self.claims, self.blank = tuple(doubts), blank
+        self.most_ways, self.most_detours = most_ways, most_detours
         self.doubts: dict[str, dict[int | None, Claim]] = {}
         parts = {claim.quantity for claim in (*own.right, *self.claims) if claim.part.kind != "line"}
         for claim in self.claims:
             # Later work rests on the slope that was asked for, not on its copy in the line.
             if claim.part.kind != "line" or claim.quantity not in parts:
                 self.doubts.setdefault(claim.quantity, {}).setdefault(claim.row, claim)
-        self.most_ways = MOST_WAYS_FROM_UNASKED if like and most_detours == MOST_DETOURS else MOST_WAYS
         self._like, self._new = like, self.doubts.keys() - like.doubts.keys() if like else set()
         self._found: dict[tuple[str, int | None], list[Way]] = {}
 
-    def supposing(self, unasked: Claim, most_detours: int = MOST_DETOURS) -> "Ways":
+    def supposing(self, unasked: Claim) -> "Ways":
         """With one more value in doubt."""
-        return Ways(self.own, [*self.claims, unasked], self.blank, self, most_detours)
+        return Ways(self.own, [*self.claims, unasked], self.blank, self, MOST_WAYS_FROM_UNASKED)
+
+    def probing(self, unasked: Claim) -> "Ways":
+        """The same with only the simplest ways, for a search through many such values."""
+        return Ways(self.own, [*self.claims, unasked], self.blank, self, MOST_WAYS, MOST_DETOURS_IN_A_SEARCH)
 
     def leading_to(self, claim: Claim) -> list[Way]:
         """By every route, forward or back, that rests on some other answer in doubt."""

@@ -14,7 +14,7 @@ from grader.solver.distributions import DISTRIBUTIONS
 
 # The last rows of a long table of t, and of a short one.
 TABLES = ((30, 40, 50, 60, 80, 100, 120), (30, 40, 60, 120))
-LAST_ROW = 120
+LAST_ROW = TABLES[0][-1]
 
 _UNROUNDED = 1e12
 

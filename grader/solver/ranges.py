@@ -1,7 +1,7 @@
 """The least and greatest results of a panel of calculations."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import add, sub
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from grader.solver.arithmetic import leading_place
 from grader.solver.calculations import Calculations
 from grader.solver.intervals import Span
-from grader.solver.keys import Undefined
+from grader.solver.keys import Keys, Undefined
 from grader.solver.method import MistakeForm
 from grader.solver.tolerances import TOLERANCES
 
@@ -142,12 +142,9 @@ def mistake_ranges(
     """
     keys = panel.keys
     key = facets(keys.number(name, row))
-    forms = [form for form in keys.method.mistakes(name, answered) if not form.when or keys.holds(form.when)]
+    forms = open_mistakes(keys, keys.method.mistakes(name, answered))
     if near:
-        plain = panel.unrounded.evaluate_each([(form.formula, panel.unrounded.written) for form in forms])
-        forms = [
-            form for form, value in zip(forms, plain, strict=True) if value is not None and near.holds(value)
-        ]
+        forms = [form for form, value in unrounded_mistakes(panel, forms) if near.holds(value)]
     for form in forms:
         try:
             found = Range.of(panel.evaluate(form.formula), row)
@@ -156,6 +153,17 @@ def mistake_ranges(
         same = all(math.isclose(a, b, rel_tol=1e-9) for a, b in zip(found.exact, key, strict=True))
         if not same or (form.when is not None and form.origin == name):
             yield form, found
+
+
+def open_mistakes(keys: Keys, forms: Iterable[MistakeForm]) -> list[MistakeForm]:
+    """Those that can be made on this problem."""
+    return [form for form in forms if not form.when or keys.holds(form.when)]
+
+
+def unrounded_mistakes(panel: Calculations, forms: Sequence[MistakeForm]) -> list[tuple[MistakeForm, Any]]:
+    """What each gives, leaving out any that is undefined."""
+    values = panel.unrounded.evaluate_each([(form.formula, panel.unrounded.written) for form in forms])
+    return [(form, value) for form, value in zip(forms, values, strict=True) if value is not None]
 
 
 def _bounds(values: Any) -> tuple[float, float, float]:

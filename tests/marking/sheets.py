@@ -46,27 +46,36 @@ FULL = (
 
 
 @cache
-def _set(problem, folder, case=None):
+def _set(problem, folder, case=None, seed=0):
     spec = AssignmentSpec(problem=[json.loads(problem)])
     built, _ = build_problem(spec.problem[0], library(folder), 4, "test")
-    variants = (draw_variant(built, np.random.default_rng(seed)).variant for seed in range(50))
+    variants = (draw_variant(built, np.random.default_rng(seed + at)).variant for at in range(50))
     variant = next(variant for variant in variants if case in (None, variant.draw.case))
     return variant, worths(spec, [variant])[0]
 
 
-def drawn(exercise, case=None, **keys):
+def drawn(exercise, case=None, seed=0, **keys):
     """A variant of one of the bank's exercises, and a function that marks answers to it."""
-    variant, _ = _set(json.dumps({"exercise": exercise} | keys), BUILT_IN, case)
-    whole = {"exercise": exercise, "scenario": None, "x0": None, "ask": None, "case": case} | keys
+    variant, _ = _set(json.dumps({"exercise": exercise} | keys), BUILT_IN, case, seed)
+    whole = {
+        "exercise": exercise,
+        "scenario": None,
+        "x0": None,
+        "ask": None,
+        "case": case,
+        "seed": seed,
+    } | keys
     return variant, lambda **answers: mark({name: str(text) for name, text in answers.items()}, **whole)
 
 
-def mark(answers, follow_through=1, language="en", folder=BUILT_IN, case=None, **keys):
+def mark(answers, follow_through=1, language="en", folder=BUILT_IN, case=None, seed=0, **keys):
     """`answers` is a dict, or `part = text | part = text`; exactly those parts are asked."""
     if isinstance(answers, str):
         answers = dict(map(str.strip, answer.split("=", 1)) for answer in answers.split("|"))
     problem = {"scenario": "sparrows", "x0": 13, "ask": list(answers)} | keys
-    variant, worth = _set(json.dumps({key: v for key, v in problem.items() if v is not None}), folder, case)
+    variant, worth = _set(
+        json.dumps({key: v for key, v in problem.items() if v is not None}), folder, case, seed
+    )
     sheet = Sheet("s", (sheet_problem(1, variant, worth, Language()),))
     read = read_answers([Entry(f"1.{part}", text, 1) for part, text in answers.items()], sheet)
     return mark_problem(variant, read.by_part, Rules(worth, Language(language), 1, follow_through))

@@ -128,10 +128,10 @@ def test_a_change_may_be_the_difference_of_two_rounded_predictions():
 def test_a_rank_of_1_is_a_miscount_and_no_invented_number():
     variant, mark = drawn("spearman", case="no_ties")
     u, v = (variant.keys.number(name).copy() for name in ("rank_x", "rank_y"))
-    assert u[1] > 1
-    u[1], n = 1, len(u)
+    assert v[1] > 1
+    v[1], n = 1, len(u)
     gaps = ((u - v) ** 2).sum()
-    answers = {"rank_x.2": 1, "rank_y.2": f"{v[1]:.0f}", "squared_gaps": f"{gaps:.4f}"}
+    answers = {"rank_x.2": f"{u[1]:.0f}", "rank_y.2": 1, "squared_gaps": f"{gaps:.4f}"}
     assert lost(mark(**answers, **shown(spearman=1 - 6 * gaps / (n * (n * n - 1))))) == 1
 
 
@@ -320,3 +320,36 @@ def test_either_side_of_the_line_follows_from_a_residual_of_0(option):
     key = variant.keys.number
     observed = key("y_hat") + key("miss")
     assert lost(mark(**shown(y_hat=observed, r2=key("r2")), miss="0.0", side_of_line=option)) == 1
+
+
+@pytest.mark.parametrize(("times", "code"), [(1, "square_left_out"), (2, "doubled_for_squared")])
+def test_one_wrong_square_throughout_costs_one_part(times, code):
+    variant, mark = drawn("quadratic")
+    key = variant.keys.number
+    y_hat, y_next, y_turning = (
+        key("b0") + key("b1") * key(x) + key("b2") * times * key(x)
+        for x in ("new1", "x_next", "turning_point")
+    )
+    marked = mark(
+        **shown(y_hat=y_hat, change=y_next - y_hat, turning_point=key("turning_point"), y_turning=y_turning)
+    )
+    assert (lost(marked), causes(marked)) == (1, [code])
+
+
+def test_the_other_interval_is_named_where_the_listing_has_the_standard_error():
+    variant, mark = drawn("read-sas-output")
+    low, high = variant.keys.number("pi_new").ends
+    assert causes(mark(ci_mean=f"[{low:.5g}, {high:.5g}]")) == ["mean_and_new_exchanged"]
+
+
+def test_an_r2_above_1_is_no_percentage_if_r_is_worked_from_it():
+    variant, mark = drawn("r-squared")
+    marked = mark(r2="2.280", r=f"{np.sign(variant.keys.number('b1')) * sqrt(2.28):.4f}")
+    assert lost(marked) == 1
+
+
+@pytest.mark.parametrize("typed", ["0.126", "0.127"])
+def test_half_of_a_printed_p_value_may_be_rounded_either_way(typed):
+    variant, mark = drawn("story-from-output", seed=8)
+    assert variant.keys.number("p_b1") == 0.253
+    assert lost(mark(p_one_sided=typed)) == 0

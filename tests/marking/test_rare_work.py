@@ -1,6 +1,7 @@
 """Rare but sound ways of working, which the fairness benchmark meets once in some thousand sheets."""
 
 import pytest
+from scipy.special import stdtr
 
 from tests.classroom import Classroom, problem
 from tests.marking import sheets
@@ -68,6 +69,36 @@ SHEETS = {
         | {"r2": "0.9085", "se_b1": "0.5578", "t_b1": "7.071", "p_b1": "0.0008751"},
         [],
     ),
+    "an interval around a prediction from the digits behind the intercept": (
+        "43.0 45.1 46.9 55.4 69.3 79.4 88.5 89.6",
+        "234.87 236.53 236.53 261.31 286.89 315.45 302.24 303.88",
+        {"b1": "1.660", "b0": "164.9", "mse": "109.6", "t_crit": "2.447", "ci_mean": "[278.7, 299.3]"},
+        [],
+    ),
+    "SSE by the shortcuts, from a slope that they have moved": (
+        "9.2 12.5 18.8 21.9 24.1 34.2 35.9 39.2 41.2 47.4 49.9",
+        "406.51 391.76 403.71 425.75 443.32 469.61 455.60 501.01 511.00 515.43 549.90",
+        {"b1": "3.635", "b0": "350.7", "ssr": "25420", "sse": "2450", "mse": "272.2"},
+        [],
+    ),
+    "t from a rounded r, beside answers that are typed in full": (
+        "24.8 34.2 40.1 44.5 52.2 54.4 68.6 69.1",
+        "286.79 309.69 323.90 333.60 350.05 355.93 389.84 390.23",
+        {"b1": "2.326129753", "se_b1": "0.01745335233", "t_b1": "122.5"},
+        [],
+    ),
+    "F by the shortcuts, inside the wide range of a mistake": (
+        "3.3 6.6 12.2 14.5 14.9 17.2 17.7 21.3 24.0 26.4 27.2 34.9 38.5",
+        "351.07 341.63 321.69 313.52 310.41 303.17 301.10 287.68 277.20 268.56 266.04 237.57 225.67",
+        {"b1": "-3.631", "ssr": "16650", "sse": "8.768", "mse": "0.7971", "f": "4221", "t_b1": "-64.97"},
+        [],
+    ),
+    "F upside down, where rounding can give a huge F of either sign": (
+        "11.2 16.1 17.2 21.2 22.2 25.9 35.3 36.1 41.3 48.5 50.7 53.1 57.0",
+        "165.20 173.02 175.08 179.27 182.98 187.70 201.16 202.21 210.12 221.29 223.63 228.03 233.93",
+        {"b1": "1.4851", "ssr": "6463.3", "mse": "0.35524", "f": "0.000054963"},
+        ["f"],
+    ),
     "pure error by difference": (
         "50 50 50 50 61 72 72 83 83 83 83 83 94 94 105",
         "755 695 660 675 775 925 930 975 955 1005 940 970 945 1025 985",
@@ -87,7 +118,7 @@ SHEETS = {
 def test_only_the_slip_costs(tmp_path, x, y, answers, lost):
     rows = zip(x.split(), y.split(), strict=True)
     (tmp_path / "table.csv").write_text("x,y\n" + "\n".join(map(",".join, rows)))
-    room = Classroom(tmp_path, problem(data="table.csv", x="x", y="y", ask=list(answers)), count=1)
+    room = Classroom(tmp_path, problem(data="table.csv", x="x", y="y", x0=74.7, ask=list(answers)), count=1)
     room.submit("s001", {f"1.{part}": text for part, text in answers.items()})
     student = room.grade()["s001"]
     assert student.status == "graded"
@@ -97,12 +128,35 @@ def test_only_the_slip_costs(tmp_path, x, y, answers, lost):
 def test_a_miscounted_n_is_found_however_many_answers_it_moves_a_little(tmp_path):
     x = "1 2 4 5 7 9 10 13 18 22 24 25 27 32 35"
     y = "2.7 19.4 -8.4 28.6 12.0 3.6 -4.3 27.8 1.0 3.4 -0.1 40.6 38.9 35.6 16.7"
-    table = tmp_path / "table.csv"
-    table.write_text("x,y\n" + "\n".join(map(",".join, zip(x.split(), y.split(), strict=True))))
     answers = (
         "b1 = 0.60176 | b0 = 5.4782 | r2 = 0.17140 | ssr = 651.88 | mse = 262.00 | f = 2.4823"
         " | se_b1 = 0.38149 | t_crit = 2.1790 | ci_mean = [0.54130, 22.450] | pi_new = [-25.436, 48.428]"
     )
-    marked = sheets.mark(answers, scenario=None, data=str(table), x0=10)
+    marked = sheets.mark(answers, **own_table(tmp_path, x, y, x0=10))
     assert sheets.causes(marked)[0] == "degrees_of_freedom_for_n"
     assert [part.verdict for part in marked.parts[3:]] == ["follow-through"] * 7
+
+
+def own_table(folder, x, y, **keys):
+    table = folder / "table.csv"
+    table.write_text("x,y\n" + "\n".join(map(",".join, zip(x.split(), y.split(), strict=True))))
+    return {"scenario": None, "data": str(table), "x0": None} | keys
+
+
+def test_two_values_out_of_step_are_named_where_they_hardly_move_the_slope(tmp_path):
+    x = [30.9, 36.5, 40.2, 48.1, 52.3, 53.4, 54.3, 55.4, 56.8, 59.7, 66.7, 68.2]
+    y = [61.14, 56.30, 53.24, 46.48, 41.77, 41.26, 40.55, 39.37, 37.84, 35.16, 29.85, 28.78]
+    table = own_table(tmp_path, *(" ".join(map(str, each)) for each in (x, y)), method="software")
+    y[1], y[2] = y[2], y[1]
+    marked = sheets.mark(sheets.worked(x, y, sheets.FULL[:9], typed="#.4g"), **table)
+    assert (sheets.lost(marked), sheets.causes(marked)) == (1, ["values_out_of_step"])
+
+
+@pytest.mark.parametrize("step", [0.05, 0.07, 0.1, 0.15])
+def test_a_tiny_p_value_may_be_found_as_one_less_an_area(tmp_path, step):
+    x = range(12)
+    y = [2 * at + step * (at * at % 7) for at in x]
+    table = own_table(tmp_path, *(" ".join(f"{v:g}" for v in each) for each in (x, y)), method="software")
+    t = float(sheets.worked(x, y, ["t_b1"], typed=".12g")["t_b1"])
+    assert sheets.outcomes(f"p_b1 = {2 * (1 - stdtr(10, t)):.7g}", **table) == "correct"
+    assert sheets.outcomes(f"p_b1 = {stdtr(10, -t):.4g}", **table) != "correct"

@@ -130,6 +130,12 @@ def test_p_values(alternative, typed, expected):
     assert outcomes(f"p_b1 = {typed}", h0_slope=0.245, alternative=alternative) == expected
 
 
+def test_a_p_value_may_be_rounded_to_four_figures_and_then_to_three_decimals():
+    # With software, p is 0.0644953: first 0.06450, and then 0.065.
+    found = [outcomes(f"p_b1 = {p}", h0_slope=0.24251, method="software") for p in (0.064, 0.065, 0.066)]
+    assert found == ["correct", "correct", "wrong"]
+
+
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [("0.0000", "correct"), ("0.000", "correct"), ("0", "partial"), ("<0.05", "partial"), ("1e-12", "wrong")],

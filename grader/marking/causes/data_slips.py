@@ -69,7 +69,7 @@ def data_slips(
 ) -> Iterator[Candidate]:
     """`strays` follow from no other answer, and `doubts` are all that are not plainly right."""
     is_alone = len(strays) < 2
-    if not _shown(variant) or (is_alone and not _may_keep_squares(variant, claims, strays, doubts)):
+    if not _shown(variant) or (is_alone and not _may_keep_squares(variant, claims, doubts)):
         return
     fit = Fit(claims, variant.panel)
     telling = np.array([claim in (doubts if is_alone else strays) for claim in fit.owners])
@@ -86,13 +86,11 @@ def data_slips(
         yield _candidate(variant, claims, slip, rivals, search.decimals)
 
 
-def _may_keep_squares(
-    variant: Variant, claims: Sequence[Claim], strays: Sequence[Claim], doubts: Sequence[Claim]
-) -> bool:
+def _may_keep_squares(variant: Variant, claims: Sequence[Claim], doubts: Sequence[Claim]) -> bool:
     """After a slip that keeps each column's squares, all may follow from the first answer that pairs two."""
     method, columns = variant.keys.method, variant.book.columns.keys()
     pairing = (claim for claim in claims if len(method.sources(claim.quantity) & columns) > 1)
-    return len(doubts) > 2 and variant.keys.rows**2 <= MOST_CELLS and next(pairing, None) in strays
+    return len(doubts) > 2 and variant.keys.rows**2 <= MOST_CELLS and next(pairing, None) is doubts[0]
 
 
 class _Search:

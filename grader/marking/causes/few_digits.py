@@ -66,7 +66,7 @@ def _with_habit(work: Work, habit: Precision) -> Iterator[Candidate]:
 def _habits(work: Work) -> list[Precision]:
     """Fixed decimals, or the fewest figures that will do. The one that more numbers show comes first."""
     figures, keys = work.panel.precision.figures, work.panel.keys
-    off = [number for claim in work.claims for number in _numbers(claim) if _has_lost_digits(claim, keys)]
+    off = [number for claim in work.claims if _has_lost_digits(claim, keys) for number in _numbers(claim)]
     if all(number.figures >= figures for number in off):
         return []
     typed = sorted({-leading_place(number.place) for number in off})
@@ -100,7 +100,7 @@ def _shows(habit: Precision, number: Number) -> bool:
 def _has_lost_digits(claim: Claim, keys: Keys) -> bool:
     """A wrong rank is short, but so is the right one."""
     numbers = _numbers(claim)
-    if not all(number.place for number in numbers) or is_the_key(claim, keys):
+    if not numbers or not all(number.place for number in numbers) or is_the_key(claim, keys):
         return False
     key, shown = claim.key(keys)[-1], max(2, *map(_shown_figures, numbers))
     return not key or not math.isclose(steps := key / last_place(key, shown), round(steps))

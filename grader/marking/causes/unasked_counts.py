@@ -24,7 +24,7 @@ def best_counts(work: Work, name: str, claims: Sequence[Claim], needed: int) -> 
     """The two that give most of the answers, and give them most closely."""
     key = work.panel.keys.number(name)
     values = np.setdiff1d([*COUNTS, key - 2, key - 1, key + 1, key + 2, 10 * key], [key])
-    varied, is_small = Varied(work.ways, name, values), abs(values - key) <= 2
+    varied, is_small = Varied(work.probes, name, values), abs(values - key) <= 2
     doubts = np.array([_doubts(work, claim, varied, is_small) for claim in claims])
     # A critical value hardly changes with a large count, so many can fit alike.
     totals = np.minimum(doubts, UNEXPLAINED).sum(axis=0) + np.log1p(abs(values - key)) / 2

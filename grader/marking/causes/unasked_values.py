@@ -85,7 +85,7 @@ def _numbers(book: Book, name: str, key: float) -> Any:
 def _roots(work: Work, name: str, claims: Sequence[Claim]) -> Iterator[Root]:
     """A bound is too wide to solve from."""
     values = _numbers(work.panel.keys.book, name, work.panel.keys.number(name))
-    varied = Varied(work.ways, name, values)
+    varied = Varied(work.probes, name, values)
     for claim in claims:
         if isinstance(typed := claim.typed, Digits):
             for way, results in varied.results(claim, MOST_WAYS):
