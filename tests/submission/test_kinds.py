@@ -109,6 +109,12 @@ NUMBERS = cases(
         0.2702 1/day
         0.2702 t/ha per 50 kg
         0.2702 times per day
+        0.2702 times
+        0.2702 times as large
+        0,2702 gange så stor
+        ×0.2702
+        by a factor of 0.2702
+        med en faktor 0,2702
         0.2702, which is not 0
     """),
     ("b1", "0.27022901", r"""
@@ -173,6 +179,9 @@ NUMBERS = cases(
         0.27 (or 0.28)
         0.27, maybe 0.28
         0.27 or more
+        0.27 times age
+        0.27 times 2
+        3.7 times smaller
         0.27, 0.28
         0.27; 0.28
         0.27 0.28

@@ -18,8 +18,9 @@ _FILLER = re.compile(
     r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring"
     r"|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med"
     r"|(?:i|we) (?:get|got|think)|kr|dkk|sek|eur|usd"
+    r"|(?:(?:by |with )?a )?factor(?: of)?|(?:(?:med )?en )?faktor(?: på)?|multiplied by"
     r"|answer|ans|svar|result|resultat|estimate|estimated|value|the|it|is|er|är|det)"
-    r"(?![^\W\d])\.?|~|[$€£](?! ?[-+]?[\d.,])) *",
+    r"(?![^\W\d])\.?|~|[*×](?= ?\d)|[$€£](?! ?[-+]?[\d.,])) *",
     re.IGNORECASE,
 )
 _ARITHMETIC = re.compile(rf"(?:{FUNCTION}|{NUMERAL}|[-+*/^()\[\]{{}} ])*")
@@ -31,7 +32,8 @@ _REMARK = re.compile(
 )
 _CHANGES_THE_VALUE = re.compile(
     r"/ *[nN]\b|/ *\(|(?:[eEkoO]|EE)\b(?![€$£])|[-+*^!<>±:.,']"
-    r"|(?i:squared|cubed|(?:times|gange|gånger)(?! (?:per|pr|a|om)\b)|plus|minus|divided|divideret|delat|over"
+    r"|(?i:squared|cubed|(?:times|gange|gånger)(?!$| (?:per|pr|a|om|as|så|larger|higher|greater|st[øö]rre)\b)"
+    r"|plus|minus|divided|divideret|delat|over"
     r"|i anden|i kvadrat|to the|or (?!so\b)\w+|eller)\b"
     r"|(?i:hundred|thousand|million|billion|tusind|tusen|mio|miljon|mia|mill)\w*\.?$"
 )

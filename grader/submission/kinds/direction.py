@@ -15,9 +15,10 @@ _IN_FRONT = re.compile(
     r" (?:(?:by|of|med|på) )?(?:about |ca\.? )?(?=[$€£]?[\d.,])"
 )
 _BEHIND = re.compile(
-    rf"(?i)(?<!not| or)(?<!ikke|inte) ({_LESS}|{_FALLING}|negati(?:ve|vt?))(?=$| (?:per|pr)\b)"
+    r"(?i)(?<!not| or)(?<!ikke|inte)(?<!times|gange)(?<!gånger)"
+    rf" ({_LESS}|{_FALLING}|negati(?:ve|vt?))(?=$| (?:per|pr)\b)"
 )
-_ONE_NUMBER = re.compile(r"[$€£]?[\d.,]+(?: [^-+\d*/(][^-+]*)?")
+_ONE_NUMBER = re.compile(r"[$€£]?[\d.,]+%?(?: [^-+\d*/(][^-+]*)?")
 _SURELY_DOWN = re.compile(rf"(?i)\b(?:negati(?:ve|vt?)|{_LESS}|{_FALLING})\b")
 _PERHAPS_DOWN = re.compile(rf"(?i)\b(?:{_A_FALL})\b")
 
