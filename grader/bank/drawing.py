@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import Any, TypeVar
 
 import numpy as np
@@ -248,5 +249,11 @@ def _as_shown(variant: Variant, rng: Generator) -> Variant:
         options = variant.problem.part_spec(asked).options
         offered = [i for i, o in enumerate(options) if o.only is None or variant.data_keys.holds(o.only)]
         if options:
-            order[asked] = tuple(rng.permutation(offered).tolist())
+            is_lettered = _are_lettered([options[i].text for i in offered])
+            order[asked] = tuple(offered if is_lettered else rng.permutation(offered).tolist())
     return variant.changed(option_order=order, given=given_values(variant))
+
+
+def _are_lettered(texts: Sequence[str]) -> bool:
+    """Such options keep their order. Beside "(b) Model C", an answer of C could mean either."""
+    return all(text.split()[-1:] == [letter] for text, letter in zip(texts, ascii_uppercase, strict=False))

@@ -10,6 +10,7 @@ from grader.marking.candidates import Candidate, Trial, tried
 from grader.marking.causes.data_slips import data_slips
 from grader.marking.causes.few_digits import cut_digits, few_digits
 from grader.marking.causes.other_problems import other_problems
+from grader.marking.causes.other_rows import other_rows
 from grader.marking.causes.unasked import unasked_slips
 from grader.marking.claims import Claim
 from grader.marking.findings import Trail, Work, findings_of, first_findings, sort_out
@@ -54,6 +55,7 @@ def _before_all(variant: Variant, work: Work, first: Account) -> Iterator[Candid
     ignored = near if is_wake and work.panel.rounding else []
     unexplained = [claim for claim in first.unexplained if claim not in near]
     yield from other_problems(variant, work.claims, unexplained, work.doubts)
+    yield from other_rows(work, first.strays)
     yield from data_slips(variant, work.claims, [c for c in first.strays if c not in ignored], work.doubts)
 
 

@@ -1,5 +1,6 @@
 """What each answer is, in one problem worked one way: right, a slip, or worked from a slip."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -241,8 +242,13 @@ def findings_of(trail: Trail) -> Findings:
     slips = [claim for claim, found in findings.items() if found.status == "slip"]
     # Among many slips, a mistake that takes a search would mostly match by chance.
     search = len(slips) <= MOST_TO_SEARCH
-    matches = ((claim, match) for claim in slips if (match := _mistake(claim, trail, search)))
-    return findings | {c: replace(findings[c], named=m.form, is_exact=m.is_exact) for c, m in matches}
+    matches = {claim: match for claim in slips if (match := _mistake(claim, trail, search))}
+    # Of mistakes that give the same answer, it is the one that shows in most parts.
+    parts = Counter(code for m in matches.values() for code in {form.code for form in (m.form, *m.twins)})
+    for claim, (form, is_exact, twins) in matches.items():
+        named = max((form, *twins), key=lambda each: parts[each.code])
+        findings[claim] = replace(findings[claim], named=named, is_exact=is_exact)
+    return findings
 
 
 def _with_rounding(trail: Trail) -> Links:
@@ -318,7 +324,7 @@ def _mistake(claim: Claim, trail: Trail, search: bool) -> Match | None:
         return None
     named = trail.mistakes.on_key(claim)
     if named or near or not search:
-        return Match(named.form, is_exact=True) if named else None
+        return Match(named.form, is_exact=True, twins=named.twins) if named else None
     if form := _mistake_on_own_numbers(claim, trail):
         return Match(form, is_exact=True)
     afresh = Mistakes(trail.panel, ()) if claim.part.kind == "interval" else trail.mistakes

@@ -66,7 +66,7 @@ class Verdicts:
     def _remark(self, claim: Claim) -> Remark:
         remark = self._first_remark(claim)
         if remark.cause == ("digits", "short_answers") and self._is_carried_on(claim):
-            early = rounded_early(self.variant.problem.figures)
+            early = rounded_early(self.variant.panel.precision)
             return replace(remark, message=early.message, cause=(early.kind, early.code))
         return remark
 

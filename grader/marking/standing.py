@@ -1,7 +1,7 @@
 """How one claim stands against the key and the named mistakes, whatever else was answered."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -26,6 +26,7 @@ class Named:
     form: MistakeForm
     landing: tuple[float, ...]  # without rounding
     miss: float  # between that and the answer
+    twins: tuple[MistakeForm, ...] = ()  # other mistakes that land as near
 
 
 def standing(claim: Claim, panel: Calculations) -> Closeness:
@@ -106,7 +107,9 @@ class Mistakes:
             if typed.lies_in(at.widened(TOLERANCES.safety).padded(room * at.scale))
         ]
         size = typed.scale or 1 if isinstance(typed, Digits) else 1
-        return min(fitting, key=lambda named: round(named.miss / size, 9), default=None)
+        least = min((round(named.miss / size, 9) for named in fitting), default=0)
+        nearest = [named for named in fitting if round(named.miss / size, 9) == least]
+        return replace(nearest[0], twins=tuple(named.form for named in nearest[1:])) if nearest else None
 
     def _near(self, claim: Claim) -> list[tuple[MistakeForm, Range]]:
         """The key rounded is no mistake. 1200 may be that, unless a mistake gives all four digits."""

@@ -32,6 +32,7 @@ class Match(NamedTuple):
 
     form: MistakeForm
     is_exact: bool  # else it takes some rounding besides
+    twins: tuple[MistakeForm, ...] = ()  # others that give the same
 
 
 @lru_cache(maxsize=16384)

@@ -353,3 +353,56 @@ def test_half_of_a_printed_p_value_may_be_rounded_either_way(typed):
     variant, mark = drawn("story-from-output", seed=8)
     assert variant.keys.number("p_b1") == 0.253
     assert lost(mark(p_one_sided=typed)) == 0
+
+
+@pytest.mark.parametrize("exercise", ["model-criteria", "cross-validation"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_models_letter_is_that_of_its_option(exercise, seed):
+    variant, _ = drawn(exercise, seed=seed)
+    assert [option.text for option in variant.parts[-1].options] == ["Model A", "Model B", "Model C"]
+
+
+@pytest.mark.parametrize(("third", "code"), [(3, "intercept_not_counted"), (2, "df_n_minus_2")])
+def test_of_two_mistakes_that_give_the_same_it_is_the_one_that_the_other_parts_show(third, code):
+    variant, mark = drawn("model-criteria")
+    key, n = variant.keys.number, variant.keys.rows
+    counted = {"_a": 2, "_b": 2, "": third}
+    adjusted = {f"r2_adj{m}": 1 - key(f"sse{m}") / (n - p) / key("sst") * (n - 1) for m, p in counted.items()}
+    marked = mark(**shown(**adjusted, **{f"aic{m}": key(f"aic{m}") for m in counted}))
+    assert (lost(marked), causes(marked)) == (1, [code])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_reversed_dummy_costs_one_part(seed):
+    variant, mark = drawn("log-with-dummy", seed=seed)
+    b0, b1, b2, r2 = map(variant.keys.number, ("b0", "b1", "b2", "r2"))
+    marked = mark(**shown(b0=b0 + b2, b1=b1, b2=-b2, r2=r2, percent=100 * (exp(-b2) - 1)))
+    assert (lost(marked), causes(marked)) == (1, ["dummy_reversed"])
+
+
+@pytest.mark.parametrize("row", [9, 11])
+@pytest.mark.parametrize("exercise", ["check-and-predict", "fit-and-check"])
+def test_the_row_beside_the_asked_one_costs_one_part(exercise, row):
+    variant, mark = drawn(exercise)
+    marked = mark(
+        **shown(**{f"{name}.10": variant.keys.number(name, row) for name in ("fitted", "residual")})
+    )
+    assert (lost(marked), causes(marked)) == (1, ["other_row"])
+    assert f"observation {row}." in marked.causes[0].message
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_sum_between_groups_may_come_from_squared_means(seed):
+    variant, mark = drawn("one-way-summaries", seed=seed)
+    key = variant.keys.number
+    grand = float(f"{key('y_mean'):.4g}")
+    ssr = sum(key(f"size{g}") * key(f"mean{g}") ** 2 for g in (1, 2, 3, 4)) - key("n") * grand**2
+    assert lost(mark(**shown(4, y_mean=grand, ssr=ssr, msr=ssr / 3, f=ssr / 3 / key("mse")))) == 0
+
+
+@pytest.mark.parametrize("typed", ["{:.4g}% decrease", "falls by {:.4g} %", "{:.4g} % lower"])
+def test_a_fall_in_per_cent_may_be_given_in_words(typed):
+    variant, mark = next(
+        filter(lambda each: each[0].keys["b1"] < 0, (drawn("log-log", seed=s) for s in range(20)))
+    )
+    assert lost(marked := mark(percent=typed.format(-variant.keys.number("percent")))) == 0, marked

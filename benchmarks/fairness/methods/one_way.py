@@ -32,10 +32,17 @@ _IN_THE_TABLE: Mistakes = {
 _CONCLUSION = choice("conclusion", lambda w: "chance" if w["reject_f"] else "At least two")
 
 
-def _from_means(groups: range, size: Callable[[Working, int], float]) -> tuple[dict[str, Route], Mistakes]:
+Size = Callable[[Working, int], float]
+
+
+def _squared_means(w: Working, groups: range, size: Size) -> float:
+    return fsum(size(w, g) * w[f"mean{g}"] ** 2 for g in groups)
+
+
+def _from_means(groups: range, size: Size) -> tuple[dict[str, Route], Mistakes]:
     """The routes to the grand mean and the sum between groups, and what goes wrong there."""
 
-    def between(w: Working, weight: Callable[[Working, int], float] = size) -> float:
+    def between(w: Working, weight: Size = size) -> float:
         return fsum(w.jot(weight(w, g) * w.jot(w.jot(w[f"mean{g}"] - w["y_mean"]) ** 2)) for g in groups)
 
     routes: dict[str, Route] = {
@@ -73,7 +80,10 @@ def one_way_anova(sheet: Handout) -> Method:
     def variances(w: Working) -> float:
         return fsum((len(values(w, g)) - 1) * w.jot(statistics.variance(values(w, g))) for g in groups)
 
-    usual, mistakes = _from_means(groups, lambda w, g: len(values(w, g)))
+    def size(w: Working, g: int) -> float:
+        return len(values(w, g))
+
+    usual, mistakes = _from_means(groups, size)
     routes: Routes = {
         **_TABLE,
         **usual,
@@ -83,13 +93,16 @@ def one_way_anova(sheet: Handout) -> Method:
         "sst": {
             "deviation table": lambda w: fsum(w.jot(w.jot(y - w["y_mean"]) ** 2) for y in w.data.y),
             "raw sums": lambda w: raw(w.data.y, w.data.y) - fsum(w.data.y) ** 2 / w["n"],
+            "raw sums and means": lambda w: raw(w.data.y, w.data.y) - w["n"] * w["y_mean"] ** 2,
         },
         "ssr": {
             "group means": usual["ssr"],
             "group totals": lambda w: totals(w) - fsum(w.data.y) ** 2 / w["n"],
+            "squared means": lambda w: _squared_means(w, groups, size) - w["n"] * w["y_mean"] ** 2,
             "SST − SSW": lambda w: w["sst"] - w["sse"],
         },
         "sse": {
+            "squared means": lambda w: raw(w.data.y, w.data.y) - _squared_means(w, groups, size),
             "deviation table": deviations,
             "group variances": variances,
             "group totals": lambda w: raw(w.data.y, w.data.y) - totals(w),
@@ -118,12 +131,19 @@ def one_way_summaries(sheet: Handout) -> Method:
     def within(w: Working, lost: int = 1, power: int = 2) -> float:
         return fsum(w.jot((w[f"n_{g}"] - lost) * w.jot(w[f"sd_{g}"] ** power)) for g in groups)
 
-    usual, mistakes = _from_means(groups, lambda w, g: w[f"n_{g}"])
+    def size(w: Working, g: int) -> float:
+        return w[f"n_{g}"]
+
+    usual, mistakes = _from_means(groups, size)
+    between: dict[str, Route] = {
+        "group means": usual["ssr"],
+        "squared means": lambda w: _squared_means(w, groups, size) - w["n"] * w["y_mean"] ** 2,
+    }
     wrong: dict[str, Route] = {
         "n for n − 1": lambda w: within(w, lost=0),
         "not squared": lambda w: within(w, power=1),
     }
-    routes: Routes = {**_TABLE, **usual, **_CONCLUSION, "sse": within}
+    routes: Routes = {**_TABLE, **usual, **_CONCLUSION, "ssr": between, "sse": within}
     return Method(routes, settings(sheet) | given, {**mistakes, "sse": {**mistakes["sse"], **wrong}})
 
 

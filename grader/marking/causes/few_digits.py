@@ -32,12 +32,14 @@ def short_answers(figures: int) -> Premise:
     return Premise("digits", "short_answers", message, SHORT_CREDIT, is_named=False)
 
 
-def rounded_early(figures: int) -> Premise:
-    message = Message(
-        "Your method is right, but you rounded too early, and the later answers drift. "
-        "Keep at least {figures} significant figures at every step.",
-        figures=figures,
-    )
+def rounded_early(asked: Precision) -> Premise:
+    message = Message("Your method is right, but you rounded too early. Round nothing but the answer.")
+    if asked.by_hand:
+        message = Message(
+            "Your method is right, but you rounded too early, and the later answers drift. "
+            "Keep at least {figures} significant figures at every step.",
+            figures=asked.figures,
+        )
     return Premise("digits", "rounded_early", message, is_named=False)
 
 
@@ -60,7 +62,7 @@ def cut_digits(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
 def _with_habit(work: Work, habit: Precision) -> Iterator[Candidate]:
     claims, figures = [_shortened(claim, habit) for claim in work.claims], work.panel.precision.figures
     yield Candidate(short_answers(figures), work.panel, claims)
-    yield Candidate(rounded_early(figures), Calculations(work.panel.keys, habit), claims)
+    yield Candidate(rounded_early(work.panel.precision), Calculations(work.panel.keys, habit), claims)
 
 
 def _habits(work: Work) -> list[Precision]:

@@ -20,6 +20,7 @@ _CAUSES = {
     "row_skipped": "One row of the data was skipped.",
     "row_twice": "One row of the data was entered twice.",
     "first_row_as_header": "The first row of the data was taken for a header.",
+    "other_row": "The row beside the one in the question was used.",
     "data_entry": "There was a slip in entering the data.",
     "x_y_swapped": "The variables were swapped, which gives the regression of x on y.",
     "other_level": "Another confidence level was used.",

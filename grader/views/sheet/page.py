@@ -126,7 +126,7 @@ def _precision(variant: Variant, language: Language) -> str:
     if variant.problem.exercise.method == "hand":
         return language.say(
             "Work and answer with at least {figures} significant figures. Do not round raw sums such as Σx², "
-            "or a coefficient that you multiply one by. Write no thousands separators.",
+            "or a coefficient that multiplies such a sum. Write no thousands separators.",
             figures=variant.problem.figures,
         )
     return language.say(
