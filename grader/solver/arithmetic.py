@@ -55,6 +55,12 @@ class Groups:
         return np.add.reduceat(values[order], starts)[self.of_row]
 
 
+def at_row(column: Any, row: Any) -> Any:
+    if not 1 <= row <= len(column):
+        raise ValueError(f"there is no row {row}")
+    return column[int(row) - 1]
+
+
 def to_float(value: Any) -> Any:
     kind = type(value)  # isinstance is slow for a Fraction, and this is the hottest of paths
     if kind is Fraction:
@@ -199,7 +205,7 @@ SCALAR = with_intervals(
         "nice": _nice,
         "min": _extreme(np.argmin),
         "max": _extreme(np.argmax),
-        "at": lambda column, row: column[int(row) - 1],
+        "at": at_row,
         **{name: _in_floats(function) for name, function in LOGIC.items()},
         **{name: _related(relation) for name, relation in RELATIONS.items()},
     }

@@ -14,7 +14,7 @@ from grader.formulas.book import Book
 from grader.formulas.formula import Formula
 from grader.formulas.tree import Apply, Constant, Name, Node, names_in
 from grader.solver import habits
-from grader.solver.arithmetic import LOGIC, RELATIONS, to_float
+from grader.solver.arithmetic import LOGIC, RELATIONS, at_row, to_float
 from grader.solver.distributions import DISTRIBUTIONS
 from grader.solver.floats import ELEMENTWISE, OVER_COLUMNS
 from grader.solver.intervals import with_intervals
@@ -71,6 +71,8 @@ def runnable(formula: Formula, book: Book, by_hand: bool, thorough: bool) -> Run
             return lambda panel, lookup: lookup(name)
         operands = [build(operand, node.operator, f"{path}.{i}") for i, operand in enumerate(node.operands)]
         apply = _applied(node.operator, operands, any(map(book.gives_interval, (node, *node.operands))))
+        if parent in ("+", "-", "neg") and (node.operator in RELATIONS or node.operator in LOGIC):
+            return lambda panel, lookup: 1.0 * apply(panel, lookup)  # to numpy, True + True is True
         if not (by_hand and is_written_down(node, parent)):
             return apply
         return lambda panel, lookup: panel.rounded(path, apply(panel, lookup))
@@ -173,7 +175,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "options": lambda *truths: truths,
     "min": lambda values: _squeezed(values.min(axis=0)),
     "max": lambda values: _squeezed(values.max(axis=0)),
-    "at": lambda values, row: _squeezed(values[int(row) - 1]),
+    "at": lambda values, row: _squeezed(at_row(values, row)),
     **ELEMENTWISE,
     **{name: partial(_tail, DISTRIBUTIONS[name]) for name in ("t_p", "z_p", "f_p", "chi2_p")},
     **RELATIONS,

@@ -56,3 +56,13 @@ def test_own_quantities(folder, answers, expected):
 def test_a_named_mistake_in_a_line_keeps_no_half(folder):
     (line,) = mark("origin_line = 9.077 + 0.2702x", exercise="made-up", folder=folder).parts
     assert (line.score, line.mistake, line.message) == (0, "usual_line", "Divide by SST.")
+
+
+@pytest.mark.parametrize("row", ["0", "n + 1"])
+def test_a_mistake_that_takes_a_row_outside_the_data_matches_nothing(tmp_path, row):
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "exercises" / "rows.toml").write_text(
+        'title = "Made up"\nask = ["y_mean"]\n[quantity.y_mean]\n'
+        f'mistakes.one_row = {{ formula = "at(y, {row})", hint = "Use all the rows." }}\n'
+    )
+    assert outcomes("y_mean = 5.000", exercise="rows", folder=tmp_path, x0=None) == "wrong"
