@@ -87,11 +87,11 @@ class OwnPanel(Calculations):
             return typed
         if self.precision.cuts:
             return typed  # whoever rounds early carries on with what they wrote
-        anyone = self.anyone.result(name) if self._is_like_anyone else self.exact(name)
+        anyone = self.anyone.result(name) if self.size == self.anyone.size else self.exact(name)
         found = anyone[claim.row - 1] if claim.row else anyone
         in_memory = np.minimum(np.maximum(found, typed - claim.reach), typed + claim.reach)
         key = self.keys.number(name, claim.row)
-        ways = [typed, in_memory, key, self.rounded(name, typed)]
+        ways = [typed, in_memory, key, self.rounded(name, in_memory)]
         if self.size > PANEL:
             ways.append(habits.behind_digits(name, typed, claim.reach, self.size))
         return habits.choose(f"typed {name}", ways, self.size)

@@ -5,6 +5,7 @@ from math import exp, floor, log, log10, sqrt
 import numpy as np
 import pytest
 from scipy.special import fdtrc, stdtr, stdtrit
+from scipy.stats import rankdata
 
 from grader.bank.problem import load_problem
 from grader.workflows.sweep.trial import run_trial
@@ -406,3 +407,40 @@ def test_a_fall_in_per_cent_may_be_given_in_words(typed):
         filter(lambda each: each[0].keys["b1"] < 0, (drawn("log-log", seed=s) for s in range(20)))
     )
     assert lost(marked := mark(percent=typed.format(-variant.keys.number("percent")))) == 0, marked
+
+
+def test_a_count_may_be_followed_by_df():
+    _, mark = drawn("breusch-pagan")
+    assert [part.verdict for part in mark(df_pagan="1 df").parts if part.typed] == ["correct"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("ties", ["ordinal", "min"])
+def test_ties_that_share_no_rank_cost_one_part(ties, seed):
+    variant, mark = drawn("spearman", case="ties", seed=10 * seed)
+    u, v = (rankdata(column(variant, name), ties) for name in "xy")
+    answers = {"rank_x.2": u[1], "rank_y.2": v[1]}
+    marked = mark(**answers, **shown(rank_products=(u - u.mean()) @ v, spearman_tied=np.corrcoef(u, v)[0, 1]))
+    assert (lost(marked), causes(marked)) == (1, ["ties_not_shared"])
+
+
+def test_medians_of_unsorted_residuals_cost_one_part():
+    variant, mark = drawn("brown-forsythe")
+    groups = np.split(np.array(variant.draw.given["residual"], float), [int(variant.keys.number("n_1"))])
+    first, second = ((each[(len(each) - 1) // 2] + each[len(each) // 2]) / 2 for each in groups)
+    assert (first, second) != tuple(map(np.median, groups))
+    marked = mark(**shown(median_1=first, median_2=second))
+    assert (lost(marked), causes(marked)) == (1, ["not_sorted"])
+
+
+@pytest.mark.parametrize("code", ["not_transformed", "root_left_out"])
+def test_one_mistake_in_both_of_fishers_tests_costs_one_part(code):
+    variant, mark = drawn("fisher-interval")
+    key, root = variant.keys.number, sqrt if code == "not_transformed" else float
+    claimed, other = map(key, ("rho_claimed", "other_r"))
+    claimed, other = (claimed, other) if code == "not_transformed" else np.arctanh([claimed, other])
+    z, variance = key("fisher_z"), 1 / (key("n") - 3)
+    both = variance + 1 / (key("other_n") - 3)
+    answers = {"z_claim": (z - claimed) / root(variance), "z_studies": (z - other) / root(both)}
+    marked = mark(**shown(fisher_z=z, se_fisher=root(variance), **answers))
+    assert (lost(marked), causes(marked)) == (1, [code])

@@ -15,8 +15,8 @@ from grader.submission.kinds.numerals import NUMERAL, hundredth, same_when_round
 HEDGE = re.compile(r"\b(?:or|eller|maybe|perhaps|possibly|måske|kanske|alternatively|evt)\b", re.IGNORECASE)
 
 _FILLER = re.compile(
-    r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|c|omkring"
-    r"|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med"
+    r"(?:(?:approximately|approx|appr|about|around|roughly|nearly|almost|exactly|circa|cirka|ca|omkring"
+    r"|c(?!\(\d+,\d+\))|omtrent|ungefär|ung|runt|rundt|næsten|nästan|equal to|equals|lig med|lika med"
     r"|(?:i|we) (?:get|got|think)|kr|dkk|sek|eur|usd"
     r"|(?:(?:by |with )?a )?factor(?: of)?|(?:(?:med )?en )?faktor(?: på)?|multiplied by"
     r"|answer|ans|svar|result|resultat|estimate|estimated|value|the|it|is|er|är|det)"
@@ -131,7 +131,8 @@ def _check_unit(rest: str, expression: str, asked: Asked) -> None:
     unsigned = points_down(rest, asked) and not expression.startswith("-")
     words = rest.strip()
     changes = _CHANGES_THE_VALUE.match(words) or re.match(rf"(?:[/*] *)?{asked.symbols}", words)
-    changes = changes if not (words[:1].isalpha() and asked.is_called(words)) else None
+    is_its_name = asked.is_called(words) or (words == "df" and expression.isdigit())
+    changes = changes if not (words[:1].isalpha() and is_its_name) else None
     if is_sum or touches or unsigned or changes or not _UNIT.fullmatch(unit):
         raise Doubt(
             Message(

@@ -75,6 +75,7 @@ def without_comments(text: str) -> str:
 def plain_spelling(text: str) -> str:
     """ASCII signs, except `±`, `√`, `·` and `→`. `~` stands for "about", and `<` also for `≤`."""
     text = "".join(sign for sign in text if unicodedata.category(sign) != "Cf")  # what a paste adds unseen
+    text = re.sub(r"(?<![\w.,^])(\d+)½", r"\1.5", text)
     text = _SUPERSCRIPT.sub(r"^\g<0>", _VULGAR_FRACTION.sub(r" \g<0>", text.replace("º", "°")))
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     if "\\" in text or "{" in text or "$" in text:
