@@ -67,9 +67,10 @@ def _by_letters(text: str, count: int) -> frozenset[int] | None:
 
 
 def _by_text(text: str, options: Sequence[str]) -> int | None:
-    """An option's whole text, or its opening clause if no other option shares that."""
+    """An option's whole text; or, if no other option shares it, its opening clause or the Q of "Line Q"."""
     shown = [comparable(option) for option in options]
-    for candidates in shown, [re.split(r"[,:;.] ", option)[0] for option in shown]:
+    clauses = [re.split(r"[,:;.] ", option)[0] for option in shown]
+    for candidates in shown, clauses, [re.sub(r"^\w+ (?=[a-z]$)", "", option) for option in shown]:
         matches = [position for position, each in enumerate(candidates) if _tight(each) == _tight(text)]
         if len(matches) == 1:
             return matches[0]
