@@ -123,6 +123,10 @@ def _over_groups(term: Callable[[Working, float, list[float]], float]) -> Route:
     return lambda w: fsum(w.jot(term(w, float(x), ys)) for x, ys in w.data.groups.items())
 
 
+def _squared_means(w: Working) -> float:
+    return fsum(len(ys) * _group_mean(w, ys) ** 2 for ys in w.data.groups.values())
+
+
 def _group_mean(w: Working, ys: list[float]) -> float:
     return w.jot(statistics.fmean(ys))
 
@@ -285,6 +289,7 @@ REPLICATES: Routes = {
         "deviation table": _over_groups(_within_group),
         "group variances": _over_groups(_from_group_variance),
         "group totals": lambda w: raw(w.data.y, w.data.y) - _squared_totals(w),
+        "squared means": lambda w: raw(w.data.y, w.data.y) - _squared_means(w),
         "SST − among": lambda w: w["sst"] - w["ss_among"],
     },
     "ss_lof": {

@@ -444,3 +444,35 @@ def test_one_mistake_in_both_of_fishers_tests_costs_one_part(code):
     answers = {"z_claim": (z - claimed) / root(variance), "z_studies": (z - other) / root(both)}
     marked = mark(**shown(fisher_z=z, se_fisher=root(variance), **answers))
     assert (lost(marked), causes(marked)) == (1, [code])
+
+
+def test_ranks_from_the_top_are_not_taken_for_swapped_variables():
+    for seed in range(20):
+        variant, mark = drawn("spearman", case="no_ties", seed=seed)
+        key = variant.keys.number
+        ranks = {f"{name}.2": variant.keys.rows + 1 - key(name, 2) for name in ("rank_x", "rank_y")}
+        marked = mark(**ranks, **shown(squared_gaps=key("squared_gaps"), spearman=key("spearman")))
+        assert (lost(marked), causes(marked)) == (1, ["ranked_from_the_top"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_variances_within_groups_may_come_from_squared_means(seed):
+    variant, mark = drawn("equal-variances", seed=seed)
+    x, y = column(variant, "x"), column(variant, "y")
+    groups = [y[x == each] for each in set(x)]
+    sums = np.array([each @ each - len(each) * float(f"{each.mean():.4g}") ** 2 for each in groups])
+    dfs = np.array([len(each) - 1 for each in groups])
+    pooled = sums.sum() / dfs.sum()
+    statistic = dfs.sum() * log(pooled) - dfs @ np.log(sums / dfs)
+    assert lost(mark(**shown(4, ms_pure=pooled, bartlett_raw=statistic))) == 0
+
+
+@pytest.mark.parametrize("letter", "PQ")
+def test_a_line_may_be_picked_by_its_own_letter(letter):
+    variant, mark = drawn("residuals")
+    (part,) = (part for part in variant.parts if part.options and "Line " in part.options[0].text)
+    by_letter, by_name = (mark(**{part.name: typed}) for typed in (letter, f"Line {letter}"))
+    assert [(p.verdict, p.read_as) for p in by_letter.parts] == [
+        (p.verdict, p.read_as) for p in by_name.parts
+    ]
+    assert "unreadable" not in {each.verdict for each in by_letter.parts}

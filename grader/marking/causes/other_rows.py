@@ -8,12 +8,15 @@ from grader.marking.accounts import Premise
 from grader.marking.candidates import Candidate
 from grader.marking.claims import Claim
 from grader.marking.findings import Work
+from grader.marking.standing import Mistakes
 
 
 def other_rows(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
     """One wrong answer is no sign of it. Several rows in one problem are found by counting along."""
     rows = {claim.row for claim in work.claims if claim.row}
-    if len(rows) != 1 or sum(bool(claim.row) for claim in strays) < 2:
+    wrong = [claim for claim in strays if claim.row]
+    # Two ranks can be the next row's by chance, so named mistakes come first.
+    if len(rows) != 1 or len(wrong) < 2 or all(map(Mistakes(work.panel, work.claims).on_key, wrong)):
         return
     (asked,) = rows
     for row in (row for row in (asked + 1, asked - 1) if 1 <= row <= work.panel.rows):
