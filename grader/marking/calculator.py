@@ -134,7 +134,7 @@ def is_rare_rounding(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
         return True
     # What shortcuts really give is right, and the gaps between their results are not.
     is_unstable = honest.reach > furthest and claim.part.kind != "p-value"
-    most_room = TOLERANCES.gap if is_unstable else float(TOLERANCES.close)
+    most_room = TOLERANCES.unstable if is_unstable else float(TOLERANCES.close)
     if _is_by_shortcut(claim, typed, own, routes, most_room):
         return True
     return is_unstable and _is_by_any_route(claim, typed, own)
@@ -151,7 +151,11 @@ def _is_by_any_route(claim: Claim, typed: Digits, own: OwnPanel) -> bool:
 
 
 def _is_by_shortcut(
-    claim: Claim, typed: Digits, own: OwnPanel, routes: Sequence[Formula], most_room: float = TOLERANCES.gap
+    claim: Claim,
+    typed: Digits,
+    own: OwnPanel,
+    routes: Sequence[Formula],
+    most_room: float = TOLERANCES.unstable,
 ) -> bool:
     room = max(claim.honest(own.anyone).reach / 2 / (typed.scale or 1), TOLERANCES.grace)
     return any(lands_on(claim, typed, r, min(room, most_room)) for r in _by_shortcuts(claim, own, routes))

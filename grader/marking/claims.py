@@ -139,7 +139,6 @@ def _p_value(
 
 def _is_one_less_an_area(reading: read.Number, key: float) -> bool:
     """For a tiny p, `2 * (1 - pt(t, df))` keeps few digits or none: 8.88e-16 for 8.04e-16, or 0."""
-    value = float(reading.value)
-    off = abs(value - key)
-    is_a_step = abs(value - round(value / AREA_STEP) * AREA_STEP) <= reading.place / 2
-    return is_a_step and TOLERANCES.close * key < off <= 2 * AREA_STEP
+    value, step = reading.value, Fraction(AREA_STEP)
+    is_a_step = 2 * abs(value - round(value / step) * step) <= reading.place
+    return is_a_step and TOLERANCES.close * key < abs(value - Fraction(key)) <= 2 * step

@@ -44,7 +44,7 @@ def lands_on(claim: Claim, typed: Digits, results: Any, room: float) -> bool:
 
 def is_in_a_gap(claim: Claim, typed: Digits, results: Any) -> bool:
     """Where rounding takes an SSE through 0, F can be huge and of either sign, but never small."""
-    return not lands_on(claim, typed, results, TOLERANCES.gap)
+    return typed.scale + typed.slacks[-1] < TOLERANCES.gap * least(abs(facets_for(claim, results)[-1]))
 
 
 def is_the_key(claim: Claim, keys: Keys) -> bool:

@@ -22,8 +22,10 @@ class Tolerances:
     near_miss: float = 0.01
     # Variants are vetted to round less than 5 % from the key. Rare habits excuse half as much again.
     furthest_rare: float = 0.075
-    # Where careful work reaches further still, it leaves gaps. A real result must lie within this share.
-    gap: float = 0.8
+    # Where careful work reaches further still, an answer may lie this far from what a shortcut gives...
+    unstable: float = 0.8
+    # ...but must be at least this share of the smallest result, since results of both signs leave a gap at 0.
+    gap: float = 0.2
     # Whoever keeps too few digits rounds in more places than a panel does, so their range is widened by this.
     careless: float = 0.5
     # Work from one's own rounded answers is called correct this far from the key, and follow-through beyond.

@@ -12,7 +12,7 @@ from grader.marking.standing import Mistakes
 
 
 def other_rows(work: Work, strays: Sequence[Claim]) -> Iterator[Candidate]:
-    """One wrong answer is no sign of it. Several rows in one problem are found by counting along."""
+    """Where a problem asks about one row, and two answers on it are wrong."""
     rows = {claim.row for claim in work.claims if claim.row}
     wrong = [claim for claim in strays if claim.row]
     # Two ranks can be the next row's by chance, so named mistakes come first.
