@@ -89,7 +89,9 @@ class KeyIndex:
     def _chance(self, part: str, claim: Digits, honest: Range) -> float:
         """That an unrelated classmate's key would fit as well, judged by how crowded the keys are there."""
         size = abs(claim.values[0])
-        slack = (claim.strict if honest.holds(claim.values, claim.strict) else claim.slacks)[0]
+        # A short answer that hits a round key exactly is no rarer than its last digit.
+        is_exact = not claim.is_short and honest.holds(claim.values, claim.strict)
+        slack = (claim.strict if is_exact else claim.slacks)[0]
         width = min(honest.highs[0] - honest.lows[0], CLOSENESS * abs(claim.values[0] - honest.exact[0]))
         width = max(width + 2 * slack, NARROWEST * size)
 

@@ -1,6 +1,14 @@
 """Copies are traced on short sheets too."""
 
+from fractions import Fraction
+
+import pytest
+
 from grader.assignment.assignment import open_assignment
+from grader.grading.copying import KeyIndex
+from grader.marking.typed import Digits
+from grader.solver.ranges import Range
+from grader.submission.answers import Number
 from tests.classroom import Classroom, problem
 
 
@@ -22,3 +30,10 @@ def test_a_copied_number_that_matches_a_mistake_still_counts_as_evidence(tmp_pat
     student = room.grade()[by_case["natural"]]
     assert student.parts[1].mistake == "wrong_base"
     assert student.copied_from == by_case["common"]
+
+
+def test_a_short_guess_that_hits_a_round_key_is_only_as_rare_as_its_last_digit():
+    index, key = KeyIndex({"s001": {"mean": 27.0}}, None), Range((27.0,), (27.0,), (27.0,))
+    short, full = (Digits(Number(Fraction(27), Fraction(1, 10**n), 2 + n), 4) for n in (1, 2))
+    assert index._chance("mean", short, key) == pytest.approx(0.1 / 27)
+    assert index._chance("mean", full, key) == pytest.approx(0.01 / 27)
