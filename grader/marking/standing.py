@@ -116,12 +116,10 @@ class Mistakes:
         typed, panel = claim.typed, self.panel
         figures = rounded_figures(claim, panel)
         is_padded = isinstance(typed, Digits) and not typed.is_short
-        # A rank of 7 for 6.5 is no rounding, but 0.7 for 0.67 is.
-        is_shortened = figures == 2 or (figures == 1 and abs(claim.key(panel.keys)[-1]) < 1)
         if (
             claim.quantity not in panel.keys.book
             or figures >= TOLERANCES.fewest_figures
-            or (is_shortened and not is_padded)
+            or (figures == 2 and not is_padded)
         ):
             return []
         before = panel.keys.method.upstream(claim.quantity) & self.answered

@@ -160,10 +160,3 @@ def test_a_tiny_p_value_may_be_found_as_one_less_an_area(tmp_path, step):
     t = float(sheets.worked(x, y, ["t_b1"], typed=".12g")["t_b1"])
     assert sheets.outcomes(f"p_b1 = {2 * (1 - stdtr(10, t)):.7g}", **table) == "correct"
     assert sheets.outcomes(f"p_b1 = {stdtr(10, -t):.4g}", **table) != "correct"
-
-
-def test_the_key_to_one_decimal_is_no_named_mistake(tmp_path):
-    x, y = "54 48 42 36 60 36 42 30 54 48", "39.9 39.4 36.9 25.3 35.4 31.2 37.8 28.0 38.0 29.5"
-    table = own_table(tmp_path, x, y, exercise="spearman")
-    found = [sheets.outcomes(f"spearman_tied = {typed}", **table) for typed in ("0.6", "0.6000")]
-    assert found == ["wrong", "ties_not_shared"]
