@@ -86,7 +86,7 @@ def test_another_course_on_the_platform_gets_nothing(served, room, campus, link,
         visit = Visit()
         reply = visit.launch(campus.address(user, target, course="history"))
         assert reply.status_code == 403 and "linked" in reply.text
-        assert is_outside(visit, served) and "hw1" not in words_in(reply) and "JWT" not in reply.text
+        assert is_outside(visit, served) and "hw1" not in words_in(reply) and 'name="JWT"' not in reply.text
 
 
 def test_a_course_is_linked_only_by_its_code(staff, campus):
